@@ -1,0 +1,194 @@
+//! The framebuffer: a colour and a depth for every pixel.
+//!
+//! Triangles, points and rays all draw here under one rule, and so hide one another. Depth is stored
+//! as *nearness*: **the greater value wins, and 0 is empty**. [`DepthScale`] turns it into distance.
+
+#[cfg(feature = "app")]
+mod cells;
+mod colour;
+mod probe;
+mod target;
+
+#[cfg(feature = "app")]
+pub use cells::{Cell, Cells, Lettering};
+pub use colour::{Colour, NotAColour};
+pub use probe::{Fragment, Probe, Source};
+pub use target::Target;
+pub(crate) use target::{Region, Regions};
+
+/// The greatest width or height of a frame.
+pub const MAX_SIDE: usize = 16384;
+
+/// What the numbers in a depth buffer mean. Both kinds change linearly across a triangle on screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum DepthScale {
+    /// Nearness is `1 / distance`, where the distance is the clip position's `w`.
+    #[default]
+    Perspective,
+    /// Nearness is `far - distance`. The clip position's `z` runs from 0 at `near` to 1 at `far`.
+    Parallel {
+        /// The distance at which drawing starts.
+        near: f32,
+        /// The distance at which it ends.
+        far: f32,
+    },
+}
+
+impl DepthScale {
+    /// The distance along the view axis, or infinity where nothing was drawn.
+    #[inline]
+    pub fn distance(self, nearness: f32) -> f32 {
+        match self {
+            _ if nearness <= 0.0 => f32::INFINITY,
+            Self::Perspective => 1.0 / nearness,
+            Self::Parallel { far, .. } => far - nearness,
+        }
+    }
+}
+
+/// A picture and its depth buffer, row by row from the top left.
+///
+/// ```
+/// use zview::{Colour, Frame};
+///
+/// let mut frame = Frame::new(4, 3);
+/// assert!(frame.set_pixel(1, 2, Colour::WHITE, 0.5));
+/// assert!(!frame.set_pixel(1, 2, Colour::BLACK, 0.25)); // farther, so hidden
+/// assert!(!frame.set_pixel(-1, 2, Colour::BLACK, 9.0)); // outside
+/// assert_eq!(frame.pixel(1, 2), Some((Colour::WHITE, 0.5)));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    width: usize,
+    height: usize,
+    colours: Plane<u32>,
+    depths: Plane<f32>,
+    /// What the depth buffer's numbers mean. Whatever draws sets it.
+    pub depth_scale: DepthScale,
+    /// While there is one, every fragment is reported to it.
+    pub probe: Option<Probe>,
+}
+
+impl Frame {
+    /// A transparent, empty frame.
+    ///
+    /// # Panics
+    /// If a side is over [`MAX_SIDE`].
+    pub fn new(width: usize, height: usize) -> Self {
+        let mut frame = Self::default();
+        frame.resize(width, height);
+        frame
+    }
+
+    /// Changes the size. A frame that changes is emptied.
+    ///
+    /// # Panics
+    /// If a side is over [`MAX_SIDE`].
+    pub fn resize(&mut self, width: usize, height: usize) {
+        assert!(width.max(height) <= MAX_SIDE, "a frame is at most {MAX_SIDE} pixels a side");
+        if (width, height) != (self.width, self.height) {
+            (self.width, self.height) = (width, height);
+            (self.colours, self.depths) = (Plane::new(width * height), Plane::new(width * height));
+        }
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The width and height in pixels.
+    pub fn size(&self) -> glam::Vec2 {
+        glam::Vec2::new(self.width as f32, self.height as f32)
+    }
+
+    /// Every pixel's [`Colour`], in the layout that minifb and softbuffer present.
+    pub fn colours(&self) -> &[u32] {
+        self.colours.values()
+    }
+
+    /// The colours, to change without a depth test.
+    pub fn colours_mut(&mut self) -> &mut [u32] {
+        self.colours.values_mut()
+    }
+
+    /// Every pixel's nearness.
+    pub fn depths(&self) -> &[f32] {
+        self.depths.values()
+    }
+
+    /// Red, green, blue and straight alpha for every pixel, as image encoders take them.
+    pub fn to_rgba8(&self) -> Vec<u8> {
+        self.colours().iter().map(|&colour| Colour(colour).to_rgba8()).collect::<Vec<_>>().into_flattened()
+    }
+
+    /// Fills the picture with `background` and empties the depth buffer.
+    pub fn clear(&mut self, background: Colour) {
+        self.colours.values_mut().fill(background.0);
+        self.depths.values_mut().fill(0.0);
+    }
+
+    /// The colour and nearness of a pixel, if it is inside the frame.
+    pub fn pixel(&self, x: i32, y: i32) -> Option<(Colour, f32)> {
+        self.index(x, y).map(|index| (Colour(self.colours()[index]), self.depths()[index]))
+    }
+
+    /// Draws a pixel if it is inside the frame and nearer than what is there. Says whether it did.
+    #[inline]
+    pub fn set_pixel(&mut self, x: i32, y: i32, colour: Colour, nearness: f32) -> bool {
+        self.offer_pixel(x, y, colour, nearness, true)
+    }
+
+    /// [`set_pixel`](Self::set_pixel), with a depth test that can be switched off.
+    #[inline]
+    pub(crate) fn offer_pixel(&mut self, x: i32, y: i32, colour: Colour, nearness: f32, test: bool) -> bool {
+        let Some(index) = self.index(x, y) else { return false };
+        let won = !test || nearness > self.depths()[index];
+        if won {
+            self.colours.values_mut()[index] = colour.0;
+            self.depths.values_mut()[index] = nearness;
+        }
+        if let Some(probe) = &self.probe {
+            probe.report(x as usize, y as usize, Fragment { source: Source::Point, colour, nearness, won });
+        }
+        won
+    }
+
+    #[inline]
+    fn index(&self, x: i32, y: i32) -> Option<usize> {
+        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
+        (x < self.width && y < self.height).then(|| y * self.width + x)
+    }
+}
+
+/// Zeroed storage that starts on a cache line, so that threads drawing neighbouring tiles share none.
+#[derive(Clone, Debug, Default)]
+struct Plane<T> {
+    storage: Vec<T>,
+    used: std::ops::Range<usize>,
+}
+
+impl<T: Clone + Default> Plane<T> {
+    fn new(len: usize) -> Self {
+        const CACHE_LINE: usize = 64;
+        let spare = CACHE_LINE / size_of::<T>();
+        let storage = vec![T::default(); len + spare];
+        let start = storage.as_ptr().align_offset(CACHE_LINE).min(spare);
+        Self { storage, used: start..start + len }
+    }
+
+    #[inline]
+    fn values(&self) -> &[T] {
+        &self.storage[self.used.clone()]
+    }
+
+    #[inline]
+    fn values_mut(&mut self) -> &mut [T] {
+        &mut self.storage[self.used.clone()]
+    }
+}

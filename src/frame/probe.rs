@@ -1,0 +1,73 @@
+//! Watching the depth test at work.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::Colour;
+
+/// What drew a fragment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A mesh's triangle.
+    Triangle,
+    /// A mesh's line.
+    Line,
+    /// A mesh's point, or [`Frame::set_pixel`](super::Frame::set_pixel).
+    Point,
+    /// Something that a ray met, such as a wall or the floor.
+    Ray(&'static str),
+}
+
+/// A candidate for one pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fragment {
+    /// What drew it.
+    pub source: Source,
+    /// Its colour, before any blending.
+    pub colour: Colour,
+    /// Its depth, in the frame's [`DepthScale`](super::DepthScale).
+    pub nearness: f32,
+    /// Whether it passed the depth test when it arrived.
+    pub won: bool,
+}
+
+/// Counts the fragments that land on each pixel, and lists those of one.
+///
+/// While a frame has a probe, everything is drawn in the order given, with one sample a pixel, and
+/// nothing hidden is skipped. Clones share their records.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    width: usize,
+    counts: Arc<[AtomicU32]>,
+    picked: Option<(usize, usize)>,
+    fragments: Arc<Mutex<Vec<Fragment>>>,
+}
+
+impl Probe {
+    /// A probe for a frame of this size, which lists the fragments of the `picked` pixel.
+    pub fn new(width: usize, height: usize, picked: Option<(usize, usize)>) -> Self {
+        let counts = (0..width * height).map(|_| AtomicU32::new(0)).collect();
+        Self { width, counts, picked, fragments: Arc::default() }
+    }
+
+    /// How many fragments landed on each pixel, row by row.
+    pub fn counts(&self) -> impl Iterator<Item = u32> {
+        self.counts.iter().map(|count| count.load(Relaxed))
+    }
+
+    /// The picked pixel's fragments, in the order in which they arrived.
+    pub fn fragments(&self) -> Vec<Fragment> {
+        self.fragments.lock().expect("no holder panics").clone()
+    }
+
+    #[inline]
+    pub(crate) fn report(&self, x: usize, y: usize, fragment: Fragment) {
+        if let Some(count) = self.counts.get(y * self.width + x).filter(|_| x < self.width) {
+            // Only one thread draws any pixel, so this needs no locked addition.
+            count.store(count.load(Relaxed) + 1, Relaxed);
+        }
+        if self.picked == Some((x, y)) {
+            self.fragments.lock().expect("no holder panics").push(fragment);
+        }
+    }
+}

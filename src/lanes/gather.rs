@@ -1,0 +1,159 @@
+//! Loading a different address for each lane.
+//!
+//! Gather instructions are slow on many processors. Loading four neighbours for each lane and then
+//! transposing is faster everywhere.
+
+use fearless_simd::{f32x4, f32x8, u64x2};
+
+use super::prelude::*;
+use super::{Bits, Float, LANES};
+
+/// Four numbers that belong to one lane.
+pub(crate) type Row = [f32; 4];
+
+/// The columns of `table[index]` for each lane. An index past the end reads the last row.
+#[inline(always)]
+pub(crate) fn gather_rows<S: Simd>(table: &[Row], index: Bits<S>) -> [Float<S>; 4] {
+    let last = table.len().checked_sub(1).expect("the table has a row");
+    let indices = index.min(last as u32).to_array();
+    transposed(
+        #[inline(always)]
+        |lane| {
+            // SAFETY: every index was just clamped to `last`, which the cast can only lower.
+            f32x4::load_array_ref(index.simd, unsafe { table.get_unchecked(indices[lane] as usize) })
+        },
+    )
+}
+
+/// The 2x2 values whose top left is at each lane's index, in reading order. A square that would
+/// pass the end is moved back.
+#[inline(always)]
+pub(crate) fn gather_squares<S: Simd>(table: &[u32], stride: usize, index: Bits<S>) -> [Bits<S>; 4] {
+    let last = table.len().checked_sub(stride.saturating_add(2)).expect("the table has a square");
+    let indices = index.min(last as u32).to_array();
+    let [a, b, c, d] = transposed(
+        #[inline(always)]
+        |lane| {
+            // SAFETY: the index is at most `last`, so both pairs lie within the table.
+            let pairs = unsafe {
+                let top = table.as_ptr().add(indices[lane] as usize);
+                [top.cast::<u64>().read_unaligned(), top.add(stride).cast::<u64>().read_unaligned()]
+            };
+            u64x2::load_array(index.simd, pairs).bitcast()
+        },
+    );
+    [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
+}
+
+/// Writes each lane's row, `stride` rows apart.
+#[inline(always)]
+pub(crate) fn store_rows<S: Simd>(columns: [Float<S>; 4], table: &mut [Row], stride: usize) {
+    let table = &mut table[..=(LANES - 1) * stride];
+    for (first, rows) in transpose_quarters(columns).into_iter().enumerate() {
+        for (quarter, row) in quarters(rows).into_iter().enumerate() {
+            row.store_array(&mut table[(first + 4 * quarter) * stride]);
+        }
+    }
+}
+
+#[inline(always)]
+fn transposed<S: Simd>(row: impl Fn(usize) -> f32x4<S>) -> [Float<S>; 4] {
+    transpose_quarters([
+        join([row(0), row(4), row(8), row(12)]),
+        join([row(1), row(5), row(9), row(13)]),
+        join([row(2), row(6), row(10), row(14)]),
+        join([row(3), row(7), row(11), row(15)]),
+    ])
+}
+
+/// Transposes the 4x4 matrix that the vectors hold in each of their quarters.
+#[inline(always)]
+fn transpose_quarters<S: Simd>([a, b, c, d]: [Float<S>; 4]) -> [Float<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_quarters(a, c), zip_quarters(b, d));
+    let ((x, y), (z, w)) = (zip_quarters(ac_low, bd_low), zip_quarters(ac_high, bd_high));
+    [x, y, z, w]
+}
+
+#[inline(always)]
+fn join<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> Float<S> {
+    a.combine(b).combine(c.combine(d))
+}
+
+#[inline(always)]
+fn quarters<S: Simd>(lanes: Float<S>) -> [f32x4<S>; 4] {
+    let (low, high) = lanes.split();
+    let ((a, b), (c, d)) = (low.split(), high.split());
+    [a, b, c, d]
+}
+
+/// Interleaves within each quarter, which is one instruction on every processor.
+#[inline(always)]
+fn zip_quarters<S: Simd>(a: Float<S>, b: Float<S>) -> (Float<S>, Float<S>) {
+    let simd = a.simd;
+    #[cfg(target_arch = "x86_64")]
+    {
+        if let Some(avx512) = simd.level().as_avx512() {
+            let (low, high) = x86::zip_512(avx512, a.to_array(), b.to_array());
+            return (Float::load_array(simd, low), Float::load_array(simd, high));
+        }
+        if let Some(avx2) = simd.level().as_avx2() {
+            let ((a0, a1), (b0, b1)) = (a.split(), b.split());
+            let (low0, high0) = x86::zip_256(avx2, a0.to_array(), b0.to_array());
+            let (low1, high1) = x86::zip_256(avx2, a1.to_array(), b1.to_array());
+            return (
+                f32x8::load_array(simd, low0).combine(low1),
+                f32x8::load_array(simd, high0).combine(high1),
+            );
+        }
+    }
+    let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (quarters(a), quarters(b));
+    (
+        join([a0.zip_low(b0), a1.zip_low(b1), a2.zip_low(b2), a3.zip_low(b3)]),
+        join([a0.zip_high(b0), a1.zip_high(b1), a2.zip_high(b2), a3.zip_high(b3)]),
+    )
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps};
+
+    use bytemuck::cast;
+    use fearless_simd::kernel;
+
+    kernel!(
+        #[inline(always)]
+        pub fn zip_256(_avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {
+            (cast(_mm256_unpacklo_ps(cast(a), cast(b))), cast(_mm256_unpackhi_ps(cast(a), cast(b))))
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn zip_512(_avx512: Avx512, a: [f32; 16], b: [f32; 16]) -> ([f32; 16], [f32; 16]) {
+            (cast(_mm512_unpacklo_ps(cast(a), cast(b))), cast(_mm512_unpackhi_ps(cast(a), cast(b))))
+        }
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lanes::vectorized;
+
+    const INDICES: [u32; LANES] = [3, 0, 9, 9, 1, 7, 2, 8, 4, 6, 5, 0, 1, 10, u32::MAX, 2];
+
+    #[test]
+    fn rows_come_back_as_columns_and_stray_indices_stay_inside() {
+        let table: Vec<Row> = (0..10).map(|row| [0.0, 0.1, 0.2, 0.3].map(|part| row as f32 + part)).collect();
+        let mut stored = [[0.0; 4]; LANES];
+        vectorized!(simd => store_rows(gather_rows(&table, Bits::load_array(simd, INDICES)), &mut stored, 1));
+        assert_eq!(stored, INDICES.map(|index| table[index.min(9) as usize]));
+    }
+
+    #[test]
+    fn squares_are_in_reading_order() {
+        let table: Vec<u32> = (0..15).collect();
+        let got = vectorized!(simd => gather_squares(&table, 5, Bits::load_array(simd, INDICES)).map(|v| *v));
+        assert_eq!(got, [0, 1, 5, 6].map(|offset| INDICES.map(|index| index.min(8) + offset)));
+    }
+}

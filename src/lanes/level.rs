@@ -1,0 +1,52 @@
+//! Choosing the instruction set.
+
+use std::sync::LazyLock;
+
+use fearless_simd::{Level, Simd};
+
+/// `ZVIEW_SIMD` names no instruction set that zview knows.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("ZVIEW_SIMD is {0:?}; use one of {names}", names = NAMES.join(", "))]
+pub struct UnknownLevel(String);
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+const NAMES: &[&str] = &["avx512", "avx2", "sse4.2", "sse2"];
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+const NAMES: &[&str] = &["neon"];
+
+static CAPPED: LazyLock<Result<Level, UnknownLevel>> = LazyLock::new(|| {
+    let cap = std::env::var("ZVIEW_SIMD").unwrap_or_default();
+    let best = Level::new();
+    let capped = match cap.to_ascii_lowercase().as_str() {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        "avx2" => best.as_avx2().map(Simd::level),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        "sse4.2" | "sse4_2" | "sse4" | "sse" => best.as_sse4_2().map(Simd::level),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        "sse2" => best.as_sse2().map(Simd::level),
+        name if name.is_empty() || name == NAMES[0] => None,
+        _ => return Err(UnknownLevel(cap)),
+    };
+    Ok(capped.unwrap_or(best))
+});
+
+/// Checks the `ZVIEW_SIMD` environment variable, which caps the instruction set.
+///
+/// Drawing ignores a value that it does not know; call this to tell the user instead.
+pub fn check_level() -> Result<(), UnknownLevel> {
+    CAPPED.clone().map(drop)
+}
+
+/// The best instruction set that the processor has and `ZVIEW_SIMD` allows.
+#[inline]
+pub(crate) fn level() -> Level {
+    CAPPED.as_ref().map_or_else(|_| Level::new(), |level| *level)
+}
+
+/// Compiles the expression once for each instruction set, and runs the best.
+macro_rules! vectorized {
+    ($simd:pat => $work:expr) => {
+        fearless_simd::dispatch!($crate::lanes::level(), $simd => $work)
+    };
+}
+pub(crate) use vectorized;

@@ -1,0 +1,64 @@
+//! Sixteen numbers at a time.
+//!
+//! A [`Float`] holds one value for each of 16 vertices or pixels, and [`Vec2`], [`Vec3`] and [`Vec4`]
+//! are built from it. Code is generic over `S: Simd`, which stands for the instruction set that was
+//! found at run time. This is the only module that knows one instruction set from another.
+//!
+//! **Mark every function that takes lanes `#[inline(always)]`.** Without it the function is still
+//! right, but is compiled for the oldest processors, and runs many times slower.
+
+mod gather;
+mod level;
+mod math;
+mod packed;
+mod vector;
+
+pub use fearless_simd::{Simd, prelude};
+pub use level::{UnknownLevel, check_level};
+pub use math::{inverse_sqrt, mix, pow, saturate, smoothstep};
+pub use vector::{Vec2, Vec3, Vec4};
+
+pub(crate) use gather::{Row, gather_rows, gather_squares, store_rows};
+pub(crate) use level::{level, vectorized};
+pub(crate) use math::{coarse_log2, first_lane, lane_numbers, lanes_of};
+pub(crate) use packed::{Unpacked, Weight, average4, mix_packed, pack, unpack};
+
+/// How many values are worked on at once.
+pub const LANES: usize = 16;
+
+/// Sixteen `f32`.
+pub type Float<S> = fearless_simd::f32x16<S>;
+/// Sixteen `i32`. Arithmetic wraps.
+pub type Int<S> = fearless_simd::i32x16<S>;
+/// Sixteen `u32`: bit fields and packed colours.
+pub type Bits<S> = fearless_simd::u32x16<S>;
+/// Sixteen `bool`. `mask.select(a, b)` is the `if` of lanes.
+pub type Mask<S> = fearless_simd::mask32x16<S>;
+
+/// Sixteen values in memory, aligned so that they load without straddling cache lines.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Stored<T>(pub [T; LANES]);
+
+impl<T: Copy> Stored<T> {
+    pub const fn splat(value: T) -> Self {
+        Self([value; LANES])
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, lanes: impl Into<[T; LANES]>) {
+        self.0 = lanes.into();
+    }
+}
+
+macro_rules! load {
+    ($($element:ty => $lanes:ident),*) => {$(
+        impl Stored<$element> {
+            #[inline(always)]
+            pub fn load<S: Simd>(&self, simd: S) -> $lanes<S> {
+                fearless_simd::SimdBase::load_array_ref(simd, &self.0)
+            }
+        }
+    )*};
+}
+load!(f32 => Float, i32 => Int, u32 => Bits);

@@ -1,0 +1,185 @@
+//! Vectors of lanes, which read like glam's and GLSL's.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::prelude::*;
+use super::{Float, Mask, inverse_sqrt};
+
+/// One operator, with lanes, plain numbers or a glam vector on its right.
+macro_rules! operator {
+    ($vector:ident { $($part:ident),+ }, $trait:ident, $method:ident) => {
+        operator!(@one $vector, $trait, $method, Self, |other| $($part: other.$part),+);
+        operator!(@one $vector, $trait, $method, glam::$vector, |other| $($part: other.$part),+);
+        operator!(@one $vector, $trait, $method, Float<S>, |other| $($part: other),+);
+        operator!(@one $vector, $trait, $method, f32, |other| $($part: other),+);
+    };
+    (@one $vector:ident, $trait:ident, $method:ident, $right:ty, |$other:ident| $($part:ident: $value:expr),+) => {
+        impl<S: Simd> $trait<$right> for $vector<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $other: $right) -> Self {
+                Self { $($part: self.$part.$method($value)),+ }
+            }
+        }
+    };
+}
+
+macro_rules! vector {
+    ($(#[$doc:meta])* $vector:ident { x, $($rest:ident),+ }) => {
+        vector!(@all $(#[$doc])* $vector { x, $($rest),+ } { $($rest),+ });
+    };
+    (@all $(#[$doc:meta])* $vector:ident { $($part:ident),+ } { $($rest:ident),+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug)]
+        pub struct $vector<S: Simd> {
+            $(#[doc = concat!("Each lane's ", stringify!($part), ".")] pub $part: Float<S>),+
+        }
+
+        impl<S: Simd> $vector<S> {
+            /// A vector from its parts.
+            #[inline(always)]
+            pub fn new($($part: Float<S>),+) -> Self {
+                Self { $($part),+ }
+            }
+
+            /// The same vector in every lane.
+            #[inline(always)]
+            pub fn splat(simd: S, vector: glam::$vector) -> Self {
+                Self { $($part: Float::splat(simd, vector.$part)),+ }
+            }
+
+            /// `yes` in the lanes where `mask` is true, and `no` in the others.
+            #[inline(always)]
+            pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
+                Self { $($part: mask.select(yes.$part, no.$part)),+ }
+            }
+
+            /// The dot product, with a vector of lanes or one of glam's.
+            #[inline(always)]
+            pub fn dot(self, other: impl SimdInto<Self, S>) -> Float<S> {
+                let other = other.simd_into(self.x.simd);
+                let sum = self.x * other.x;
+                $(let sum = self.$rest.mul_add(other.$rest, sum);)+
+                sum
+            }
+
+            /// The length.
+            #[inline(always)]
+            pub fn length(self) -> Float<S> {
+                self.dot(self).sqrt()
+            }
+
+            /// The same direction with a length of 1. Zero stays zero.
+            #[inline(always)]
+            pub fn normalize(self) -> Self {
+                self * inverse_sqrt(self.dot(self).max(f32::MIN_POSITIVE))
+            }
+
+            /// The square root of each part.
+            #[inline(always)]
+            pub fn sqrt(self) -> Self {
+                Self { $($part: self.$part.sqrt()),+ }
+            }
+        }
+
+        impl<S: Simd> SimdFrom<glam::$vector, S> for $vector<S> {
+            #[inline(always)]
+            fn simd_from(simd: S, vector: glam::$vector) -> Self {
+                Self::splat(simd, vector)
+            }
+        }
+
+        impl<S: Simd> Neg for $vector<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self { $($part: -self.$part),+ }
+            }
+        }
+
+        operator!($vector { $($part),+ }, Add, add);
+        operator!($vector { $($part),+ }, Sub, sub);
+        operator!($vector { $($part),+ }, Mul, mul);
+        operator!($vector { $($part),+ }, Div, div);
+    };
+}
+
+vector!(
+    /// Sixteen 2D vectors.
+    Vec2 { x, y }
+);
+vector!(
+    /// Sixteen 3D vectors, or colours without alpha.
+    Vec3 { x, y, z }
+);
+vector!(
+    /// Sixteen 4D vectors, or colours with alpha.
+    Vec4 { x, y, z, w }
+);
+
+impl<S: Simd> Vec2<S> {
+    /// The z of the cross product: twice the signed area between the vectors.
+    #[inline(always)]
+    pub fn perp_dot(self, other: Self) -> Float<S> {
+        self.x.mul_sub(other.y, self.y * other.x)
+    }
+}
+
+impl<S: Simd> Vec3<S> {
+    /// The cross product.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y.mul_sub(other.z, self.z * other.y),
+            self.z.mul_sub(other.x, self.x * other.z),
+            self.x.mul_sub(other.y, self.y * other.x),
+        )
+    }
+
+    /// Adds a fourth part: 1 for a position, or a colour's alpha.
+    #[inline(always)]
+    pub fn extend(self, w: impl SimdInto<Float<S>, S>) -> Vec4<S> {
+        Vec4::new(self.x, self.y, self.z, w.simd_into(self.x.simd))
+    }
+
+    /// The first two parts.
+    #[inline(always)]
+    pub fn xy(self) -> Vec2<S> {
+        Vec2::new(self.x, self.y)
+    }
+}
+
+impl<S: Simd> Vec4<S> {
+    /// The first three parts.
+    #[inline(always)]
+    pub fn xyz(self) -> Vec3<S> {
+        Vec3::new(self.x, self.y, self.z)
+    }
+}
+
+// Matrix products are never fused, so that every instruction set puts a vertex in the same place.
+
+impl<S: Simd> Mul<Vec3<S>> for glam::Mat3 {
+    type Output = Vec3<S>;
+
+    #[inline(always)]
+    fn mul(self, v: Vec3<S>) -> Vec3<S> {
+        let simd = v.x.simd;
+        Vec3::splat(simd, self.x_axis) * v.x
+            + Vec3::splat(simd, self.y_axis) * v.y
+            + Vec3::splat(simd, self.z_axis) * v.z
+    }
+}
+
+impl<S: Simd> Mul<Vec4<S>> for glam::Mat4 {
+    type Output = Vec4<S>;
+
+    #[inline(always)]
+    fn mul(self, v: Vec4<S>) -> Vec4<S> {
+        let simd = v.x.simd;
+        (Vec4::splat(simd, self.x_axis) * v.x + Vec4::splat(simd, self.y_axis) * v.y)
+            + (Vec4::splat(simd, self.z_axis) * v.z + Vec4::splat(simd, self.w_axis) * v.w)
+    }
+}

@@ -1,0 +1,101 @@
+//! Pictures to paint on surfaces, with mip-maps so that they do not shimmer in the distance.
+//!
+//! A mip-map is the picture at half its size, then half again, down to one texel. Sampling picks the
+//! two levels whose texels are nearest to a pixel in size, blends four texels in each, and blends
+//! the two results: *trilinear* filtering.
+
+mod depth;
+mod mipmap;
+mod sample;
+
+pub use depth::DepthTexture;
+
+use crate::frame::Colour;
+
+/// What a texture shows outside 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The picture tiles.
+    #[default]
+    Repeat,
+    /// The picture tiles, with every other copy flipped.
+    Mirror,
+    /// The edge stretches outward.
+    Clamp,
+}
+
+/// How a texture uses its alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Opacity {
+    /// Not at all.
+    Opaque,
+    /// Nearly every texel is either solid or a hole, as in foliage.
+    CutOut,
+    /// Much of it is partly see-through.
+    Translucent,
+}
+
+/// A picture of any size with its mip-maps. `(0, 0)` is its bottom left and `(1, 1)` its top right.
+#[derive(Clone)]
+pub struct Texture {
+    layout: mipmap::Layout,
+    /// Every level, bottom row first, as [`Colour`]s: with alpha multiplied in, holes leave no fringe.
+    texels: Vec<u32>,
+    wrap: [Wrap; 2],
+    opacity: Opacity,
+}
+
+impl Texture {
+    /// The greatest width or height.
+    pub const MAX_SIDE: usize = 16384;
+
+    /// A texture whose texel at column `x` and row `y`, counted from the top, is `texel(x, y)`.
+    /// `wrap` is for the horizontal and the vertical axis.
+    ///
+    /// # Panics
+    /// If a side is 0 or over [`MAX_SIDE`](Self::MAX_SIDE).
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        wrap: [Wrap; 2],
+        texel: impl Fn(usize, usize) -> Colour + Sync,
+    ) -> Self {
+        let sides = 1..=Self::MAX_SIDE;
+        assert!(sides.contains(&width) && sides.contains(&height), "a texture's sides are {sides:?}");
+        let layout = mipmap::Layout::new(width, height);
+        let fill_row = |y: usize, row: &mut [u32]| {
+            row.iter_mut().enumerate().for_each(|(x, slot)| *slot = texel(x, height - 1 - y).0);
+        };
+        let (texels, opacity) = layout.build(wrap, &fill_row);
+        Self { layout, texels, wrap, opacity }
+    }
+
+    /// A repeating texture from red, green, blue and straight alpha, top row first.
+    ///
+    /// # Panics
+    /// As [`from_fn`](Self::from_fn), or if there are not four bytes for each texel.
+    pub fn from_rgba8(width: usize, height: usize, bytes: &[u8]) -> Self {
+        assert_eq!(bytes.len(), 4 * width * height, "a texel is four bytes");
+        let texels = bytes.as_chunks().0;
+        Self::from_fn(width, height, [Wrap::Repeat; 2], |x, y| Colour::from_rgba8(texels[y * width + x]))
+    }
+
+    /// The width and height in texels.
+    pub fn size(&self) -> (usize, usize) {
+        (self.layout.width, self.layout.height)
+    }
+
+    /// How the texture uses its alpha.
+    pub fn opacity(&self) -> Opacity {
+        self.opacity
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Texture")
+            .field("size", &self.size())
+            .field("wrap", &self.wrap)
+            .finish_non_exhaustive()
+    }
+}

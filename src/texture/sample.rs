@@ -1,0 +1,124 @@
+//! Trilinear filtering, sixteen pixels at a time.
+
+use super::mipmap::GAP;
+use super::{Opacity, Texture, Wrap};
+use crate::lanes::prelude::*;
+use crate::lanes::{
+    Bits, Float, Int, Unpacked, Vec2, Vec4, Weight, coarse_log2, gather_squares, saturate, unpack,
+};
+
+impl Texture {
+    /// The colour at `uv`, with straight alpha. `ddx` and `ddy` say how far `uv` moves from one pixel
+    /// to the next, which picks the mip level.
+    #[inline(always)]
+    pub fn sample<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
+        let size = glam::Vec2::new(self.layout.width as f32, self.layout.height as f32);
+        let (ddx, ddy) = (ddx * size, ddy * size);
+        self.sample_level(uv, coarse_log2(ddx.dot(ddx).max(ddy.dot(ddy))) * 0.5)
+    }
+
+    /// The colour at `uv` in mip level `level`, with straight alpha. Level 0 is the full size.
+    #[inline(always)]
+    pub fn sample_level<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Vec4<S> {
+        let colour = unpack(self.sample_packed(uv, level));
+        if self.opacity == Opacity::Opaque {
+            return colour;
+        }
+        (colour.xyz() * (1.0 / colour.w.max(1e-6))).extend(colour.w)
+    }
+
+    /// The colour at `uv` in mip level `level`, as the frame stores it.
+    #[inline(always)]
+    pub(crate) fn sample_packed<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Bits<S> {
+        let uv = Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1]));
+        let level = (level.max(0.0).min(self.layout.last_level as f32) * 256.0).to_int::<Int<S>>();
+        if level.simd_eq(0).all_true() {
+            let (width, height) = (self.layout.width as f32, self.layout.height as f32);
+            return self.bilinear(uv * glam::Vec2::new(width, height), level).packed();
+        }
+        let (finer, toward_coarser) = (level >> 8, level & 255);
+        let mut colour = self.in_level(uv, finer);
+        if toward_coarser.simd_ne(0).any_true() {
+            colour = colour.mix(self.in_level(uv, finer + 1), Weight::new(toward_coarser.bitcast()));
+        }
+        colour.packed()
+    }
+
+    #[inline(always)]
+    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Unpacked<S> {
+        // Shifting by a different amount in each lane is slow on SSE, so this scales floats instead.
+        let scale: Float<S> = ((127 - level) << 23).bitcast();
+        let (width, height) = (scale * self.layout.width as f32, scale * self.layout.height as f32);
+        let size = Vec2::new(width.floor().max(1.0), height.floor().max(1.0));
+        let base = (self.layout.second_level() + self.layout.width - GAP) as i32;
+        let start = level * GAP as i32 + base - (width + width).to_int::<Int<S>>();
+        self.bilinear(uv * size, start & level.simd_gt(0).to_vector())
+    }
+
+    /// Blends the four texels around `texel` in the level that begins at `start`.
+    #[inline(always)]
+    fn bilinear<S: Simd>(&self, texel: Vec2<S>, start: Int<S>) -> Unpacked<S> {
+        // Centres are half a texel in, and the border adds a whole one.
+        let x = texel.x.mul_add(256.0, 128.5).to_int::<Int<S>>();
+        let y = texel.y.mul_add(256.0, 128.5).to_int::<Int<S>>();
+        let index = start + (y >> 8) * self.layout.stride as i32 + (x >> 8);
+        let [a, b, c, d] = gather_squares(&self.texels, self.layout.stride, index.bitcast());
+        let across = Weight::new((x & 255).bitcast());
+        let lower = Unpacked::new(a).mix(Unpacked::new(b), across);
+        let upper = Unpacked::new(c).mix(Unpacked::new(d), across);
+        lower.mix(upper, Weight::new((y & 255).bitcast()))
+    }
+}
+
+#[inline(always)]
+fn wrapped<S: Simd>(t: Float<S>, wrap: Wrap) -> Float<S> {
+    match wrap {
+        Wrap::Repeat => t - t.floor(),
+        Wrap::Mirror => (t - (t * 0.5).round_ties_even() * 2.0).abs(),
+        Wrap::Clamp => saturate(t),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Colour;
+    use crate::lanes::vectorized;
+
+    fn red_at(texture: &Texture, u: f32, v: f32, level: f32) -> u32 {
+        let uv = glam::Vec2::new(u, v);
+        vectorized!(simd => texture.sample_packed(Vec2::splat(simd, uv), Float::splat(simd, level))[0]) >> 16
+            & 255
+    }
+
+    fn white_top_left(wrap: Wrap) -> Texture {
+        Texture::from_fn(2, 2, [wrap; 2], |x, y| if x + y == 0 { Colour::WHITE } else { Colour::BLACK })
+    }
+
+    #[test]
+    fn v_runs_upward_and_levels_blend() {
+        let texture = white_top_left(Wrap::Repeat);
+        assert_eq!([0.75, 0.25].map(|v| red_at(&texture, 0.25, v, 0.0)), [255, 0]);
+        assert_eq!([0.5, 1.0, 9.0].map(|level| red_at(&texture, 0.25, 0.75, level)), [160, 64, 64]);
+    }
+
+    #[test]
+    fn each_wrap_continues_past_the_edge_in_its_own_way() {
+        let row = |wrap| [0.0, -0.25, -0.75].map(|u| red_at(&white_top_left(wrap), u, 0.75, 0.0));
+        assert_eq!(row(Wrap::Repeat), [128, 0, 255]);
+        assert_eq!(row(Wrap::Mirror), [255, 255, 0]);
+        assert_eq!(row(Wrap::Clamp), [255, 255, 255]);
+    }
+
+    #[test]
+    fn no_level_of_any_size_reads_its_neighbours() {
+        for (width, height) in [(1, 1), (1, 37), (37, 1), (5, 3), (255, 257), (64, 64)] {
+            let texture = Texture::from_fn(width, height, [Wrap::Repeat; 2], |_, _| Colour::hex(0xc80000));
+            for level in (0..20).map(|half| half as f32 / 2.0) {
+                for (u, v) in [(0.0, 0.0), (0.999, 0.999), (-1e-9, 0.5), (0.5, -1e-9)] {
+                    assert_eq!(red_at(&texture, u, v, level), 200, "{width}x{height}, level {level}");
+                }
+            }
+        }
+    }
+}
