@@ -1,0 +1,1 @@
+//! Reading models and levels from files.

@@ -1,0 +1,77 @@
+//! Where a model is seen from.
+
+use glam::camera::rh::proj::directx;
+use glam::camera::rh::view::look_at_mat4;
+use glam::{Mat4, Vec3};
+
+use super::Bounds;
+use crate::frame::DepthScale;
+
+/// An eye that looks at a target, with +Y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Where it looks from.
+    pub eye: Vec3,
+    /// What is in the middle of the picture.
+    pub target: Vec3,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+    /// Parallel projection: distance changes no sizes, which are those of perspective at the target.
+    pub parallel: bool,
+}
+
+/// A camera's matrices, for one shape of frame.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    /// To the space in which the eye is at zero, looking along -Z.
+    pub view_from_world: Mat4,
+    /// The projection.
+    pub clip_from_view: Mat4,
+    /// The depth scale that goes with the projection.
+    pub depth: DepthScale,
+}
+
+impl View {
+    /// Both matrices in one.
+    pub fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_view * self.view_from_world
+    }
+}
+
+impl Camera {
+    /// The field of view unless another is asked for.
+    pub const DEFAULT_FOV: f32 = 40.0;
+
+    /// A perspective camera.
+    pub fn new(eye: Vec3, target: Vec3) -> Self {
+        Self { eye, target, fov: Self::DEFAULT_FOV, parallel: false }
+    }
+
+    /// Looks at all of `bounds` from three-quarters, in a frame whose width over height is `aspect`.
+    /// It stays in the picture from any other direction too.
+    pub fn framing(bounds: Bounds, fov: f32, aspect: f32) -> Self {
+        let half_angle = ((fov.to_radians() / 2.0).tan() * aspect.min(1.0)).atan();
+        let radius = Some(bounds.radius()).filter(|radius| radius.is_normal()).unwrap_or(1.0);
+        let eye = bounds.centre() + Vec3::new(0.55, 0.42, 0.85).normalize() * radius / half_angle.sin();
+        Self { fov, ..Self::new(eye, bounds.centre()) }
+    }
+
+    /// The matrices, with a near plane that cuts nothing within `bounds` unless the eye touches it.
+    pub fn view(&self, aspect: f32, bounds: Bounds) -> View {
+        let (forward, distance) = (self.target - self.eye).normalize_and_length();
+        let up = if forward.cross(Vec3::Y).length_squared() > 1e-12 { Vec3::Y } else { Vec3::Z * forward.y };
+        let view_from_world = look_at_mat4(self.eye, self.target, up);
+        let depths = Bounds::around(bounds.corners().map(|corner| -view_from_world.transform_point3(corner)));
+        if !self.parallel {
+            let near =
+                (depths.min.z / 2.0).max(distance.min(depths.max.z.abs()) * 2e-3).max(f32::MIN_POSITIVE);
+            let clip_from_view = directx::perspective_infinite(self.fov.to_radians(), aspect, near);
+            return View { view_from_world, clip_from_view, depth: DepthScale::Perspective };
+        }
+        let margin = 0.1 * depths.size().z + 0.01 * distance;
+        let (near, far) = (depths.min.z - margin, depths.max.z + margin);
+        let top = distance * (self.fov.to_radians() / 2.0).tan();
+        let clip_from_view = directx::orthographic(-top * aspect, top * aspect, -top, top, near, far);
+        View { view_from_world, clip_from_view, depth: DepthScale::Parallel { near, far } }
+    }
+}

@@ -1,0 +1,103 @@
+//! The stock light, and the other ways to show a surface.
+
+use crate::frame::Colour;
+use crate::lanes::prelude::*;
+use crate::lanes::{Float, Vec3, pow};
+use crate::raster::State;
+
+/// Over the viewer's left shoulder, in view space.
+const LIGHT: glam::Vec3 = glam::Vec3::new(-1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0);
+/// Halfway between the light and the viewer: where a normal points at the middle of a highlight.
+const HALFWAY: glam::Vec3 = glam::Vec3::new(-0.182_574_2, 0.365_148_4, 0.912_870_9);
+
+/// The wireframe's lines, and the surface between them.
+pub(crate) const WIRE: Colour = Colour::hex(0x8fe3ff);
+pub(crate) const WIRE_GROUND: Colour = Colour::hex(0x0e1620);
+
+/// What a surface shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DrawMode {
+    /// Its material, lit.
+    #[default]
+    Shaded,
+    /// Its edges.
+    Wireframe,
+    /// Its normal in view space, as red, green and blue.
+    Normals,
+}
+
+/// Haze that hides what is far away. It needs a perspective projection.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    /// What everything fades to.
+    pub colour: glam::Vec3,
+    /// A surface at distance `d` keeps `1 / (1 + (d * density)^2)` of its colour.
+    pub density: f32,
+}
+
+impl Fog {
+    /// How much of a surface at this distance shows.
+    #[inline(always)]
+    pub fn clarity<S: Simd>(&self, distance: Float<S>) -> Float<S> {
+        let thickness = distance * self.density;
+        1.0 / thickness.mul_add(thickness, 1.0)
+    }
+}
+
+/// How the stock shader draws a model, whatever its materials.
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    /// What surfaces show.
+    pub mode: DrawMode,
+    /// Lights each triangle by its own plane, ignoring the mesh's normals.
+    pub flat: bool,
+    /// Draws the triangles' edges over the shading.
+    pub edges: bool,
+    /// Haze.
+    pub fog: Option<Fog>,
+    /// The switches for every draw. Materials and matrices decide `blend` and `mirrored`.
+    pub state: State,
+}
+
+/// How much light falls on a surface: a little from everywhere, the key light, and a headlamp.
+#[inline(always)]
+pub(crate) fn diffuse<S: Simd>(normal: Vec3<S>) -> Float<S> {
+    normal.dot(LIGHT).max(0.0).mul_add(0.64, normal.z.abs().mul_add(0.30, 0.06))
+}
+
+#[inline(always)]
+pub(crate) fn normal_colour<S: Simd>(normal: Vec3<S>) -> Vec3<S> {
+    normal * 0.5 + 0.5
+}
+
+/// A material's response to the light.
+#[derive(Clone, Copy)]
+pub(super) struct Highlight {
+    specular_squared: glam::Vec3,
+    shininess: f32,
+    /// Below this cosine the highlight cannot change a colour by a quarter of a step.
+    threshold: f32,
+}
+
+impl Highlight {
+    pub fn new(specular: glam::Vec3, shininess: f32) -> Self {
+        let specular_squared = specular * specular;
+        let threshold = (1e-6 / specular_squared.max_element()).powf(1.0 / shininess);
+        Self {
+            specular_squared,
+            shininess,
+            threshold: if shininess >= 1.0 { threshold } else { f32::INFINITY },
+        }
+    }
+
+    /// Lights `base`. Squaring, and a root at the end, stand in for a display's gamma.
+    #[inline(always)]
+    pub fn light<S: Simd>(&self, base: Vec3<S>, normal: Vec3<S>) -> Vec3<S> {
+        let (diffuse, cosine) = (diffuse(normal), normal.dot(HALFWAY));
+        if !cosine.simd_gt(self.threshold).any_true() {
+            return base * diffuse.sqrt();
+        }
+        let highlight = Vec3::splat(cosine.simd, self.specular_squared) * pow(cosine, self.shininess);
+        (base * base * diffuse + highlight).sqrt()
+    }
+}

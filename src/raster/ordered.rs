@@ -1,0 +1,195 @@
+//! Draws whose order matters, or whose shader decides coverage: shade each fragment, then merge it.
+
+use super::bin::Entry;
+use super::cover::Sink;
+use super::draw::{Blend, State};
+use super::id;
+use super::mesh::Topology;
+use super::program::Jobs;
+use super::setup::Batch;
+use super::stages::{Context, Stages};
+use super::tile::{BLOCK, Block, Tile, block_corner, block_pixels};
+use crate::frame::{Colour, Fragment, Probe, Source};
+use crate::lanes::prelude::*;
+use crate::lanes::{Bits, Float, LANES, Mask, Stored, lanes_of, mix_packed, vectorized};
+
+/// Few enough blocks that they stay in the cache between coverage, shading and merging.
+const QUEUE_LENGTH: usize = 128;
+
+/// Room to work in.
+#[derive(Default)]
+pub(super) struct Scratch<const SAMPLES: usize> {
+    /// The nearness of each queued job's samples.
+    depths: Vec<[Stored<f32>; SAMPLES]>,
+    batches: Vec<(u32, Batch<SAMPLES>)>,
+    /// A depth, and then a batch and a lane.
+    order: Vec<(u32, u32)>,
+}
+
+struct Queue<'a, const SAMPLES: usize> {
+    tile: &'a mut Tile<SAMPLES>,
+    jobs: &'a mut Jobs,
+    depths: &'a mut Vec<[Stored<f32>; SAMPLES]>,
+    /// Whether blocks that are already hidden can be dropped unshaded.
+    tests_early: bool,
+}
+
+impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Queue<'_, SAMPLES> {
+    #[inline(always)]
+    fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]) {
+        let simd = nearness[0].simd;
+        let (mut shows, mut stored) = (Mask::splat(simd, false), [Stored::splat(0.0); SAMPLES]);
+        for (sample, depths) in self.tile.depths.block(block).iter().enumerate() {
+            let behind = if self.tests_early { depths.load(simd) } else { Float::splat(simd, 0.0) };
+            shows |= nearness[sample].simd_gt(behind);
+            stored[sample].store(nearness[sample]);
+        }
+        if shows.any_true() {
+            self.jobs.push(block, [id; LANES]);
+            self.depths.push(stored);
+        }
+    }
+}
+
+/// Draws the entries as they come or, if `sorted`, all their triangles from the farthest to the nearest.
+pub(super) fn draw<const SAMPLES: usize>(
+    context: &Context,
+    entries: &mut [Entry],
+    sorted: bool,
+    tile: &mut Tile<SAMPLES>,
+    stages: &mut Stages<SAMPLES>,
+    scratch: &mut Scratch<SAMPLES>,
+) {
+    if sorted && entries.len() > id::MAX_SLOTS {
+        entries
+            .sort_unstable_by_key(|entry| (entry.nearest.to_bits(), entry.draw, entry.cluster, entry.pieces));
+    }
+    for entries in entries.chunks(if sorted { id::MAX_SLOTS } else { 1 }) {
+        scratch.batches.clear();
+        scratch.order.clear();
+        for (slot, entry) in entries.iter().enumerate() {
+            if set_up(context, entry, slot, tile, stages, scratch) {
+                stages.keep_corners(context, entry, slot);
+            }
+        }
+        if sorted {
+            scratch.order.sort_unstable();
+        }
+        let Scratch { depths, batches, order } = scratch;
+        let draw_of = |&(_, place): &(u32, u32)| batches[place as usize / LANES].0;
+        for mut triangles in order.chunk_by(|a, b| draw_of(a) == draw_of(b)) {
+            let draw = draw_of(&triangles[0]);
+            while !triangles.is_empty() {
+                stages.jobs.clear();
+                depths.clear();
+                let tests_early = context.tests_early(draw);
+                let mut queue = Queue { tile, jobs: &mut stages.jobs, depths, tests_early };
+                vectorized!(simd => {
+                    while queue.depths.len() < QUEUE_LENGTH
+                        && let Some(&(_, place)) = triangles.split_off_first()
+                    {
+                        let (batch, lane) = (place as usize / LANES, place as usize % LANES);
+                        context.cover(simd, &batches[batch].1, 1 << lane, &mut queue);
+                    }
+                });
+                stages.shade(context, draw);
+                merge(context, draw, &stages.jobs, depths, tile);
+            }
+        }
+    }
+}
+
+/// Adds an entry's triangles to the scratch lists, and says whether there were any.
+fn set_up<const SAMPLES: usize>(
+    context: &Context,
+    entry: &Entry,
+    slot: usize,
+    tile: &mut Tile<SAMPLES>,
+    stages: &mut Stages<SAMPLES>,
+    scratch: &mut Scratch<SAMPLES>,
+) -> bool {
+    let before = scratch.batches.len();
+    vectorized!(simd => {
+        if context.pass.skip_hidden && context.tests_early(entry.draw) && tile.hides(simd, entry.area, entry.nearest) {
+            return;
+        }
+        for number in 0..stages.load(simd, context, entry) {
+            let batch = stages.set_up(simd, context, entry, id::of_cluster(slot, 0), number);
+            for lane in (0..LANES).filter(|lane| batch.live >> lane & 1 == 1) {
+                let place = scratch.batches.len() * LANES + lane;
+                scratch.order.push((batch.mean_depth.0[lane].max(0.0).to_bits(), place as u32));
+            }
+            if batch.live != 0 {
+                scratch.batches.push((entry.draw, *batch));
+            }
+        }
+    });
+    scratch.batches.len() > before
+}
+
+/// Applies the scissor, the alpha test, the depth test and blending to shaded blocks, in order.
+fn merge<const SAMPLES: usize>(
+    context: &Context,
+    draw: u32,
+    jobs: &Jobs,
+    nearness: &[[Stored<f32>; SAMPLES]],
+    tile: &mut Tile<SAMPLES>,
+) {
+    let (state, topology) = (&context.draws[draw as usize].state, context.draws[draw as usize].mesh.topology);
+    vectorized!(simd => {
+        for ((&block, colour), nearness) in jobs.blocks.iter().zip(&jobs.colours).zip(nearness) {
+            let (alpha, colour) = (colour.load(simd) >> 24, colour.load(simd) | 0xff00_0000);
+            let kept = is_kept(state, context.origin, block, alpha);
+            let samples = tile.depths.block(block).iter_mut().zip(tile.colours.block(block));
+            for ((depths, colours), nearness) in samples.zip(nearness) {
+                let (depth, behind, nearness) = (depths.load(simd), colours.load(simd), nearness.load(simd));
+                let covered = kept & nearness.simd_gt(0.0);
+                let won = if state.depth_test { covered & nearness.simd_gt(depth) } else { covered };
+                let blends = state.blend == Blend::Alpha;
+                colours.store(won.select(if blends { mix_packed(behind, colour, alpha + (alpha >> 7)) } else { colour }, behind));
+                if state.depth_write {
+                    depths.store(won.select(nearness, depth));
+                }
+                if let Some(probe) = context.probe {
+                    for lane in lanes_of(covered) {
+                        let source = source_of(topology);
+                        let fragment = Fragment { source, colour: Colour(colour[lane]), nearness: nearness[lane], won: won.test(lane) };
+                        report(context, probe, block, lane, fragment);
+                    }
+                }
+            }
+        }
+    });
+}
+
+#[inline(always)]
+fn is_kept<S: Simd>(state: &State, origin: glam::Vec2, block: Block, alpha: Bits<S>) -> Mask<S> {
+    let mut kept = alpha.simd_ge(match state.blend {
+        Blend::Opaque => 0,
+        Blend::CutOut(cutoff) => (cutoff * 255.0).round() as u32,
+        Blend::Alpha => 1,
+    });
+    if let Some([columns, rows]) = &state.scissor {
+        let pixel = block_pixels(alpha.simd, block) + origin;
+        kept &= pixel.x.simd_ge(columns.start as f32) & pixel.x.simd_lt(columns.end as f32);
+        kept &= pixel.y.simd_ge(rows.start as f32) & pixel.y.simd_lt(rows.end as f32);
+    }
+    kept
+}
+
+fn source_of(topology: Topology) -> Source {
+    match topology {
+        Topology::Triangles => Source::Triangle,
+        Topology::Lines => Source::Line,
+        Topology::Points => Source::Point,
+    }
+}
+
+fn report(context: &Context, probe: &Probe, block: Block, lane: usize, fragment: Fragment) {
+    let (x, y) = block_corner(block);
+    probe.report(
+        context.origin.x as usize + x + lane % BLOCK,
+        context.origin.y as usize + y + lane / BLOCK,
+        fragment,
+    );
+}

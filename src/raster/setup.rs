@@ -1,0 +1,181 @@
+//! Turning sixteen triangles into edge functions and depth planes, within one tile.
+//!
+//! An edge function is `a x + b y + c`: zero on the edge, and positive on the triangle's side. Corners
+//! are whole subpixels, so it is an exact integer, and neighbours never disagree about a sample.
+
+use super::assemble::Triangles;
+use super::draw::{Cull, Draw};
+use super::mesh::Topology;
+use super::tile::{Area, sample_offset, sample_reach};
+use super::viewport::{SUBPIXEL_BITS, SUBPIXELS};
+use crate::lanes::prelude::*;
+use crate::lanes::{Float, Int, Mask, Stored};
+
+/// Larger than any change in an edge function across a tile, and safe to add one to.
+const FAR: f32 = (1 << 30) as f32;
+
+/// An edge function for each lane, over pixels counted from the top left of the triangle's box.
+#[derive(Clone, Copy)]
+pub(super) struct Edge<const SAMPLES: usize> {
+    pub step_x: Stored<i32>,
+    pub step_y: Stored<i32>,
+    /// Its value at each sample of the first pixel. A sample is inside where it is 0 or more.
+    pub start: [Stored<i32>; SAMPLES],
+}
+
+/// Sixteen triangles, ready for coverage.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<const SAMPLES: usize> {
+    /// A bit for each lane that may cover a sample.
+    pub live: u32,
+    pub ids: Stored<u32>,
+    /// Each triangle's box, in pixels of the tile, with its last column and row included.
+    pub left: Stored<i32>,
+    pub top: Stored<i32>,
+    pub right: Stored<i32>,
+    pub bottom: Stored<i32>,
+    pub edges: [Edge<SAMPLES>; 3],
+    /// Nearness at the centre of the box's first pixel, and its change for each pixel across and down.
+    pub depth: [Stored<f32>; 3],
+    /// The nearest that rounding may make any fragment.
+    pub nearest: f32,
+    /// The corners' `x` and `y` in subpixels of the tile, and their mean nearness.
+    pub corners: [[Stored<i32>; 2]; 3],
+    pub mean_depth: Stored<f32>,
+}
+
+impl<const SAMPLES: usize> Default for Batch<SAMPLES> {
+    fn default() -> Self {
+        let (int, float) = (Stored::splat(0), Stored::splat(0.0));
+        Self {
+            live: 0,
+            ids: Stored::splat(0),
+            left: int,
+            top: int,
+            right: int,
+            bottom: int,
+            edges: [Edge { step_x: int, step_y: int, start: [int; SAMPLES] }; 3],
+            depth: [float; 3],
+            nearest: 0.0,
+            corners: [[int; 2]; 3],
+            mean_depth: float,
+        }
+    }
+}
+
+/// What the triangles of one cluster share within one tile.
+pub(super) struct Placement<'a> {
+    pub draw: &'a Draw<'a>,
+    /// The tile's top left pixel.
+    pub origin: glam::Vec2,
+    /// The pixels of the tile that the cluster may touch.
+    pub area: Area,
+    pub nearest: f32,
+    pub cluster_id: u32,
+}
+
+impl<const SAMPLES: usize> Batch<SAMPLES> {
+    #[inline(always)]
+    pub fn set_up<S: Simd>(&mut self, triangles: &Triangles<S>, place: &Placement) {
+        let ([a, b, c], origin) = (triangles.corners, place.origin * SUBPIXELS);
+        let x: [Int<S>; 3] =
+            [(a.x - origin.x).to_int(), (b.x - origin.x).to_int(), (c.x - origin.x).to_int()];
+        let y: [Int<S>; 3] =
+            [(a.y - origin.y).to_int(), (b.y - origin.y).to_int(), (c.y - origin.y).to_int()];
+        let (left, right) = pixels_spanned::<S, SAMPLES>(x, place.area.left, place.area.right);
+        let (top, bottom) = pixels_spanned::<S, SAMPLES>(y, place.area.top, place.area.bottom);
+
+        let (to_b, to_c) = ([x[1] - x[0], y[1] - y[0]], [x[2] - x[0], y[2] - y[0]]);
+        let area = cross(to_b, to_c);
+        let live = triangles.present & left.simd_le(right) & top.simd_le(bottom) & is_drawn(area, place.draw);
+        self.live = live.to_bitmask() as u32;
+        if self.live == 0 {
+            return;
+        }
+        self.ids.store(triangles.ids | place.cluster_id);
+        self.left.store(left);
+        self.top.store(top);
+        self.right.store(right);
+        self.bottom.store(bottom);
+
+        let flip = area.simd_lt(0.0).to_vector();
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let normal = [((y[from] - y[to]) ^ flip) - flip, ((x[to] - x[from]) ^ flip) - flip];
+            let to_box = [(left << SUBPIXEL_BITS) - x[from], (top << SUBPIXEL_BITS) - y[from]];
+            self.edges[from].set_up(normal, to_box);
+            self.corners[from] = [Stored(x[from].to_array()), Stored(y[from].to_array())];
+        }
+
+        let (rise_b, rise_c, scale) = (b.nearness - a.nearness, c.nearness - a.nearness, SUBPIXELS / area);
+        let slope_x = (rise_b * (c.y - a.y) - rise_c * (b.y - a.y)) * scale;
+        let slope_y = (rise_c * (b.x - a.x) - rise_b * (c.x - a.x)) * scale;
+        let across = float((left << SUBPIXEL_BITS) - x[0]) * slope_x;
+        let down = float((top << SUBPIXEL_BITS) - y[0]) * slope_y;
+        self.depth[0].store(a.nearness + (across + down) * (1.0 / SUBPIXELS));
+        self.depth[1].store(slope_x);
+        self.depth[2].store(slope_y);
+        self.mean_depth.store(a.nearness + (rise_b + rise_c) * (1.0 / 3.0));
+        self.nearest = place.nearest;
+    }
+}
+
+impl<const SAMPLES: usize> Edge<SAMPLES> {
+    /// `normal` points inward, and `to_box` leads from a point of the edge to the box's first pixel.
+    #[inline(always)]
+    fn set_up<S: Simd>(&mut self, [a, b]: [Int<S>; 2], [x, y]: [Int<S>; 2]) {
+        // The top-left rule: a sample exactly on an edge belongs to the triangle below or to the right.
+        let owns_ties = a.simd_gt(0) | (a.simd_eq(0) & b.simd_gt(0));
+        // The function needs 46 bits. Whole pixels and the subpixels left over each fit in 32.
+        let half = 1 << (SUBPIXEL_BITS - 1);
+        let (whole_x, whole_y) = ((x + half) >> SUBPIXEL_BITS, (y + half) >> SUBPIXEL_BITS);
+        let rest = a * (x - (whole_x << SUBPIXEL_BITS)) + b * (y - (whole_y << SUBPIXEL_BITS));
+        let rest = rest + (!owns_ties).to_vector();
+        let estimate = float(a) * float(whole_x) + float(b) * float(whole_y);
+        let whole = estimate
+            .abs()
+            .simd_lt(FAR)
+            .select(a * whole_x + b * whole_y, estimate.max(-FAR).min(FAR).to_int());
+        for (sample, start) in self.start.iter_mut().enumerate() {
+            let (offset_x, offset_y) = sample_offset::<SAMPLES>(sample);
+            start.store(whole + ((rest + a * offset_x + b * offset_y) >> SUBPIXEL_BITS));
+        }
+        self.step_x.store(a);
+        self.step_y.store(b);
+    }
+}
+
+/// The first and last pixel with a sample between the corners, kept within `first..=last`.
+#[inline(always)]
+fn pixels_spanned<S: Simd, const SAMPLES: usize>(
+    [a, b, c]: [Int<S>; 3],
+    first: u16,
+    last: u16,
+) -> (Int<S>, Int<S>) {
+    let (low, high) = (a.min(b).min(c) - sample_reach(SAMPLES), a.max(b).max(c) + sample_reach(SAMPLES));
+    let round_up = (1 << SUBPIXEL_BITS) - 1;
+    (((low + round_up) >> SUBPIXEL_BITS).max(i32::from(first)), (high >> SUBPIXEL_BITS).min(i32::from(last)))
+}
+
+/// Twice the signed area, with the right sign however thin the triangle: where floats could be
+/// wrong about it, it is small enough for wrapping integers to be exact.
+#[inline(always)]
+fn cross<S: Simd>([ax, ay]: [Int<S>; 2], [bx, by]: [Int<S>; 2]) -> Float<S> {
+    let estimate = float(ax) * float(by) - float(ay) * float(bx);
+    estimate.abs().simd_lt(FAR).select(float(ax * by - ay * bx), estimate)
+}
+
+/// With `y` running down, a counter-clockwise triangle has a negative area.
+#[inline(always)]
+fn is_drawn<S: Simd>(area: Float<S>, draw: &Draw) -> Mask<S> {
+    let cull = if draw.mesh.topology == Topology::Triangles { draw.state.cull } else { Cull::None };
+    match (cull, draw.state.mirrored) {
+        (Cull::None, _) => area.simd_ne(0.0),
+        (Cull::Back, false) | (Cull::Front, true) => area.simd_lt(0.0),
+        (Cull::Back, true) | (Cull::Front, false) => area.simd_gt(0.0),
+    }
+}
+
+#[inline(always)]
+fn float<S: Simd>(value: Int<S>) -> Float<S> {
+    value.to_float()
+}

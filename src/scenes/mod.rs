@@ -1,0 +1,88 @@
+//! The demos, and the trait that lets the program show one of your own.
+//!
+//! A scene never sees a window or a terminal: it takes [`Input`] and draws on a [`Canvas`].
+
+mod canvas;
+mod input;
+mod setting;
+
+pub use canvas::{Canvas, Shot, Viewpoint};
+pub use input::Input;
+pub(crate) use setting::choice;
+pub use setting::{Choice, Setting, Value};
+
+use glam::Vec2;
+
+use crate::frame::Frame;
+pub use crate::frame::{Cell, Cells, Lettering};
+
+/// Something to look at. Only `name` and `draw` are required.
+pub trait Scene {
+    /// One lower-case word, as the command line spells it.
+    fn name(&self) -> &'static str;
+
+    /// Draws the whole of `canvas.frame`, colour and depth.
+    fn draw(&mut self, canvas: &mut Canvas, shot: &Shot);
+
+    /// Two or three sentences on what it shows.
+    fn about(&self) -> String {
+        String::new()
+    }
+
+    /// Its controls in a few words, for the status line.
+    fn hint(&self) -> &'static str {
+        ""
+    }
+
+    /// Its sliders and switches.
+    fn settings(&mut self) -> Vec<Setting<'_>> {
+        Vec::new()
+    }
+
+    /// Called after each change to a setting, to rebuild whatever depends on it.
+    fn settings_changed(&mut self) {}
+
+    /// Responds to the user over `dt` seconds. Animation goes by [`Shot::time`] instead.
+    fn update(&mut self, _input: &Input, _dt: f32) {}
+
+    /// Whether the picture changes with time. One that does not is drawn only when something happens.
+    fn is_animated(&self) -> bool {
+        true
+    }
+
+    /// The camera, if it is one that `--eye`, `--target` and `--fov` describe.
+    fn viewpoint(&self) -> Option<Viewpoint> {
+        None
+    }
+
+    /// Moves the camera. Only called if there is a [`viewpoint`](Self::viewpoint).
+    fn set_viewpoint(&mut self, _viewpoint: Viewpoint) {}
+
+    /// The side of the square frame that it draws into, if it does not take the size of the window.
+    fn grid(&self) -> Option<usize> {
+        None
+    }
+
+    /// Its own characters for the frame that it just drew, if it is made of characters.
+    fn cells(&self, _frame: &Frame) -> Option<Cells> {
+        None
+    }
+
+    /// What picks its characters in the ASCII view.
+    fn lettering(&self) -> Lettering {
+        Lettering::Brightness
+    }
+
+    /// Whether it opens in the ASCII view.
+    fn opens_in_ascii(&self) -> bool {
+        false
+    }
+
+    /// Draws over the finished picture, at the window's resolution and with no depth: a map, say.
+    fn overlay(&mut self, _canvas: &mut Canvas, _shot: &Shot) {}
+
+    /// Offers a click at `position` in an overlay of `size`, both in pixels. Says whether it took it.
+    fn click(&mut self, _position: Vec2, _size: Vec2) -> bool {
+        false
+    }
+}

@@ -1,0 +1,184 @@
+//! A scene's sliders and switches. The panel, `--set`, its errors and the help all come from these.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::frame::Colour;
+
+/// One of a few named alternatives.
+pub trait Choice {
+    /// The name of every alternative.
+    fn names(&self) -> &'static [&'static str];
+    /// Which of them this is.
+    fn index(&self) -> usize;
+    /// Becomes another of them.
+    fn choose(&mut self, index: usize);
+
+    /// This one's name.
+    fn name(&self) -> &'static str {
+        self.names()[self.index()]
+    }
+
+    /// Becomes the alternative `steps` further on, going round at the ends.
+    fn cycle(&mut self, steps: isize) {
+        self.choose((self.index() as isize + steps).rem_euclid(self.names().len() as isize) as usize);
+    }
+}
+
+/// Names the variants of an enum: `choice!(Fill { Tiled: "tiled", Scanline: "scanline" })`.
+macro_rules! choice {
+    ($kind:ty { $($variant:ident: $name:literal),+ $(,)? }) => {
+        impl $crate::scenes::Choice for $kind {
+            fn names(&self) -> &'static [&'static str] {
+                &[$($name),+]
+            }
+
+            fn index(&self) -> usize {
+                [$(Self::$variant),+].iter().position(|variant| variant == self).expect("every variant is named")
+            }
+
+            fn choose(&mut self, index: usize) {
+                *self = [$(Self::$variant),+][index];
+            }
+        }
+    };
+}
+pub(crate) use choice;
+
+/// A borrowed field of a scene, and the values that it may take.
+pub enum Value<'a> {
+    /// A slider.
+    Number(&'a mut f32, RangeInclusive<f32>),
+    /// A slider that stops at whole numbers.
+    Whole(&'a mut u32, RangeInclusive<u32>),
+    /// On or off.
+    Switch(&'a mut bool),
+    /// One of a few names.
+    Choice(&'a mut dyn Choice),
+    /// A colour.
+    Colour(&'a mut Colour),
+}
+
+/// A setting. Its default is whatever a new scene holds.
+pub struct Setting<'a> {
+    /// As `--set` spells it.
+    pub name: &'static str,
+    /// A few words on what it does.
+    pub help: &'static str,
+    /// The letter that steps it, if any.
+    pub key: Option<char>,
+    /// The field.
+    pub value: Value<'a>,
+}
+
+impl<'a> Setting<'a> {
+    fn new(name: &'static str, value: Value<'a>, help: &'static str) -> Self {
+        Self { name, help, key: None, value }
+    }
+
+    /// A slider.
+    pub fn number(
+        name: &'static str,
+        field: &'a mut f32,
+        range: RangeInclusive<f32>,
+        help: &'static str,
+    ) -> Self {
+        Self::new(name, Value::Number(field, range), help)
+    }
+
+    /// A slider that stops at whole numbers.
+    pub fn whole(
+        name: &'static str,
+        field: &'a mut u32,
+        range: RangeInclusive<u32>,
+        help: &'static str,
+    ) -> Self {
+        Self::new(name, Value::Whole(field, range), help)
+    }
+
+    /// A switch.
+    pub fn switch(name: &'static str, field: &'a mut bool, help: &'static str) -> Self {
+        Self::new(name, Value::Switch(field), help)
+    }
+
+    /// One of a few names.
+    pub fn choice(name: &'static str, field: &'a mut dyn Choice, help: &'static str) -> Self {
+        Self::new(name, Value::Choice(field), help)
+    }
+
+    /// A colour.
+    pub fn colour(name: &'static str, field: &'a mut Colour, help: &'static str) -> Self {
+        Self::new(name, Value::Colour(field), help)
+    }
+
+    /// Binds a letter that flips or cycles it.
+    pub fn key(self, key: char) -> Self {
+        Self { key: Some(key), ..self }
+    }
+}
+
+impl Value<'_> {
+    /// Takes the value that `text` spells, or returns `None` if that is not [`allowed`](Self::allowed).
+    pub fn parse(&mut self, text: &str) -> Option<()> {
+        let text = &text.trim().to_ascii_lowercase();
+        match self {
+            Self::Number(field, range) => {
+                **field = text.parse().ok().filter(|value| range.contains(value))?
+            }
+            Self::Whole(field, range) => **field = text.parse().ok().filter(|value| range.contains(value))?,
+            Self::Switch(field) => {
+                let words = ["off", "on", "false", "true", "no", "yes", "0", "1"];
+                **field = words.iter().position(|word| word == text)? % 2 == 1;
+            }
+            Self::Choice(field) => field.choose(field.names().iter().position(|name| name == text)?),
+            Self::Colour(field) => **field = text.parse().ok()?,
+        }
+        Some(())
+    }
+
+    /// The values that it may take, in words.
+    pub fn allowed(&self) -> String {
+        match self {
+            Self::Number(_, range) => format!("a number from {} to {}", range.start(), range.end()),
+            Self::Whole(_, range) => format!("a whole number from {} to {}", range.start(), range.end()),
+            Self::Switch(_) => "on or off".into(),
+            Self::Choice(field) => field.names().join(" or "),
+            Self::Colour(_) => "a colour as RRGGBB".into(),
+        }
+    }
+
+    /// Moves one notch up, or down if `steps` is negative, as a key does.
+    pub fn step(&mut self, steps: i32) {
+        match self {
+            Self::Number(field, range) => {
+                let notch = 10f32.powf(((range.end() - range.start()) / 20.0).max(1e-3).log10().floor());
+                **field =
+                    (((**field / notch).round() + steps as f32) * notch).clamp(*range.start(), *range.end());
+            }
+            Self::Whole(field, range) => {
+                let notch = (**field / 16).max(1) as i32;
+                **field = field.saturating_add_signed(steps * notch).clamp(*range.start(), *range.end());
+            }
+            Self::Switch(field) => **field ^= true,
+            Self::Choice(field) => field.cycle(steps as isize),
+            Self::Colour(field) => {
+                let rgb = field.rgb();
+                let rotated = if steps > 0 { [rgb.z, rgb.x, rgb.y] } else { [rgb.y, rgb.z, rgb.x] };
+                **field = Colour::from_rgb(rotated.into());
+            }
+        }
+    }
+}
+
+/// Spells the value as [`Value::parse`] reads it.
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(field, _) => field.fmt(f),
+            Self::Whole(field, _) => field.fmt(f),
+            Self::Switch(field) => f.write_str(if **field { "on" } else { "off" }),
+            Self::Choice(field) => f.write_str(field.name()),
+            Self::Colour(field) => field.fmt(f),
+        }
+    }
+}
