@@ -1,0 +1,51 @@
+//! How much a file may ask for. `docs/formats.md` lists these.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::error::Cause;
+
+/// A model, or one of its buffers.
+pub(super) const FILE_BYTES: u64 = 8 << 30;
+/// A picture or a material library.
+pub(super) const SIDE_FILE_BYTES: u64 = 1 << 30;
+/// Triangles, lines and points together.
+pub(super) const PRIMITIVES: usize = 200_000_000;
+/// Cutting up a concave face can take the square of this.
+pub(super) const FACE_CORNERS: usize = 20_000;
+/// Squares of differences between such coordinates still fit in an `f32`.
+pub(super) const COORDINATE: f64 = 1e18;
+/// Over all of a model's textures.
+const TEXELS: usize = 1 << 30;
+
+/// An allowance that several threads draw on before they allocate.
+pub(super) struct Budget {
+    spent: AtomicUsize,
+    limit: usize,
+    unit: &'static str,
+}
+
+impl Budget {
+    pub fn new(limit: usize, unit: &'static str) -> Self {
+        Self { spent: AtomicUsize::new(0), limit, unit }
+    }
+
+    pub fn primitives() -> Self {
+        Self::new(PRIMITIVES, "triangles, lines and points")
+    }
+
+    pub fn texels() -> Self {
+        Self::new(TEXELS, "texels")
+    }
+
+    pub fn spend(&self, amount: usize) -> Result<(), Cause> {
+        let Self { spent, limit, unit } = self;
+        if amount > *limit || spent.fetch_add(amount, Relaxed) + amount > *limit {
+            return Err(format!(
+                "the model has over {limit} {unit}, which is the limit; simplify or split it"
+            )
+            .into());
+        }
+        Ok(())
+    }
+}

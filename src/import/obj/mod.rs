@@ -1,0 +1,100 @@
+//! Wavefront OBJ, through tobj.
+//!
+//! tobj reads on one thread and gives up at the first flaw. So the file is first surveyed, then cut
+//! into small, tidy OBJ texts that each carry the vertices they use, and tobj reads those in parallel.
+
+mod damage;
+mod library;
+mod materials;
+mod piece;
+mod section;
+mod statement;
+mod survey;
+mod vertex;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use glam::Vec4;
+use rayon::prelude::*;
+
+use super::error::Cause;
+use super::limits::Budget;
+use super::progress::{self, Progress};
+use super::report::Report;
+use super::shape::{self, Shape};
+use super::text;
+use crate::Model;
+use damage::Damage;
+use materials::Look;
+use section::Contents;
+use survey::Survey;
+
+/// Without a `path`, no material libraries are looked for.
+pub(super) fn read(
+    text: Vec<u8>,
+    path: Option<&Path>,
+    report: &mut Report,
+    progress: &Progress,
+) -> Result<Model, Cause> {
+    if text::trim(&text).iter().take(256).any(|&byte| byte == 0) || text.starts_with(&[0, 0]) {
+        return Err(
+            "this is a binary file, such as a compiler's object file, and not a Wavefront OBJ model".into()
+        );
+    }
+    let survey = Survey::new(&text);
+    let (contents, looks) = rayon::join(
+        || read_sections(&survey, progress),
+        || match path {
+            Some(path) => materials::load(&survey, path, report, progress),
+            None => vec![Look::default(); survey.materials.len()],
+        },
+    );
+    let mut damage = Damage::default();
+    let mut pieces = Vec::new();
+    for section in contents? {
+        damage.merge(&section.damage);
+        pieces.extend(section.shapes);
+    }
+    damage.judge(&survey, !pieces.is_empty(), path.unwrap_or(Path::new("")), report)?;
+    drop(survey);
+    drop(text);
+
+    scale_colours(&mut pieces);
+    let mut merged: BTreeMap<_, Shape> = BTreeMap::new();
+    for (material, piece) in pieces {
+        let key = (material, piece.topology.corners(), piece.uvs.is_empty());
+        merged
+            .entry(key)
+            .or_insert_with(|| Shape { topology: piece.topology, ..Shape::default() })
+            .append(piece);
+    }
+    let shapes = merged.into_iter().map(|((material, ..), mut shape)| {
+        let look: &Look = &looks[material];
+        shape.uvs.iter_mut().for_each(|uv| *uv = look.texture_from_uv.transform_point2(*uv));
+        (shape, look.material.clone())
+    });
+    shape::build_model(shapes.collect(), progress)
+}
+
+fn read_sections(survey: &Survey, progress: &Progress) -> Result<Vec<Contents>, Cause> {
+    let budget = Budget::primitives();
+    (survey.sections.par_iter())
+        .map(|section| {
+            progress.advance(progress::PARSING / survey.sections.len() as f32)?;
+            section::read(survey, section, &budget)
+        })
+        .collect()
+}
+
+/// Vertex colours run to 1 or to 255, and only the whole file tells which.
+fn scale_colours(pieces: &mut [(usize, Shape)]) {
+    let in_bytes = pieces
+        .iter()
+        .flat_map(|(_, piece)| &piece.colours)
+        .any(|colour| colour.cmpge(Vec4::splat(2.0)).any());
+    let scale = if in_bytes { 1.0 / 255.0 } else { 1.0 };
+    for colour in pieces.iter_mut().flat_map(|(_, piece)| &mut piece.colours) {
+        *colour = if colour.is_nan() { Vec4::ONE } else { (*colour * scale).with_w(1.0) };
+    }
+}

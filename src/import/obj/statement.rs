@@ -1,0 +1,71 @@
+//! The statements of OBJ and MTL files: a keyword and its arguments, on one line or continued.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::import::text::{self, split_line, trim};
+
+pub(super) struct Statement<'a> {
+    /// Where it starts in the text, and where the next one does.
+    pub span: Range<usize>,
+    /// How many lines of the file it takes.
+    pub lines: usize,
+    line: Cow<'a, [u8]>,
+}
+
+impl<'a> Statement<'a> {
+    #[inline]
+    pub fn at(text: &'a [u8], start: usize) -> Self {
+        let (mut last, mut rest) = split_line(&text[start..]);
+        let mut line = Cow::Borrowed(trim(last));
+        let mut lines = 1;
+        while is_continued(last) {
+            lines += 1;
+            (last, rest) = split_line(rest);
+            let joined = line.to_mut();
+            joined.pop();
+            joined.push(b' ');
+            joined.extend(trim(last));
+        }
+        Self { span: start..text.len() - rest.len(), lines, line }
+    }
+
+    /// The keyword and the arguments. Those keep any comment, since a name may contain `#`.
+    #[inline]
+    pub fn split(&self) -> (&[u8], &[u8]) {
+        text::split_word(&self.line)
+    }
+}
+
+pub(super) fn statements(
+    text: &[u8],
+    Range { mut start, end }: Range<usize>,
+) -> impl Iterator<Item = Statement<'_>> {
+    std::iter::from_fn(move || {
+        let statement = (start < end).then(|| Statement::at(text, start))?;
+        start = statement.span.end;
+        Some(statement)
+    })
+}
+
+#[inline]
+fn is_continued(line: &[u8]) -> bool {
+    trim(line).ends_with(b"\\") && !line.contains(&b'#')
+}
+
+/// The start of some statement soon after `offset`, or the end of the text.
+pub(super) fn boundary_after(text: &[u8], offset: usize) -> usize {
+    let (_, rest) = split_line(&text[offset.min(text.len())..]);
+    // This line may continue the one before, but the statement that it is part of still ends there.
+    Statement::at(text, text.len() - rest.len()).span.end
+}
+
+pub(super) fn without_comment(arguments: &[u8]) -> &[u8] {
+    trim(&arguments[..memchr::memchr(b'#', arguments).unwrap_or(arguments.len())])
+}
+
+/// A material's or file's name, without quotes or a trailing `# comment`. `Material #25` stays whole.
+pub(super) fn name(arguments: &[u8]) -> String {
+    let name = text::to_string(arguments).replace('\t', " ");
+    name.split(" # ").next().unwrap_or_default().trim().trim_matches('"').to_owned()
+}

@@ -1,0 +1,64 @@
+//! Image files, and textures made from them.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image_extras::xpm::XpmDecoder;
+
+use super::error::Cause;
+use super::file;
+use super::limits::{self, Budget};
+use crate::{Blend, Colour, Opacity, Texture, Wrap};
+
+pub(super) fn read(path: &Path, texels: &Budget) -> Result<RgbaImage, Cause> {
+    decode(&file::read(path, limits::SIDE_FILE_BYTES)?, ImageFormat::from_path(path).ok(), texels)
+}
+
+/// `named` is the format to assume where there is no signature, as in TGA.
+pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>, texels: &Budget) -> Result<RgbaImage, Cause> {
+    file::refuse_stand_ins(bytes)?;
+    if bytes.starts_with(b"/* XPM */") {
+        return expand(XpmDecoder::new(bytes).map_err(damaged)?, texels);
+    }
+    let format = (image::guess_format(bytes).ok().or(named))
+        .ok_or("not a picture that zview reads; convert it to PNG, JPEG, TGA, BMP or XPM")?;
+    if !format.reading_enabled() {
+        return Err(format!("{format:?} pictures are not supported; convert it to PNG or JPEG").into());
+    }
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut allowed = image::Limits::default();
+    allowed.max_alloc = Some(2 * limits::SIDE_FILE_BYTES);
+    reader.limits(allowed);
+    expand(reader.into_decoder().map_err(damaged)?, texels)
+}
+
+fn expand(decoder: impl ImageDecoder, texels: &Budget) -> Result<RgbaImage, Cause> {
+    let (width, height) = decoder.dimensions();
+    let most = Texture::MAX_SIDE;
+    if ![width, height].iter().all(|&side| (1..=most).contains(&(side as usize))) {
+        return Err(format!("the picture is {width}x{height}; resize it to 1 to {most} pixels a side").into());
+    }
+    texels.spend(width as usize * height as usize)?;
+    Ok(DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
+}
+
+fn damaged(error: image::ImageError) -> Cause {
+    format!("the picture is damaged ({}); save it again", error.to_string().trim()).into()
+}
+
+pub(super) fn to_texture(picture: &RgbaImage, wrap: [Wrap; 2]) -> Texture {
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    let texels = picture.as_raw().as_chunks().0;
+    Texture::from_fn(width, height, wrap, |x, y| Colour::from_rgba8(texels[y * width + x]))
+}
+
+/// The blending for a format that does not say which it wants.
+pub(super) fn blend_for(alpha: f32, texture: Option<&Texture>) -> Blend {
+    match texture.map_or(Opacity::Opaque, Texture::opacity) {
+        _ if alpha < 1.0 => Blend::Alpha,
+        Opacity::Opaque => Blend::Opaque,
+        Opacity::CutOut => Blend::CutOut(0.5),
+        Opacity::Translucent => Blend::Alpha,
+    }
+}

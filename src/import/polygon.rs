@@ -1,0 +1,42 @@
+//! Cutting faces into triangles.
+
+use earcut::Earcut;
+use glam::DVec3;
+
+/// Appends the triangles of a face, which wind as it does. `corners` index `positions`.
+pub(super) fn triangulate(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) {
+    let corners = match corners {
+        [first, .., last] if corners.len() > 3 && first == last => &corners[..corners.len() - 1],
+        _ => corners,
+    };
+    if corners.len() < 3 || (corners.len() > 3 && cut_concave(corners, positions, triangles)) {
+        return;
+    }
+    triangles.extend(corners[1..].windows(2).flat_map(|edge| [corners[0], edge[0], edge[1]]));
+}
+
+/// Clips ears if a fan would fold over, and says whether it did.
+fn cut_concave(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) -> bool {
+    let offset = |corner: u32| positions[corner as usize] - positions[corners[0] as usize];
+    let fan = || corners[1..].windows(2).map(|edge| offset(edge[0]).cross(offset(edge[1])));
+    let Some(normal) = fan().sum::<DVec3>().try_normalize() else { return false };
+    if fan().all(|blade| blade.dot(normal) >= 0.0) {
+        return false;
+    }
+    let across = normal.any_orthonormal_vector();
+    let up = normal.cross(across);
+    let outline: Vec<[f64; 2]> =
+        corners.iter().map(|&c| [offset(c).dot(across), offset(c).dot(up)]).collect();
+    let mut ears: Vec<u32> = Vec::new();
+    Earcut::new().earcut_slice(&outline, &[], &mut ears);
+    // A twisted face crosses itself when flattened, and ear clipping would leave a hole in it.
+    let covers_outline = earcut::deviation(outline.iter().copied(), &[], &ears) < 1e-6;
+    if covers_outline {
+        for ear in ears.as_chunks::<3>().0 {
+            let [a, b, c] = ear.map(|corner| corners[corner as usize]);
+            let is_turned = (offset(b) - offset(a)).cross(offset(c) - offset(a)).dot(normal) < 0.0;
+            triangles.extend(if is_turned { [a, c, b] } else { [a, b, c] });
+        }
+    }
+    covers_outline
+}

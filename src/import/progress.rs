@@ -1,0 +1,50 @@
+//! Following and stopping a load from another thread.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use super::error::Cause;
+
+// Each stage's share of a load. Building the meshes takes the rest.
+pub(super) const READING: f32 = 0.1;
+pub(super) const PARSING: f32 = 0.65;
+
+const WHOLE: u32 = 1 << 30;
+
+/// How far a load has come. Share it with the loading thread.
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// From 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        (self.done.load(Relaxed) as f32 / WHOLE as f32).min(1.0)
+    }
+
+    /// Makes the load return an error soon.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Adds a share of the whole, and fails if the load was cancelled.
+    pub(super) fn advance(&self, share: f32) -> Result<(), Cause> {
+        self.done.fetch_add((share * WHOLE as f32) as u32, Relaxed);
+        self.check()
+    }
+
+    /// Fails if the load was cancelled.
+    pub(super) fn check(&self) -> Result<(), Cause> {
+        if self.cancelled.load(Relaxed) { Err("loading was cancelled".into()) } else { Ok(()) }
+    }
+
+    pub(super) fn restart(&self) {
+        self.done.store(0, Relaxed);
+    }
+
+    pub(super) fn finish(&self) {
+        self.done.store(WHOLE, Relaxed);
+    }
+}

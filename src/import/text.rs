@@ -1,0 +1,86 @@
+//! Text in any encoding, with any line ends.
+
+use std::io::{self, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// Turns UTF-16 with a byte-order mark into UTF-8, drops any such mark, and leaves other bytes alone.
+pub(crate) fn decode(source: impl Read, expected_len: usize) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    text.try_reserve_exact(expected_len)?;
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
+        .read_to_end(&mut text)?;
+    Ok(text)
+}
+
+/// Bytes that are not UTF-8 become Latin-1, so that names which differ in them stay different.
+pub(crate) fn to_string(bytes: &[u8]) -> String {
+    let pieces = bytes.utf8_chunks();
+    pieces
+        .flat_map(|piece| piece.valid().chars().chain(piece.invalid().iter().map(|&b| char::from(b))))
+        .collect()
+}
+
+/// Splits off the first line, which ends in LF, CRLF or CR.
+#[inline]
+pub(crate) fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
+    let Some(end) = memchr::memchr2(b'\n', b'\r', text) else { return (text, &[]) };
+    let ending = if text[end..].starts_with(b"\r\n") { 2 } else { 1 };
+    (&text[..end], &text[end + ending..])
+}
+
+/// Every line, without its ending.
+pub(crate) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (line, rest) = (!text.is_empty()).then(|| split_line(text))?;
+        text = rest;
+        Some(line)
+    })
+}
+
+/// White space, and the NULs and Ctrl-Zs that some programs pad a file with.
+#[inline]
+pub(super) fn is_blank(byte: u8) -> bool {
+    byte <= b' '
+}
+
+#[inline]
+pub(super) fn trim(text: &[u8]) -> &[u8] {
+    let text = &text[text.iter().position(|&byte| !is_blank(byte)).unwrap_or(text.len())..];
+    &text[..text.iter().rposition(|&byte| !is_blank(byte)).map_or(0, |last| last + 1)]
+}
+
+#[inline]
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_blank(byte)).filter(|word| !word.is_empty())
+}
+
+/// The first word, and what follows it, trimmed.
+#[inline]
+pub(super) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let text = trim(text);
+    let (word, rest) = text.split_at(text.iter().position(|&byte| is_blank(byte)).unwrap_or(text.len()));
+    (word, trim(rest))
+}
+
+/// A finite number, with a decimal point or comma.
+pub(super) fn number(word: &[u8]) -> Option<f64> {
+    str::from_utf8(word).ok()?.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Makes text from a file safe to show: control codes and the marks that reorder text are spelled out.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
