@@ -3,6 +3,8 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use glam::DVec3;
+
 use super::error::Cause;
 
 /// A model, or one of its buffers.
@@ -11,12 +13,21 @@ pub(super) const FILE_BYTES: u64 = 8 << 30;
 pub(super) const SIDE_FILE_BYTES: u64 = 1 << 30;
 /// Triangles, lines and points together.
 pub(super) const PRIMITIVES: usize = 200_000_000;
+/// The same, with a mesh counted once for each place where it is drawn.
+pub(super) const DRAWN_PRIMITIVES: usize = 2_000_000_000;
+/// Nodes in a scene, and also placements of its parts.
+pub(super) const INSTANCES: usize = 1_000_000;
 /// Cutting up a concave face can take the square of this.
 pub(super) const FACE_CORNERS: usize = 20_000;
 /// Squares of differences between such coordinates still fit in an `f32`.
 pub(super) const COORDINATE: f64 = 1e18;
 /// Over all of a model's textures.
 const TEXELS: usize = 1 << 30;
+
+/// Whether a position is finite and within [`COORDINATE`].
+pub(super) fn is_sound(position: DVec3) -> bool {
+    position.abs().cmplt(DVec3::splat(COORDINATE)).all()
+}
 
 /// An allowance that several threads draw on before they allocate.
 pub(super) struct Budget {

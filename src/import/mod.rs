@@ -5,14 +5,17 @@
 
 mod error;
 mod file;
+mod gltf;
 mod limits;
 mod normals;
 mod obj;
 mod picture;
+mod ply;
 mod polygon;
 mod progress;
 mod report;
 mod shape;
+mod stl;
 mod text;
 
 use std::path::Path;
@@ -66,14 +69,17 @@ fn read_model(path: &Path, report: &mut Report, progress: &Progress) -> Result<M
     let format =
         Format::of(path).ok_or("not a model format that zview reads; use OBJ, STL, PLY, glTF or GLB")?;
     let bytes = match format {
-        Format::Obj => file::read_text(path, limits::FILE_BYTES)?,
-        _ => file::read(path, limits::FILE_BYTES)?,
+        // A binary STL file's header is free text, which could pass for a byte-order mark.
+        Format::Stl => file::read(path, limits::FILE_BYTES)?,
+        _ => file::read_text(path, limits::FILE_BYTES)?,
     };
     file::refuse_stand_ins(&bytes)?;
     progress.advance(progress::READING)?;
     match format {
         Format::Obj => obj::read(bytes, Some(path), report, progress),
-        _ => Err("only OBJ is read so far".into()),
+        Format::Stl => stl::read(bytes, path, report, progress),
+        Format::Ply => ply::read(bytes, path, report, progress),
+        Format::Gltf => gltf::read(&bytes, path, report, progress),
     }
 }
 

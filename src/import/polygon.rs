@@ -12,15 +12,25 @@ pub(super) fn triangulate(corners: &[u32], positions: &[DVec3], triangles: &mut 
     if corners.len() < 3 || (corners.len() > 3 && cut_concave(corners, positions, triangles)) {
         return;
     }
-    triangles.extend(corners[1..].windows(2).flat_map(|edge| [corners[0], edge[0], edge[1]]));
+    triangles.extend(fan(corners));
+}
+
+pub(super) fn fan(corners: &[u32]) -> impl Iterator<Item = u32> {
+    corners.windows(2).skip(1).flat_map(|edge| [corners[0], edge[0], edge[1]])
+}
+
+/// The triangles of a strip, all wound alike, less those that only join one run to the next.
+pub(super) fn strip(corners: &[u32]) -> impl Iterator<Item = u32> {
+    let triangles = corners.windows(3).enumerate().map(|(n, c)| [c[0], c[1 + n % 2], c[2 - n % 2]]);
+    triangles.filter(|[a, b, c]| a != b && b != c && c != a).flatten()
 }
 
 /// Clips ears if a fan would fold over, and says whether it did.
 fn cut_concave(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) -> bool {
     let offset = |corner: u32| positions[corner as usize] - positions[corners[0] as usize];
-    let fan = || corners[1..].windows(2).map(|edge| offset(edge[0]).cross(offset(edge[1])));
-    let Some(normal) = fan().sum::<DVec3>().try_normalize() else { return false };
-    if fan().all(|blade| blade.dot(normal) >= 0.0) {
+    let blades = || corners[1..].windows(2).map(|edge| offset(edge[0]).cross(offset(edge[1])));
+    let Some(normal) = blades().sum::<DVec3>().try_normalize() else { return false };
+    if blades().all(|blade| blade.dot(normal) >= 0.0) {
         return false;
     }
     let across = normal.any_orthonormal_vector();

@@ -35,6 +35,16 @@ impl Progress {
         self.check()
     }
 
+    /// Advances now and then, so that `count` items add up to `share`.
+    pub(super) fn step(&self, item: usize, count: usize, share: f32) -> Result<(), Cause> {
+        const EVERY: usize = 1 << 16;
+        if item.is_multiple_of(EVERY) {
+            self.advance(share * EVERY.min(count - item) as f32 / count as f32)
+        } else {
+            Ok(())
+        }
+    }
+
     /// Fails if the load was cancelled.
     pub(super) fn check(&self) -> Result<(), Cause> {
         if self.cancelled.load(Relaxed) { Err("loading was cancelled".into()) } else { Ok(()) }

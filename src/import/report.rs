@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::error::Error;
+use super::file;
 use super::text::printable;
 
 /// Something read from a file, and what was noticed on the way.
@@ -78,6 +79,22 @@ impl Report {
     pub fn note_missing(&mut self, kind: &'static str, name: &str, path: &Path, line: Option<usize>) {
         self.warn(kind, path, line, format_args!("{kind} \"{name}\" was not found; put it beside this file"));
         self.missing.push(printable(name));
+    }
+
+    /// Looks for a file that `path` names, and records it as read or as missing.
+    pub fn find(
+        &mut self,
+        kind: &'static str,
+        name: &str,
+        path: &Path,
+        line: Option<usize>,
+    ) -> Option<PathBuf> {
+        let found = file::resolve(path, name);
+        match &found {
+            Some(found) => self.note_file(found),
+            None => self.note_missing(kind, name, path, line),
+        }
+        found
     }
 
     pub fn finish<T>(self, value: T) -> Loaded<T> {

@@ -1,12 +1,14 @@
 //! From geometry as OBJ, STL and PLY files hold it, to a model.
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{BVec3, DMat4, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::error::Cause;
 use super::normals::{self, Surface};
 use super::progress::Progress;
 use crate::{Geometry, Material, Mesh, Model, Part, Topology};
+
+pub(super) const NO_GEOMETRY: &str = "there is no geometry in it; export it again with a mesh selected";
 
 /// Geometry in a file's own coordinates. Every list but `positions` and `indices` may be empty.
 #[derive(Default)]
@@ -46,7 +48,7 @@ impl Shape {
         self.indices.extend(other.indices.iter().map(|index| index + vertices[0] as u32));
     }
 
-    fn narrow(mut self, origin: DVec3) -> Surface {
+    pub fn narrow(mut self, origin: DVec3) -> Surface {
         self.normals.par_iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
         // Lines and points have no faces to take normals from, so they use all that are given or none.
         if self.topology != Topology::Triangles && self.normals.contains(&Vec3::ZERO) {
@@ -57,32 +59,53 @@ impl Shape {
             positions: self.positions.par_iter().map(|&position| (position - origin).as_vec3()).collect(),
             normals: self.normals,
             uvs: self.uvs,
-            colours: self.colours.iter().map(|&colour| to_bytes(colour)).collect(),
+            colours: self
+                .colours
+                .iter()
+                .map(|&colour| (colour * 255.0 + 0.5).to_array().map(|c| c as u8))
+                .collect(),
             indices: self.indices,
         };
         Surface { geometry, joints: self.joints, groups: self.groups }
     }
 }
 
-pub(super) fn to_bytes(colour: Vec4) -> [u8; 4] {
-    (colour * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+/// The box around some positions.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    low: DVec3,
+    high: DVec3,
 }
 
-/// The point to measure from, for a model with these bounds: zero, unless `f32` would blur the model.
-pub(super) fn origin_for(low: DVec3, high: DVec3) -> DVec3 {
-    let centre = low.midpoint(high);
-    if centre.abs().max_element() > 100.0 * (high - low).max_element() { centre } else { DVec3::ZERO }
+impl Extent {
+    /// Passes over NaN.
+    pub fn around(positions: impl Iterator<Item = DVec3>) -> Self {
+        let sound = positions.filter(|position| !position.is_nan());
+        let (low, high) = sound.fold((DVec3::MAX, DVec3::MIN), |(low, high), p| (low.min(p), high.max(p)));
+        Self { low, high }
+    }
+
+    /// The point to measure from: zero, unless `f32` would blur what is in the box.
+    pub fn origin(&self) -> DVec3 {
+        let centre = self.low.midpoint(self.high);
+        let is_far = centre.abs().max_element() > 100.0 * (self.high - self.low).max_element();
+        if is_far { centre } else { DVec3::ZERO }
+    }
+
+    pub fn corners(self, matrix: &DMat4) -> impl Iterator<Item = DVec3> {
+        let corner =
+            move |n: u8| DVec3::select(BVec3::new(n & 1 > 0, n & 2 > 0, n & 4 > 0), self.high, self.low);
+        (0..8).map(move |n| (*matrix * corner(n).extend(1.0)).truncate())
+    }
 }
 
 pub(super) fn build_model(mut shapes: Vec<(Shape, Material)>, progress: &Progress) -> Result<Model, Cause> {
     shapes.retain(|(shape, _)| !shape.indices.is_empty());
     if shapes.is_empty() {
-        return Err("there is no geometry in it; export it again with a mesh selected".into());
+        return Err(NO_GEOMETRY.into());
     }
-    let positions =
-        shapes.iter().flat_map(|(shape, _)| &shape.positions).filter(|position| position.is_finite());
-    let (low, high) = positions.fold((DVec3::MAX, DVec3::MIN), |(low, high), &p| (low.min(p), high.max(p)));
-    let origin = origin_for(low, high);
+    let origin =
+        Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())).origin();
     let (mut surfaces, materials): (Vec<_>, Vec<_>) =
         shapes.into_iter().map(|(shape, material)| (shape.narrow(origin), material)).unzip();
     normals::complete(&mut surfaces, progress)?;

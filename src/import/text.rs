@@ -41,6 +41,11 @@ pub(crate) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// Whether there are NULs near the start, as in nearly every binary file and no decoded text.
+pub(super) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0]) || trim(bytes).iter().take(512).any(|&byte| byte == 0)
+}
+
 /// White space, and the NULs and Ctrl-Zs that some programs pad a file with.
 #[inline]
 pub(super) fn is_blank(byte: u8) -> bool {
@@ -68,7 +73,8 @@ pub(super) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
 
 /// A finite number, with a decimal point or comma.
 pub(super) fn number(word: &[u8]) -> Option<f64> {
-    str::from_utf8(word).ok()?.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    let word = str::from_utf8(word).ok()?;
+    word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|number: &f64| number.is_finite())
 }
 
 /// Makes text from a file safe to show: control codes and the marks that reorder text are spelled out.

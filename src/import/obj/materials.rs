@@ -62,10 +62,7 @@ fn read_libraries(survey: &Survey, path: &Path, report: &mut Report) -> Vec<Defi
         let is_list =
             file::resolve(path, name).is_none() && name.to_lowercase().replace('"', "").contains(".mtl ");
         for name in if is_list { split_names(name) } else { vec![name.as_str()] } {
-            match file::resolve(path, name) {
-                Some(library) => found.push(library),
-                None => report.note_missing("material library", name, path, Some(*line)),
-            }
+            found.extend(report.find("material library", name, path, Some(*line)));
         }
     }
     // Renaming a pair of files leaves the old name inside.
@@ -138,14 +135,7 @@ impl Look {
 impl Recipe {
     fn new(definition: &Definition, report: &mut Report) -> Option<Self> {
         let Definition { path, colour_map, alpha_map, .. } = definition;
-        let mut find = |map: &Map| {
-            let found = file::resolve(path, &map.name);
-            match &found {
-                Some(picture) => report.note_file(picture),
-                None => report.note_missing("texture", &map.name, path, Some(map.line)),
-            }
-            found
-        };
+        let mut find = |map: &Map| report.find("texture", &map.name, path, Some(map.line));
         let wrap = colour_map.as_ref().or(alpha_map.as_ref())?.wrap;
         Some(Self {
             colour: colour_map.as_ref().and_then(&mut find),

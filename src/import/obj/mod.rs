@@ -37,7 +37,7 @@ pub(super) fn read(
     report: &mut Report,
     progress: &Progress,
 ) -> Result<Model, Cause> {
-    if text::trim(&text).iter().take(256).any(|&byte| byte == 0) || text.starts_with(&[0, 0]) {
+    if text::is_binary(&text) {
         return Err(
             "this is a binary file, such as a compiler's object file, and not a Wavefront OBJ model".into()
         );
