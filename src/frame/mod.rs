@@ -122,6 +122,11 @@ impl Frame {
         self.depths.values()
     }
 
+    /// The colours and the depths at once, both to change.
+    pub fn planes_mut(&mut self) -> (&mut [u32], &mut [f32]) {
+        (self.colours.values_mut(), self.depths.values_mut())
+    }
+
     /// Red, green, blue and straight alpha for every pixel, as image encoders take them.
     pub fn to_rgba8(&self) -> Vec<u8> {
         self.colours().iter().map(|&colour| Colour(colour).to_rgba8()).collect::<Vec<_>>().into_flattened()

@@ -50,3 +50,22 @@ macro_rules! vectorized {
     };
 }
 pub(crate) use vectorized;
+
+/// The instruction set in use, as `ZVIEW_SIMD` spells it.
+pub fn level_name() -> &'static str {
+    match level() {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        level => {
+            let has = [level.as_avx512().is_some(), level.as_avx2().is_some(), level.as_sse4_2().is_some()];
+            NAMES[has.iter().position(|&has| has).unwrap_or(3)]
+        }
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        level => {
+            if level.is_fallback() {
+                "scalar"
+            } else {
+                NAMES[0]
+            }
+        }
+    }
+}

@@ -42,8 +42,9 @@ pub fn pow<S: Simd>(base: Float<S>, exponent: f32) -> Float<S> {
 
 const MANTISSA_BITS: u32 = 23;
 
+/// The base-2 logarithm of a positive number, to about four places.
 #[inline(always)]
-fn log2<S: Simd>(x: Float<S>) -> Float<S> {
+pub fn log2<S: Simd>(x: Float<S>) -> Float<S> {
     // Splitting at sqrt(1/2) keeps the error small near 1, where a high power would magnify it.
     let bits: Int<S> = x.bitcast();
     let exponent = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> MANTISSA_BITS;

@@ -14,8 +14,8 @@ mod packed;
 mod vector;
 
 pub use fearless_simd::{Simd, prelude};
-pub use level::{UnknownLevel, check_level};
-pub use math::{inverse_sqrt, mix, pow, saturate, smoothstep};
+pub use level::{UnknownLevel, check_level, level_name};
+pub use math::{inverse_sqrt, log2, mix, pow, saturate, smoothstep};
 pub use vector::{Vec2, Vec3, Vec4};
 
 pub(crate) use gather::{Row, gather_rows, gather_squares, store_rows};

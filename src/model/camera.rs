@@ -1,10 +1,10 @@
 //! Where a model is seen from.
 
 use glam::camera::rh::proj::directx;
-use glam::camera::rh::view::look_at_mat4;
+use glam::camera::rh::view::look_to_mat4;
 use glam::{Mat4, Vec3};
 
-use super::Bounds;
+use super::{Bounds, Outline};
 use crate::frame::DepthScale;
 
 /// An eye that looks at a target, with +Y up.
@@ -47,20 +47,27 @@ impl Camera {
         Self { eye, target, fov: Self::DEFAULT_FOV, parallel: false }
     }
 
-    /// Looks at all of `bounds` from three-quarters, in a frame whose width over height is `aspect`.
-    /// It stays in the picture from any other direction too.
-    pub fn framing(bounds: Bounds, fov: f32, aspect: f32) -> Self {
-        let half_angle = ((fov.to_radians() / 2.0).tan() * aspect.min(1.0)).atan();
-        let radius = Some(bounds.radius()).filter(|radius| radius.is_normal()).unwrap_or(1.0);
-        let eye = bounds.centre() + Vec3::new(0.55, 0.42, 0.85).normalize() * radius / half_angle.sin();
-        Self { fov, ..Self::new(eye, bounds.centre()) }
+    /// Looks at all of `outline` from three-quarters, in a frame whose width over height is `aspect`.
+    /// It stays in the picture when the eye goes round the vertical.
+    pub fn framing(outline: &Outline, fov: f32, aspect: f32) -> Self {
+        const FILL: f32 = 0.9;
+        let (back, centre) = (Vec3::new(0.55, 0.42, 0.85).normalize(), outline.bounds.centre());
+        let right = Vec3::Y.cross(back).normalize();
+        let (up, slope) = (back.cross(right), FILL * (fov.to_radians() / 2.0).tan());
+        let needed = outline.points().map(|point| {
+            point.dot(back) + (point.dot(right).abs() / aspect).max(point.dot(up).abs()) / slope
+        });
+        let distance = Some(needed.fold(0.0, f32::max)).filter(|distance| distance.is_normal());
+        let distance = distance.unwrap_or(1.0).max(centre.abs().max_element() * 1e-5);
+        Self { fov, ..Self::new(centre + back * distance, centre) }
     }
 
     /// The matrices, with a near plane that cuts nothing within `bounds` unless the eye touches it.
     pub fn view(&self, aspect: f32, bounds: Bounds) -> View {
-        let (forward, distance) = (self.target - self.eye).normalize_and_length();
+        let (forward, distance) = (self.target - self.eye).as_dvec3().normalize_and_length();
+        let (forward, distance) = (forward.as_vec3(), distance as f32);
         let up = if forward.cross(Vec3::Y).length_squared() > 1e-12 { Vec3::Y } else { Vec3::Z * forward.y };
-        let view_from_world = look_at_mat4(self.eye, self.target, up);
+        let view_from_world = look_to_mat4(self.eye, forward, up);
         let depths = Bounds::around(bounds.corners().map(|corner| -view_from_world.transform_point3(corner)));
         if !self.parallel {
             let near =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 use crate::raster::Blend;
-use crate::texture::Texture;
+use crate::texture::{Opacity, Texture};
 
 /// A surface's look under the stock lighting. Colours are as displayed, 0 to 1.
 #[derive(Clone, Debug)]
@@ -24,6 +24,18 @@ pub struct Material {
     pub blend: Blend,
     /// Shows the base colour without lighting, as meshes with no normals always do.
     pub unlit: bool,
+}
+
+impl Material {
+    /// A matt material that shows `texture` as it is, see-through where the texture is.
+    pub fn textured(texture: Arc<Texture>) -> Self {
+        let blend = match texture.opacity() {
+            Opacity::Opaque => Blend::Opaque,
+            Opacity::CutOut => Blend::CutOut(0.5),
+            Opacity::Translucent => Blend::Alpha,
+        };
+        Self { colour: Vec4::ONE, texture: Some(texture), blend, ..Self::default() }
+    }
 }
 
 impl Default for Material {

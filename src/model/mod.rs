@@ -9,14 +9,14 @@ mod material;
 mod node;
 pub mod shapes;
 
-pub use bounds::Bounds;
+pub use bounds::{Bounds, Outline};
 pub use camera::{Camera, View};
 pub use draw_list::DrawList;
 pub use lighting::{DrawMode, Fog, Style};
 pub use material::Material;
 pub use node::Node;
 
-use glam::{DVec3, Mat4};
+use glam::{DVec3, Mat4, Vec3};
 
 pub(crate) use lighting::{WIRE, WIRE_GROUND, diffuse, normal_colour};
 
@@ -62,9 +62,18 @@ impl Model {
 
     /// The box around everything that is drawn. This visits every vertex.
     pub fn bounds(&self) -> Bounds {
-        let boxes = self.instances().into_iter().map(|(part, model_from_part)| {
-            Bounds::around(part.mesh.positions().map(|position| model_from_part.transform_point3(position)))
-        });
-        boxes.fold(Bounds::EMPTY, Bounds::union)
+        Bounds::around(self.positions(Mat4::IDENTITY))
+    }
+
+    /// The outline of everything that is drawn, once placed in the world. This visits every vertex.
+    pub fn outline(&self, world_from_model: Mat4) -> Outline {
+        Outline::around(|| self.positions(world_from_model))
+    }
+
+    fn positions(&self, world_from_model: Mat4) -> impl Iterator<Item = Vec3> {
+        self.instances().into_iter().flat_map(move |(part, model_from_part)| {
+            let world_from_part = world_from_model * model_from_part;
+            part.mesh.positions().map(move |position| world_from_part.transform_point3(position))
+        })
     }
 }

@@ -133,6 +133,7 @@ impl Mesh {
         })
     }
 
+    #[inline]
     fn position(&self, vertex: usize) -> Vec3 {
         Vec3::from_array(self.positions[vertex / LANES].each_ref().map(|axis| axis.0[vertex % LANES]))
     }

@@ -1,21 +1,8 @@
 //! What a scene draws on, and what it is asked to draw.
 
-use glam::DVec3;
-
 use crate::frame::{Colour, DepthScale, Frame};
 use crate::model::{DrawMode, Style};
 use crate::raster::{Cull, Draw, Fill, Pass, Renderer, Samples, State};
-
-/// The camera as the command line gives it, in a file's own coordinates.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Viewpoint {
-    /// Where to look from.
-    pub eye: Option<DVec3>,
-    /// What to look at.
-    pub target: Option<DVec3>,
-    /// The vertical field of view, in degrees.
-    pub fov: Option<f32>,
-}
 
 /// Everything about one picture that is not the scene's own to decide.
 #[derive(Clone, Copy, Debug, PartialEq)]

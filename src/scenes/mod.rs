@@ -3,13 +3,24 @@
 //! A scene never sees a window or a terminal: it takes [`Input`] and draws on a [`Canvas`].
 
 mod canvas;
+pub(crate) mod catalogue;
+mod cube;
+mod donut;
 mod input;
+mod orbit;
+mod pyramids;
 mod setting;
+mod viewer;
 
-pub use canvas::{Canvas, Shot, Viewpoint};
+pub use canvas::{Canvas, Shot};
+pub use cube::Cube;
+pub use donut::Donut;
 pub use input::Input;
+pub use orbit::{Orbit, Viewpoint};
+pub use pyramids::Pyramids;
 pub(crate) use setting::choice;
 pub use setting::{Choice, Setting, Value};
+pub use viewer::{Subject, Up, Viewer};
 
 use glam::Vec2;
 
@@ -17,7 +28,7 @@ use crate::frame::Frame;
 pub use crate::frame::{Cell, Cells, Lettering};
 
 /// Something to look at. Only `name` and `draw` are required.
-pub trait Scene {
+pub trait Scene: std::any::Any {
     /// One lower-case word, as the command line spells it.
     fn name(&self) -> &'static str;
 
@@ -43,20 +54,21 @@ pub trait Scene {
     fn settings_changed(&mut self) {}
 
     /// Responds to the user over `dt` seconds. Animation goes by [`Shot::time`] instead.
-    fn update(&mut self, _input: &Input, _dt: f32) {}
+    fn update(&mut self, input: &Input, dt: f32) {
+        if let Some(orbit) = self.orbit() {
+            orbit.update(input, dt);
+        }
+    }
 
     /// Whether the picture changes with time. One that does not is drawn only when something happens.
     fn is_animated(&self) -> bool {
         true
     }
 
-    /// The camera, if it is one that `--eye`, `--target` and `--fov` describe.
-    fn viewpoint(&self) -> Option<Viewpoint> {
+    /// Its camera, if that is one that `--eye`, `--target` and `--fov` describe.
+    fn orbit(&mut self) -> Option<&mut Orbit> {
         None
     }
-
-    /// Moves the camera. Only called if there is a [`viewpoint`](Self::viewpoint).
-    fn set_viewpoint(&mut self, _viewpoint: Viewpoint) {}
 
     /// The side of the square frame that it draws into, if it does not take the size of the window.
     fn grid(&self) -> Option<usize> {

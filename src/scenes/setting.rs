@@ -55,8 +55,8 @@ pub enum Value<'a> {
     Switch(&'a mut bool),
     /// One of a few names.
     Choice(&'a mut dyn Choice),
-    /// A colour.
-    Colour(&'a mut Colour),
+    /// A colour, and whether it may be `none`.
+    Colour(&'a mut Colour, bool),
 }
 
 /// A setting. Its default is whatever a new scene holds.
@@ -108,7 +108,12 @@ impl<'a> Setting<'a> {
 
     /// A colour.
     pub fn colour(name: &'static str, field: &'a mut Colour, help: &'static str) -> Self {
-        Self::new(name, Value::Colour(field), help)
+        Self::new(name, Value::Colour(field, false), help)
+    }
+
+    /// A colour, or `none` for transparent.
+    pub fn backdrop(name: &'static str, field: &'a mut Colour, help: &'static str) -> Self {
+        Self::new(name, Value::Colour(field, true), help)
     }
 
     /// Binds a letter that flips or cycles it.
@@ -120,7 +125,7 @@ impl<'a> Setting<'a> {
 impl Value<'_> {
     /// Takes the value that `text` spells, or returns `None` if that is not [`allowed`](Self::allowed).
     pub fn parse(&mut self, text: &str) -> Option<()> {
-        let text = &text.trim().to_ascii_lowercase();
+        let text = &text.trim().to_ascii_lowercase().replace("color", "colour");
         match self {
             Self::Number(field, range) => {
                 **field = text.parse().ok().filter(|value| range.contains(value))?
@@ -131,7 +136,8 @@ impl Value<'_> {
                 **field = words.iter().position(|word| word == text)? % 2 == 1;
             }
             Self::Choice(field) => field.choose(field.names().iter().position(|name| name == text)?),
-            Self::Colour(field) => **field = text.parse().ok()?,
+            Self::Colour(field, true) if text == "none" => **field = Colour::TRANSPARENT,
+            Self::Colour(field, _) => **field = text.parse().ok()?,
         }
         Some(())
     }
@@ -142,8 +148,9 @@ impl Value<'_> {
             Self::Number(_, range) => format!("a number from {} to {}", range.start(), range.end()),
             Self::Whole(_, range) => format!("a whole number from {} to {}", range.start(), range.end()),
             Self::Switch(_) => "on or off".into(),
-            Self::Choice(field) => field.names().join(" or "),
-            Self::Colour(_) => "a colour as RRGGBB".into(),
+            Self::Choice(field) => format!("one of {}", field.names().join(", ")),
+            Self::Colour(_, false) => "a colour as RRGGBB".into(),
+            Self::Colour(_, true) => "a colour as RRGGBB, or none".into(),
         }
     }
 
@@ -161,7 +168,7 @@ impl Value<'_> {
             }
             Self::Switch(field) => **field ^= true,
             Self::Choice(field) => field.cycle(steps as isize),
-            Self::Colour(field) => {
+            Self::Colour(field, _) => {
                 let rgb = field.rgb();
                 let rotated = if steps > 0 { [rgb.z, rgb.x, rgb.y] } else { [rgb.y, rgb.z, rgb.x] };
                 **field = Colour::from_rgb(rotated.into());
@@ -178,7 +185,8 @@ impl fmt::Display for Value<'_> {
             Self::Whole(field, _) => field.fmt(f),
             Self::Switch(field) => f.write_str(if **field { "on" } else { "off" }),
             Self::Choice(field) => f.write_str(field.name()),
-            Self::Colour(field) => field.fmt(f),
+            Self::Colour(field, _) if **field == Colour::TRANSPARENT => f.write_str("none"),
+            Self::Colour(field, _) => field.fmt(f),
         }
     }
 }

@@ -1,0 +1,94 @@
+//! The scenes by name, and the files that they show.
+
+use std::any::Any;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Cube, Donut, Pyramids, Scene, Subject, Up, Viewer};
+use crate::import::{self, Format, Loaded, Progress};
+use crate::model::{Material, Model};
+
+/// Makes a scene from a seed.
+pub type Maker = fn(u64) -> Box<dyn Scene>;
+
+/// In the order of the number keys.
+pub const SCENES: &[(&str, Maker)] = &[
+    ("donut", |seed| Box::new(Donut::new(seed))),
+    ("cube", |_| Box::new(Cube::default())),
+    ("pyramids", |seed| Box::new(Pyramids::new(seed))),
+    // RAYCAST ("raycaster", |seed| Box::new(Raycaster::built_in(seed))),
+    ("viewer", |_| Box::new(Viewer::default())),
+    // RAYCAST ("city", |seed| Box::new(Raycaster::city(seed))),
+];
+
+/// The name of the scene that shows this file, going by its extension.
+pub fn scene_for(path: &Path) -> Option<&'static str> {
+    let extension = path.extension()?.to_ascii_lowercase();
+    let is_level = extension == "txt" || extension == "cub";
+    Format::of(path).map(|_| "viewer").or(is_level.then_some("raycaster"))
+}
+
+/// What a file holds.
+pub enum Document {
+    Model(Box<Subject>),
+    // RAYCAST Level(Box<LevelFile>),
+}
+
+impl Document {
+    /// Reads a model or a level. `texture` is for a model's parts that have none.
+    pub fn load(
+        path: &Path,
+        texture: Option<&Path>,
+        progress: &Progress,
+    ) -> Result<Loaded<Self>, import::Error> {
+        // RAYCAST if Format::of(path).is_none() { return Ok(map(import::load_level(path, progress)?, |level| Self::Level(Box::new(level)))); }
+        let mut loaded = import::load_model(path, progress)?;
+        if let Some(texture) = texture {
+            paint(&mut loaded, texture)?;
+        }
+        let up = if Format::of(path) == Some(Format::Stl) { Up::Z } else { Up::Y };
+        Ok(map(loaded, |model| Self::Model(Box::new(Subject::new(model, up)))))
+    }
+
+    /// A new scene that shows it.
+    pub fn into_scene(self, _seed: u64) -> Box<dyn Scene> {
+        match self {
+            Self::Model(subject) => Box::new(Viewer::new(*subject)),
+            // RAYCAST Self::Level(level) => Box::new(Raycaster::new(*level, seed)),
+        }
+    }
+
+    /// Takes the place of what `scene` shows. A new version of the same file keeps the viewpoint.
+    pub fn replace_in(self, scene: &mut Box<dyn Scene>, is_same_file: bool, seed: u64) {
+        let shown: &mut dyn Any = scene.as_mut();
+        match self {
+            Self::Model(subject) if let Some(viewer) = shown.downcast_mut::<Viewer>() => {
+                if is_same_file {
+                    viewer.reload(*subject)
+                } else {
+                    viewer.show(*subject)
+                }
+            }
+            // RAYCAST Self::Level(level) if is_same_file && let Some(raycaster) = shown.downcast_mut::<Raycaster>() => raycaster.replace_level(*level),
+            document => *scene = document.into_scene(seed),
+        }
+    }
+}
+
+fn map<T, U>(loaded: Loaded<T>, change: impl FnOnce(T) -> U) -> Loaded<U> {
+    let Loaded { value, warnings, files, missing } = loaded;
+    Loaded { value: change(value), warnings, files, missing }
+}
+
+fn paint(loaded: &mut Loaded<Model>, path: &Path) -> Result<(), import::Error> {
+    let texture = Arc::new(import::load_texture(path)?);
+    loaded.files.push(path.into());
+    let bare =
+        loaded.value.parts.iter_mut().filter(|part| part.mesh.has_uvs() && part.material.texture.is_none());
+    let painted = bare.map(|part| part.material = Material::textured(texture.clone())).count();
+    if painted == 0 {
+        let reason = "no part of the model has texture coordinates and lacks a texture";
+        loaded.warnings.push(import::printable(&format!("{} is not used: {reason}", path.display())));
+    }
+    Ok(())
+}

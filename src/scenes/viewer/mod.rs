@@ -1,0 +1,183 @@
+//! A viewer for any model.
+
+mod grid;
+mod planet;
+
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DAffine3, Mat4};
+
+use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
+use crate::model::{Bounds, DrawList, DrawMode, Model, Outline, Part, Style};
+use crate::raster::Topology;
+
+/// Which of a file's axes points up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Up {
+    /// As in OBJ and glTF.
+    Y,
+    /// As in most CAD programs.
+    Z,
+}
+choice!(Up { Y: "y", Z: "z" });
+
+impl Up {
+    fn rotation(self) -> DAffine3 {
+        if self == Self::Z { DAffine3::from_rotation_x(-FRAC_PI_2) } else { DAffine3::IDENTITY }
+    }
+
+    fn world_from_model(self) -> Mat4 {
+        self.rotation().as_affine3a().into()
+    }
+}
+
+/// A model, stood upright and measured. This takes a while, so it can be done on any thread.
+pub struct Subject {
+    model: Model,
+    up: Up,
+    outline: Outline,
+}
+
+impl Subject {
+    /// Measures `model`.
+    pub fn new(model: Model, up: Up) -> Self {
+        Self { outline: model.outline(up.world_from_model()), model, up }
+    }
+}
+
+/// Shows a model, framed whatever its size.
+pub struct Viewer {
+    subject: Subject,
+    orbit: Orbit,
+    grid: Option<(Part, Bounds)>,
+    up: Up,
+    edges: bool,
+    shows_grid: bool,
+    flat: bool,
+    thickness: f32,
+}
+
+impl Default for Viewer {
+    /// A viewer of a model of our own.
+    fn default() -> Self {
+        Self::new(Subject::new(planet::model(), Up::Y))
+    }
+}
+
+impl Viewer {
+    /// A viewer of `subject`.
+    pub fn new(subject: Subject) -> Self {
+        let (orbit, up) = (Orbit::new(subject.outline.clone()), subject.up);
+        let mut viewer = Self {
+            subject,
+            orbit,
+            grid: None,
+            up,
+            edges: false,
+            shows_grid: false,
+            flat: false,
+            thickness: 1.0,
+        };
+        viewer.aim();
+        viewer
+    }
+
+    /// Shows another model with the same switches, and frames it.
+    pub fn show(&mut self, subject: Subject) {
+        (self.up, self.subject) = (subject.up, subject);
+        (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
+        self.aim();
+    }
+
+    /// Shows a new version of the model from where the camera is.
+    pub fn reload(&mut self, subject: Subject) {
+        self.orbit.hold();
+        self.subject = subject;
+        self.aim();
+    }
+
+    fn aim(&mut self) {
+        let subject = &mut self.subject;
+        if subject.up != self.up {
+            (subject.up, subject.outline) = (self.up, subject.model.outline(self.up.world_from_model()));
+        }
+        let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
+        self.orbit.set_subject(subject.outline.clone(), world_from_file);
+        self.grid = None;
+    }
+
+    /// How wide a part's lines or points are. The fewer the points, the larger, so that clouds look solid.
+    fn thickness_of(&self, part: &Part, frame_height: f32) -> f32 {
+        let usual = match part.mesh.topology() {
+            Topology::Points => {
+                (frame_height / (part.mesh.primitive_count() as f32).sqrt()).min(frame_height / 150.0)
+            }
+            _ => frame_height / 500.0,
+        };
+        (self.thickness * usual.max(1.25)).max(1.0)
+    }
+}
+
+impl Scene for Viewer {
+    fn name(&self) -> &'static str {
+        "viewer"
+    }
+
+    fn about(&self) -> String {
+        "Shows OBJ, STL, PLY and glTF files: name one on the command line. It is loaded again whenever \
+         it is saved."
+            .into()
+    }
+
+    fn hint(&self) -> &'static str {
+        "drag orbits, right-drag pans, wheel zooms, WASD flies, R resets"
+    }
+
+    fn settings(&mut self) -> Vec<Setting<'_>> {
+        vec![
+            Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
+            Setting::switch("grid", &mut self.shows_grid, "Show the ground and the axes").key('g'),
+            Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f'),
+            Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o'),
+            Setting::choice("up", &mut self.up, "The file's axis that points up").key('y'),
+            Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points"),
+        ]
+    }
+
+    fn settings_changed(&mut self) {
+        if self.up != self.subject.up {
+            (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
+            self.aim();
+        }
+    }
+
+    fn is_animated(&self) -> bool {
+        false
+    }
+
+    fn orbit(&mut self) -> Option<&mut Orbit> {
+        Some(&mut self.orbit)
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
+        let (world_from_model, bounds) = (self.up.world_from_model(), self.orbit.bounds());
+        if self.shows_grid && self.grid.is_none() {
+            let grid = grid::under(bounds, world_from_model);
+            let both = Bounds::around(grid.mesh.positions()).union(bounds);
+            self.grid = Some((grid, both));
+        }
+        let grid = self.grid.as_ref().filter(|_| self.shows_grid);
+        let view = self.orbit.view_of(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
+
+        let mut list = DrawList::new(view);
+        let mut style = Style { flat: self.flat, edges: self.edges, ..shot.style() };
+        for (part, model_from_part) in self.subject.model.instances() {
+            style.state.thickness = self.thickness_of(part, canvas.frame.size().y);
+            list.add_part(part, world_from_model * model_from_part, &style);
+        }
+        if let Some((grid, _)) = grid {
+            list.add_part(grid, Mat4::IDENTITY, &Style { mode: DrawMode::Shaded, ..shot.style() });
+        }
+        canvas.render(&shot.pass(view.depth), &list.draws());
+    }
+}
