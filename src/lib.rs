@@ -13,10 +13,14 @@ mod raster;
 #[cfg(feature = "app")]
 pub mod scenes;
 mod texture;
+#[cfg(feature = "app")]
+mod view;
 
 pub use frame::{Colour, DepthScale, Fragment, Frame, MAX_SIDE, NotAColour, Probe, Source, Target};
 pub use glam;
-pub use model::{Bounds, Camera, DrawList, DrawMode, Fog, Material, Model, Node, Part, Style, View, shapes};
+pub use model::{
+    Bounds, Camera, DrawList, DrawMode, Fog, Material, Model, Node, Outline, Part, Style, View, shapes,
+};
 pub use raster::{
     Blend, Cull, Draw, Fill, Geometry, Interpolation, MAX_VARYINGS, Mesh, Pass, PerPixel, Pixel, Renderer,
     Samples, Shader, State, Surface, Topology, Varyings, Vertex,

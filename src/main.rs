@@ -1,1 +1,5 @@
-fn main() {}
+//! The `zview` program.
+
+fn main() -> std::process::ExitCode {
+    zview::app::main()
+}

@@ -1,0 +1,207 @@
+//! The command line.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use glam::DVec3;
+
+use crate::frame::MAX_SIDE;
+
+const EXAMPLES: &str = "\
+Examples:
+  zview                                  Open the window; keys 1 to 6 switch scenes
+  zview model.glb                        Look at a model
+  zview --terminal raycaster             Walk a level over SSH
+  zview render model.obj -o model.png    Draw a picture without a display
+  zview render donut -o donut.txt        Draw ASCII art
+  zview render cube --frames 50 -o a.gif Draw an animation
+  zview settings pyramids                List what --set takes";
+
+/// Shows a CPU framebuffer and its depth buffer: demos, models and levels, in a window, a terminal or a file.
+#[derive(Parser)]
+#[command(name = "zview", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A scene (donut, cube, pyramids, raycaster, viewer, city), models (.obj .stl .ply .gltf .glb) or levels (.txt .cub)
+    pub what: Vec<PathBuf>,
+    /// Draw in the terminal rather than a window
+    #[arg(short, long)]
+    pub terminal: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Draw a picture or an animation, without a display
+    Render(Render),
+    /// Time frames
+    Bench(Bench),
+    /// Describe a model
+    Info(Info),
+    /// List the settings of a scene or file
+    Settings {
+        /// A scene, a model or a level
+        what: PathBuf,
+    },
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Manual,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// A scene, a model or a level
+    pub what: PathBuf,
+    /// The picture: .png, .jpg, .gif or .txt, or - for PNG on standard output
+    #[arg(short, long, value_name = "FILE", required_unless_present = "depth")]
+    pub output: Option<PathBuf>,
+    /// Also write each pixel's distance along the view axis
+    #[arg(long, value_name = "FILE.pfm")]
+    pub depth: Option<PathBuf>,
+    /// Draw an animation of this many frames: one GIF, or numbered files
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub frames: Option<u32>,
+    /// Frames a second
+    #[arg(long, value_name = "F", default_value = "25", requires = "frames", value_parser = number(0.01..=1000.0))]
+    pub fps: f64,
+    /// Draw only these frames, counted from 0
+    #[arg(long, value_name = "FIRST-LAST", requires = "frames", value_parser = range)]
+    pub range: Option<RangeInclusive<u32>>,
+    /// Go once round the subject, as a still scene does anyway
+    #[arg(long, requires = "frames")]
+    pub turntable: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// A scene, a model or a level
+    pub what: PathBuf,
+    /// How many frames to time, going once round the subject
+    #[arg(long, value_name = "N", default_value = "60", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub frames: u32,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Save the last frame
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Save the last frame's distances
+    #[arg(long, value_name = "FILE.pfm")]
+    pub depth: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Info {
+    /// The model
+    pub file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The options of every command that draws.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Drawing")]
+pub struct Common {
+    /// Width and height in pixels [default: 1280x720], or in characters for .txt [default: 120x40]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(usize, usize)>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Change a slider or switch; `zview settings WHAT` lists them
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// The moment of the animation
+    #[arg(long, value_name = "SECONDS", default_value = "0", allow_hyphen_values = true, value_parser = number(0.0..=1e7))]
+    pub time: f64,
+    /// The seed of everything random
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub seed: u64,
+    /// Where to look from, in the file's coordinates
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub eye: Option<DVec3>,
+    /// What to look at
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub target: Option<DVec3>,
+    /// The vertical field of view [default: 40]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(0.1..=179.0))]
+    pub fov: Option<f64>,
+    /// Skip one side of every triangle [default: none]
+    #[arg(long, value_name = "none|back|front")]
+    pub cull: Option<String>,
+    /// Samples a pixel [default: 4]
+    #[arg(long, value_name = "1|4")]
+    pub msaa: Option<String>,
+    /// The colour behind everything; none is transparent
+    #[arg(long, value_name = "RRGGBB|none")]
+    pub background: Option<String>,
+    /// What to show: colour, depth, split, overdraw, wireframe, normals or ascii
+    #[arg(long, value_name = "NAME")]
+    pub view: Option<String>,
+    /// Draw chunky pixels, N to a side
+    #[arg(long, value_name = "N")]
+    pub pixel_scale: Option<String>,
+    /// The model's axis that points up [default: z for STL, otherwise y]
+    #[arg(long, value_name = "y|z")]
+    pub up: Option<String>,
+    /// A texture for a model that comes without one
+    #[arg(long, value_name = "FILE")]
+    pub texture: Option<PathBuf>,
+}
+
+impl Common {
+    /// The options that are a setting under a shorter spelling.
+    pub fn shorthands(&self) -> [(&'static str, Option<&String>); 6] {
+        [
+            ("cull", self.cull.as_ref()),
+            ("msaa", self.msaa.as_ref()),
+            ("background", self.background.as_ref()),
+            ("view", self.view.as_ref()),
+            ("pixel-scale", self.pixel_scale.as_ref()),
+            ("up", self.up.as_ref()),
+        ]
+    }
+}
+
+fn size(text: &str) -> Result<(usize, usize), String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let sides =
+        text.split_once(['x', 'X', '×', ',']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or(format!("expected a size such as 1280x720, each side from 1 to {MAX_SIDE}"))
+}
+
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.abs() < 1e30);
+    let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .map(DVec3::from_array)
+        .ok_or("expected three numbers such as 3,2,-4.5")
+}
+
+fn number(allowed: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let value = text.trim().parse().ok().filter(|value| allowed.contains(value));
+        value.ok_or_else(|| format!("expected a number from {} to {}", allowed.start(), allowed.end()))
+    }
+}
+
+fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
+    range.filter(|range| !range.is_empty()).ok_or("expected frames such as 0-24, or one such as 7")
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_ascii_lowercase().replace('_', "-"), value.into()))
+}

@@ -1,0 +1,108 @@
+//! Applying the command line to a scene.
+
+use std::path::Path;
+
+use super::cli::Common;
+use super::failure::{Failure, Result};
+use super::studio::{Controls, View};
+use crate::scenes::{Scene, Setting, Viewpoint, catalogue};
+
+pub const DEFAULT_SIZE: (usize, usize) = (1280, 720);
+
+/// What a word on the command line stands for.
+pub enum What {
+    /// A scene, by its place in the names that were offered.
+    Scene(usize),
+    File,
+}
+
+pub fn identify(word: &Path, names: &[&str]) -> Result<What> {
+    if let Some(index) = names.iter().position(|name| word.as_os_str().eq_ignore_ascii_case(name)) {
+        return Ok(What::Scene(index));
+    }
+    if catalogue::scene_for(word).is_some() {
+        return Ok(What::File);
+    }
+    let (name, kinds) = (word.display(), "a model (.obj .stl .ply .gltf .glb) or a level (.txt .cub)");
+    Err(match word.metadata() {
+        Ok(found) if found.is_dir() => Failure::fault(format!("{name} is a folder; name {kinds} in it")),
+        Ok(_) => Failure::fault(format!("cannot show {name}: it must be {kinds}")),
+        Err(_) => Failure::usage(format!(
+            "there is no scene or file called {name}; name {}, {kinds}",
+            names.join(", ")
+        )),
+    })
+}
+
+/// Starts rayon's pool, with this thread in it so that a small frame waits for no other to wake.
+pub fn start_threads(common: &Common) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(common.threads.map_or(0, usize::from));
+    // A program that calls `main_with` may have started a pool of its own, which serves as well.
+    pool.use_current_thread().build_global().ok();
+}
+
+/// Every setting in force: the scene's, and then those that all scenes share.
+pub fn all_settings<'a>(scene: &'a mut dyn Scene, controls: &'a mut Controls) -> Vec<Setting<'a>> {
+    let mut settings = scene.settings();
+    settings.extend(controls.settings());
+    settings
+}
+
+pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) -> Result {
+    if scene.opens_in_ascii() {
+        controls.view = View::Ascii;
+    }
+    for (name, value) in common.shorthands().into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        set(scene, controls, name, value)
+            .map_err(|cause| Failure::usage(format!("--{name} {value}: {cause}")))?;
+    }
+    for (name, value) in &common.set {
+        set(scene, controls, name, value)
+            .map_err(|cause| Failure::usage(format!("--set {name}={value}: {cause}")))?;
+    }
+    aim(Viewpoint { eye: common.eye, target: common.target, fov: common.fov.map(|fov| fov as f32) }, scene)
+}
+
+pub fn set(
+    scene: &mut dyn Scene,
+    controls: &mut Controls,
+    name: &str,
+    value: &str,
+) -> std::result::Result<(), String> {
+    let scene_name = scene.name();
+    let mut settings = all_settings(scene, controls);
+    let Some(setting) = settings.iter_mut().find(|setting| setting.name == name) else {
+        let names: Vec<_> = settings.iter().map(|setting| setting.name).collect();
+        return Err(format!("{scene_name} has no such setting; it has {}", names.join(", ")));
+    };
+    setting.value.parse(value).ok_or_else(|| format!("{name} must be {}", setting.value.allowed()))?;
+    drop(settings);
+    scene.settings_changed();
+    Ok(())
+}
+
+fn aim(viewpoint: Viewpoint, scene: &mut dyn Scene) -> Result {
+    if viewpoint == Viewpoint::default() {
+        return Ok(());
+    }
+    let Some(orbit) = scene.orbit() else {
+        let names = scene.settings().iter().map(|setting| setting.name).collect::<Vec<_>>().join(", ");
+        return Err(Failure::usage(format!(
+            "--eye, --target and --fov do not apply to {}; use --set with {names}",
+            scene.name()
+        )));
+    };
+    orbit.viewpoint = viewpoint;
+    if orbit.camera().eye == orbit.camera().target {
+        return Err(Failure::usage("--eye is at the target, so it looks nowhere; move --eye or --target"));
+    }
+    Ok(())
+}
+
+pub fn check_texture(common: &Common, what: &[impl AsRef<Path>]) -> Result {
+    if common.texture.is_some() && !what.iter().any(|word| crate::import::Format::of(word.as_ref()).is_some())
+    {
+        return Err(Failure::usage("--texture is for a model; name a model file as well"));
+    }
+    Ok(())
+}

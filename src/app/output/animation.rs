@@ -1,0 +1,96 @@
+//! Encoding a GIF, a few frames at a time.
+
+use std::io;
+
+use color_quant::NeuQuant;
+use rayon::prelude::*;
+
+use super::Destination;
+use crate::app::failure::Result;
+use crate::frame::{Colour, Frame};
+
+/// The palette entry of see-through pixels.
+const CLEAR: u8 = 255;
+
+pub struct Gif {
+    destination: Destination,
+    /// Collects the bytes of a few frames, which are then moved to the destination.
+    encoder: gif::Encoder<Vec<u8>>,
+    size: (u16, u16),
+    /// Pictures not yet encoded, and how long each shows, in hundredths of a second.
+    waiting: Vec<(Vec<u32>, u16)>,
+}
+
+impl Gif {
+    pub fn new(destination: Destination, (width, height): (usize, usize)) -> Self {
+        let size = (width as u16, height as u16);
+        let mut encoder = gif::Encoder::new(Vec::new(), size.0, size.1, &[]).expect("memory can be written");
+        encoder.set_repeat(gif::Repeat::Infinite).expect("memory can be written");
+        Self { destination, encoder, size, waiting: Vec::new() }
+    }
+
+    /// Adds frame `index` of an animation at `fps`.
+    pub fn push(&mut self, frame: &Frame, index: u32, fps: f64) -> Result {
+        // Rounding each frame's start, and not its length, keeps the whole at the right speed.
+        let start = |index: u32| (100.0 * f64::from(index) / fps).round();
+        self.waiting.push((frame.colours().into(), (start(index + 1) - start(index)) as u16));
+        if self.waiting.len() >= rayon::current_num_threads() { self.encode_waiting() } else { Ok(()) }
+    }
+
+    pub fn finish(mut self) -> Result {
+        self.encode_waiting()?;
+        self.destination.write(|out| out.write_all(&self.encoder.into_inner().map_err(io::Error::other)?))?;
+        self.destination.finish()
+    }
+
+    fn encode_waiting(&mut self) -> Result {
+        let size = self.size;
+        let frames: Vec<_> =
+            self.waiting.par_drain(..).map(|(pixels, delay)| encode(&pixels, size, delay)).collect();
+        self.destination.write(|out| {
+            frames
+                .iter()
+                .try_for_each(|frame| self.encoder.write_lzw_pre_encoded_frame(frame))
+                .map_err(io::Error::other)?;
+            out.write_all(&std::mem::take(self.encoder.get_mut()))
+        })
+    }
+}
+
+fn encode(pixels: &[u32], (width, height): (u16, u16), delay: u16) -> gif::Frame<'static> {
+    // A flat background gets an exact entry, so that it neither flickers nor crowds the palette.
+    let (corner, is_clear) = (pixels[0], |pixel: u32| pixel >> 24 < 128);
+    let others: Vec<u32> =
+        pixels.iter().copied().filter(|&pixel| pixel != corner && !is_clear(pixel)).collect();
+    let opaque = |pixel: u32| {
+        let [r, g, b, _] = Colour(pixel).to_rgba8();
+        [r, g, b, 255]
+    };
+    let sample = others.iter().step_by((others.len() / 12_000) | 1).chain([&corner]).cycle().take(12_000);
+    let quantizer = NeuQuant::new(
+        1,
+        usize::from(CLEAR) - 1,
+        sample.map(|&pixel| opaque(pixel)).collect::<Vec<_>>().as_flattened(),
+    );
+
+    // Searching the palette is slow, so colours alike to six bits share an answer.
+    let mut known = vec![CLEAR; 1 << 18];
+    let index_of = |&pixel: &u32| match pixel {
+        _ if is_clear(pixel) => CLEAR,
+        _ if pixel == corner => CLEAR - 1,
+        _ => {
+            let slot = &mut known[(pixel >> 6 & 0x3_f000 | pixel >> 4 & 0xfc0 | pixel >> 2 & 0x3f) as usize];
+            if *slot == CLEAR {
+                *slot = quantizer.index_of(&opaque(pixel)) as u8;
+            }
+            *slot
+        }
+    };
+    let indices: Vec<u8> = pixels.iter().map(index_of).collect();
+    let palette = [&quantizer.color_map_rgb(), &opaque(corner)[..3], &[0; 3]].concat();
+    let transparent = indices.contains(&CLEAR).then_some(CLEAR);
+    let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette, transparent);
+    (frame.delay, frame.dispose) = (delay, gif::DisposalMethod::Background);
+    frame.make_lzw_pre_encoded();
+    frame
+}

@@ -1,0 +1,105 @@
+//! Putting files into their scenes as they arrive.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::files::{Loading, Watch, neighbour};
+use super::slot::file_name;
+use super::{Note, Session};
+use crate::app::failure::Result;
+use crate::app::options;
+use crate::import::Loaded;
+use crate::scenes::catalogue::{Document, scene_for};
+
+impl Session {
+    /// Starts on the first file that was named for each scene.
+    pub(super) fn open_named_files(&mut self) {
+        for index in 0..self.slots.len() {
+            let name = Some(self.slots[index].scene.name());
+            if let Some(file) = self.named_files.iter().find(|file| scene_for(file) == name).cloned() {
+                self.load(index, &file);
+            }
+        }
+    }
+
+    pub(super) fn browse(&mut self, steps: isize) {
+        let current = self.slots[self.current].wanted.as_ref();
+        let Some(file) = current.and_then(|current| neighbour(&self.named_files, current, steps)) else {
+            return self.notify("There is no other file to show");
+        };
+        if let Some(index) = self.scene_names().iter().position(|&name| Some(name) == scene_for(&file)) {
+            self.load(index, &file);
+            self.switch_to(index);
+        }
+    }
+
+    fn load(&mut self, index: usize, file: &Path) {
+        let slot = &mut self.slots[index];
+        (slot.loading, slot.wanted) =
+            (Some(Loading::start(file, self.common.texture.as_deref())), Some(file.into()));
+    }
+
+    /// Takes in finished loads, and starts new ones for files that have changed.
+    pub(super) fn receive_files(&mut self, patience: Duration) -> Result {
+        for index in 0..self.slots.len() {
+            let slot = &mut self.slots[index];
+            if slot.watch.as_mut().is_some_and(Watch::has_changed)
+                && let Some(file) = slot.wanted.clone()
+            {
+                self.load(index, &file);
+            }
+            let slot = &mut self.slots[index];
+            let Some(outcome) = slot.loading.as_ref().and_then(|loading| loading.outcome(patience)) else {
+                continue;
+            };
+            let file = slot.loading.take().expect("it gave an outcome").path.clone();
+            match outcome {
+                Ok(loaded) => self.show(index, file, loaded),
+                Err(failure) if self.awaited == Some(index) && self.named_files.len() == 1 => {
+                    return Err(failure);
+                }
+                Err(failure) => {
+                    slot.trouble = Some(failure.message().into());
+                    self.notes.push(Note::Warning(failure.message().into()));
+                    if slot.shown.as_ref() != Some(&file) {
+                        self.watch(index, &[file]);
+                    }
+                }
+            }
+        }
+        let is_ready = |index: &mut usize| self.slots[*index].maker.is_none();
+        let Some(index) = self.awaited.take_if(is_ready) else { return Ok(()) };
+        self.is_stale = true;
+        options::apply(&self.common, self.slots[index].scene.as_mut(), &mut self.studio.controls)
+    }
+
+    fn show(&mut self, index: usize, file: PathBuf, loaded: Loaded<Document>) {
+        let slot = &mut self.slots[index];
+        let is_same_file = slot.shown.as_ref() == Some(&file);
+        loaded.value.replace_in(&mut slot.scene, is_same_file, self.common.seed);
+        if !is_same_file {
+            slot.welcome();
+            if let Some(up) = &self.common.up {
+                // Levels have no such setting.
+                options::set(slot.scene.as_mut(), &mut self.studio.controls, "up", up).ok();
+            }
+        }
+        (slot.shown, slot.trouble, self.is_stale) = (Some(file.clone()), None, true);
+        match loaded.warnings.first() {
+            Some(warning) => self.notify(format!("Warning: {warning}")),
+            None if is_same_file => self.notify(format!("Reloaded {}", file_name(&file))),
+            None => self.notice = None,
+        }
+        self.notes.extend(loaded.warnings.into_iter().map(Note::Warning));
+        self.watch(index, &loaded.files);
+    }
+
+    fn watch(&mut self, index: usize, files: &[PathBuf]) {
+        match Watch::new(files) {
+            Ok(watch) => self.slots[index].watch = Some(watch),
+            Err(error) => {
+                self.notes.push(Note::Warning(format!("the file will not reload when it is saved: {error}")))
+            }
+        }
+    }
+}

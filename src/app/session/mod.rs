@@ -1,0 +1,249 @@
+//! The interactive program, apart from where it is shown. The window and the terminal both drive this.
+
+mod actions;
+mod documents;
+mod files;
+mod keys;
+mod report;
+mod slot;
+
+pub use keys::{Held, Key};
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+
+use self::slot::Slot;
+use super::cli::Common;
+use super::failure::Result;
+use super::options::{self, What};
+use super::studio::{Studio, View};
+use crate::frame::Cells;
+use crate::scenes::catalogue::{SCENES, scene_for};
+use crate::scenes::{Input, Scene, Setting};
+
+/// After a stall, such as a drag of the window, the world moves on by no more than this.
+const LONGEST_STEP: f32 = 0.1;
+/// How many frame times the graph shows.
+pub const TIMES_KEPT: usize = 120;
+
+/// The mouse, in pixels of the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pointer {
+    pub position: Vec2,
+    pub left: bool,
+    pub right: bool,
+}
+
+/// Something for the user to read outside the picture.
+pub enum Note {
+    Warning(String),
+    /// For standard output.
+    Command(String),
+}
+
+pub struct Session {
+    pub studio: Studio,
+    pub held: Held,
+    pub is_paused: bool,
+    pub shows_panel: bool,
+    pub shows_help: bool,
+    pub is_over: bool,
+    /// The setting that the keys change, once one has been chosen.
+    pub selected: Option<usize>,
+    pub notes: Vec<Note>,
+    /// How long the latest pictures took, in milliseconds.
+    pub times: VecDeque<f32>,
+    slots: Vec<Slot>,
+    current: usize,
+    named_files: Vec<PathBuf>,
+    common: Common,
+    /// The slot that the command line is to be applied to, once its file has arrived.
+    awaited: Option<usize>,
+    /// The view to go back to on leaving a scene that opened in ASCII.
+    view_before: Option<View>,
+    input: Input,
+    pointer: Pointer,
+    /// Where the button went down, for as long as this may still be a click.
+    pressed_at: Option<Vec2>,
+    notice: Option<(String, Instant)>,
+    picture_size: (usize, usize),
+    is_stale: bool,
+    last_update: Instant,
+}
+
+impl Session {
+    pub fn new(what: &[PathBuf], common: Common, own_scene: Option<Box<dyn Scene>>) -> Result<Self> {
+        let mut slots: Vec<Slot> = SCENES.iter().map(|&(name, maker)| Slot::unmade(name, maker)).collect();
+        let mut first = own_scene.as_ref().map(|_| slots.len()).filter(|_| what.is_empty());
+        slots.extend(own_scene.map(Slot::of));
+        let names: Vec<_> = slots.iter().map(|slot| slot.scene.name()).collect();
+        let mut named_files = Vec::new();
+        options::check_texture(&common, what)?;
+        for word in what {
+            let index = match options::identify(word, &names)? {
+                What::Scene(index) => Some(index),
+                What::File => {
+                    named_files.push(word.clone());
+                    names.iter().position(|&name| Some(name) == scene_for(word))
+                }
+            };
+            first = first.or(index);
+        }
+
+        let mut session = Self {
+            studio: Studio::default(),
+            held: Held::default(),
+            is_paused: false,
+            shows_panel: true,
+            shows_help: false,
+            is_over: false,
+            selected: None,
+            notes: Vec::new(),
+            times: VecDeque::new(),
+            slots,
+            current: first.unwrap_or(0),
+            named_files,
+            common,
+            awaited: first.or(Some(0)),
+            view_before: None,
+            input: Input::default(),
+            pointer: Pointer::default(),
+            pressed_at: None,
+            notice: None,
+            picture_size: (1, 1),
+            is_stale: true,
+            last_update: Instant::now(),
+        };
+        session.studio.controls.shot.time = session.common.time;
+        session.open_named_files();
+        session.switch_to(session.current);
+        // A file that is quick to load, or to refuse, does so before anything opens.
+        session.receive_files(Duration::from_millis(60))?;
+        Ok(session)
+    }
+
+    pub fn scene(&self) -> &dyn Scene {
+        self.slots[self.current].scene.as_ref()
+    }
+
+    pub fn scene_names(&self) -> Vec<&'static str> {
+        self.slots.iter().map(|slot| slot.scene.name()).collect()
+    }
+
+    pub fn current(&self) -> usize {
+        self.current
+    }
+
+    pub fn switch_to(&mut self, index: usize) {
+        let Some(slot) = self.slots.get_mut(index) else { return };
+        if let Some(make) = slot.maker.filter(|_| slot.loading.is_none()) {
+            slot.scene = make(self.common.seed);
+            slot.welcome();
+        }
+        let controls = &mut self.studio.controls;
+        if let Some(view) = self.view_before.take().filter(|_| controls.view == View::Ascii) {
+            controls.view = view;
+        }
+        if slot.scene.opens_in_ascii() {
+            self.view_before = Some(std::mem::replace(&mut controls.view, View::Ascii));
+        }
+        controls.lift_limit();
+        (self.current, self.selected, self.is_stale) = (index, None, true);
+        self.times.clear();
+    }
+
+    /// Lets `change` at every setting, and says how many of them are the scene's own.
+    pub fn with_settings<T>(&mut self, change: impl FnOnce(&mut [Setting], usize) -> T) -> T {
+        let scene = self.slots[self.current].scene.as_mut();
+        let own = scene.settings().len();
+        let mut settings = options::all_settings(scene, &mut self.studio.controls);
+        let spell = |settings: &[Setting]| {
+            settings.iter().map(|setting| setting.value.to_string()).collect::<Vec<_>>()
+        };
+        let before = spell(&settings);
+        let result = change(&mut settings, own);
+        if spell(&settings) != before {
+            drop(settings);
+            self.slots[self.current].scene.settings_changed();
+            self.is_stale = true;
+        }
+        result
+    }
+
+    /// Turns the mouse's new state into drags and clicks.
+    pub fn point(&mut self, pointer: Pointer) {
+        let last = std::mem::replace(&mut self.pointer, pointer);
+        let size = Vec2::new(self.picture_size.0 as f32, self.picture_size.1 as f32);
+        let moved = (pointer.position - last.position) / size.y;
+        if pointer.right && last.right || pointer.left && last.left && self.held.is_down(Key::Shift) {
+            self.input.pan += moved;
+        } else if pointer.left && last.left {
+            self.input.drag += moved;
+        }
+        if pointer.left && !last.left {
+            self.pressed_at = Some(pointer.position);
+        }
+        self.pressed_at.take_if(|start| start.distance(pointer.position) > size.y / 200.0);
+        if let Some(position) = self.pressed_at.take_if(|_| !pointer.left) {
+            let is_taken = self.slots[self.current].scene.click(position, size);
+            if !is_taken && self.studio.controls.inspect {
+                self.studio.picked = Some((position + 0.5) / size);
+            }
+            self.is_stale = true;
+        }
+    }
+
+    pub fn zoom(&mut self, notches: f32) {
+        self.input.zoom += notches;
+    }
+
+    /// Moves time on, and says whether the picture needs drawing again.
+    pub fn update(&mut self) -> Result<bool> {
+        let dt = std::mem::replace(&mut self.last_update, Instant::now())
+            .elapsed()
+            .as_secs_f32()
+            .min(LONGEST_STEP);
+        self.receive_files(Duration::ZERO)?;
+        self.notice.take_if(|(_, until)| *until < self.last_update);
+        let mut input = std::mem::take(&mut self.input);
+        self.held.read(&mut input);
+        let scene = &mut self.slots[self.current].scene;
+        let was_animated = scene.is_animated();
+        scene.update(&input, dt);
+        if (was_animated || scene.is_animated()) && !self.is_paused {
+            self.studio.controls.shot.time += f64::from(dt);
+            self.is_stale = true;
+        }
+        self.is_stale |= input != Input { run: input.run, ..Input::default() };
+        Ok(self.is_stale)
+    }
+
+    /// Brings [`Studio::picture`] up to date. A still picture is not drawn again.
+    pub fn draw_pixels(&mut self, size: (usize, usize)) {
+        if self.is_stale || size != self.picture_size {
+            self.timed(size, |studio, scene| studio.draw_pixels(scene, size));
+        }
+    }
+
+    pub fn draw_cells(&mut self, (columns, rows): (usize, usize)) -> Cells {
+        self.timed((columns, 2 * rows), |studio, scene| studio.draw_cells(scene, (columns, rows)))
+    }
+
+    fn timed<T>(&mut self, size: (usize, usize), draw: impl FnOnce(&mut Studio, &mut dyn Scene) -> T) -> T {
+        let start = Instant::now();
+        let drawn = draw(&mut self.studio, self.slots[self.current].scene.as_mut());
+        self.times.truncate(TIMES_KEPT - 1);
+        self.times.push_front(start.elapsed().as_secs_f32() * 1e3);
+        (self.picture_size, self.is_stale) = (size, false);
+        drawn
+    }
+
+    /// Shows a message in the status line for a few seconds.
+    fn notify(&mut self, message: impl Into<String>) {
+        self.notice =
+            Some((crate::import::printable(&message.into()), Instant::now() + Duration::from_secs(4)));
+    }
+}

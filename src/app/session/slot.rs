@@ -1,0 +1,86 @@
+//! One of the scenes that the number keys choose, and the file that it shows.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{Loading, Watch};
+use crate::app::options;
+use crate::app::studio::Controls;
+use crate::import::printable;
+use crate::scenes::catalogue::Maker;
+use crate::scenes::{Canvas, Scene, Setting, Shot};
+
+/// Stands in for a scene that has not been made yet, or whose file has not arrived.
+struct Blank(&'static str);
+
+impl Scene for Blank {
+    fn name(&self) -> &'static str {
+        self.0
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
+        canvas.frame.clear(shot.background);
+    }
+
+    fn is_animated(&self) -> bool {
+        false
+    }
+}
+
+pub struct Slot {
+    pub scene: Box<dyn Scene>,
+    /// Makes the scene when it is first wanted, unless a file has made it.
+    pub maker: Option<Maker>,
+    /// The file that is shown.
+    pub shown: Option<PathBuf>,
+    /// The file last asked for, which may be broken or still loading.
+    pub wanted: Option<PathBuf>,
+    pub loading: Option<Loading>,
+    pub watch: Option<Watch>,
+    /// Why the wanted file is not the one shown.
+    pub trouble: Option<String>,
+    /// Each setting's value when the scene was new.
+    pub defaults: Vec<(&'static str, String)>,
+}
+
+impl Slot {
+    pub fn unmade(name: &'static str, maker: Maker) -> Self {
+        Self { maker: Some(maker), ..Self::of(Box::new(Blank(name))) }
+    }
+
+    pub fn of(mut scene: Box<dyn Scene>) -> Self {
+        let defaults = spelled(scene.settings());
+        Self {
+            scene,
+            maker: None,
+            shown: None,
+            wanted: None,
+            loading: None,
+            watch: None,
+            trouble: None,
+            defaults,
+        }
+    }
+
+    /// Records a new scene's defaults, and switches on what suits a person at the controls.
+    pub fn welcome(&mut self) {
+        self.maker = None;
+        self.defaults = spelled(self.scene.settings());
+        // Only levels have a map.
+        options::set(self.scene.as_mut(), &mut Controls::default(), "map", "on").ok();
+    }
+
+    /// The scene's name, and its file's.
+    pub fn title(&self) -> String {
+        let file = self.shown.as_ref().or(self.wanted.as_ref());
+        file.map_or(self.scene.name().into(), |file| format!("{} - {}", self.scene.name(), file_name(file)))
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// Each setting's name and value, as `--set` spells them.
+pub fn spelled(settings: Vec<Setting>) -> Vec<(&'static str, String)> {
+    settings.into_iter().map(|setting| (setting.name, setting.value.to_string())).collect()
+}

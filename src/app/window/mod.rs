@@ -1,0 +1,88 @@
+//! The window: read events, move the session on, draw, present, and wait for the next frame.
+
+mod events;
+mod interface;
+mod painter;
+mod panel;
+mod widgets;
+
+use std::time::{Duration, Instant};
+
+use minifb::{ScaleMode, Window, WindowOptions};
+
+use self::events::Events;
+pub(crate) use self::interface::Interface;
+use super::failure::{Failure, Result, print, tell};
+use super::session::{Note, Session};
+use crate::frame::MAX_SIDE;
+
+const FRAME: Duration = Duration::from_micros(16_667);
+/// minifb does not say when the window has been uncovered, so a still picture is sent again this often.
+const REFRESH: Duration = Duration::from_millis(500);
+
+pub fn has_display() -> bool {
+    cfg!(any(windows, target_os = "macos"))
+        || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
+}
+
+/// minifb crashes if `XMODIFIERS` names an input method that is not running. Changing this process's
+/// environment is unsound once it has threads, so it starts afresh instead.
+pub fn leave_input_method() -> Result {
+    #[cfg(all(unix, not(target_os = "macos")))]
+    if std::env::var_os("XMODIFIERS")
+        .is_some_and(|modifiers| !modifiers.is_empty() && modifiers != "@im=none")
+    {
+        use std::os::unix::process::CommandExt;
+        let mut command = std::process::Command::new(std::env::current_exe().map_err(Failure::fault)?);
+        let error = command.args(std::env::args_os().skip(1)).env("XMODIFIERS", "@im=none").exec();
+        return Err(Failure::fault(format!("cannot restart ({error}); run with XMODIFIERS=@im=none")));
+    }
+    Ok(())
+}
+
+pub fn run(mut session: Session, (width, height): (usize, usize)) -> Result {
+    let options =
+        WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+    let mut title = session.title();
+    let mut window = Window::new(&title, width, height, options).map_err(|error| {
+        Failure::fault(format!(
+            "cannot open a window ({error:?}); try zview --terminal, or zview render WHAT -o picture.png"
+        ))
+    })?;
+    // Its own limiter sleeps after reading input, which adds a frame of lag.
+    window.set_target_fps(0);
+    let (mut events, mut interface) = (Events::new(&mut window), Interface::default());
+    let mut presented = Instant::now();
+
+    while window.is_open() && !session.is_over {
+        let start = Instant::now();
+        window.update();
+        events.collect(&window);
+        events.take().into_iter().for_each(|event| interface.handle(event, &mut session));
+        let is_stale = session.update()?;
+
+        let (width, height) = window.get_size();
+        let size = (width.clamp(1, MAX_SIDE), height.clamp(1, MAX_SIDE));
+        let has_changed = interface.draw(&mut session, size, is_stale);
+        if title != session.title() {
+            title = session.title();
+            window.set_title(&title);
+        }
+        if has_changed || presented.elapsed() > REFRESH {
+            window
+                .update_with_buffer(interface.screen().colours(), size.0, size.1)
+                .map_err(Failure::fault)?;
+            events.collect(&window);
+            presented = start;
+        }
+        for note in session.notes.drain(..) {
+            match note {
+                Note::Warning(warning) => tell("warning", &warning),
+                // The status line shows it too, so a closed output is no reason to stop.
+                Note::Command(command) => drop(print(command + "\n")),
+            }
+        }
+        std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
+    }
+    Ok(())
+}

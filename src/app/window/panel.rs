@@ -1,0 +1,170 @@
+//! The panel, the status line and the help.
+
+use egui::{Align, Align2, Button, Color32, Frame, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
+
+use super::widgets::{self, ACCENT, to_egui};
+use crate::app::session::Session;
+use crate::frame::Colour;
+use crate::scenes::Setting;
+
+/// Behind the panel and the status line. The screen is filled with it, which is quicker than blending it.
+pub const GROUND: Colour = Colour::hex(0x1e222b);
+const WIDTH: f32 = 272.0;
+
+pub fn set_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        style.spacing.item_spacing = vec2(6.0, 3.0);
+        style.interaction.selectable_labels = false;
+        let visuals = &mut style.visuals;
+        (visuals.window_fill, visuals.extreme_bg_color) =
+            (to_egui(GROUND), Color32::from_rgb(0x14, 0x17, 0x1f));
+        (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
+        visuals.slider_trailing_fill = true;
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
+        let idle = &mut visuals.widgets.inactive;
+        (idle.fg_stroke.color, idle.bg_fill) = (Color32::from_gray(220), Color32::from_rgb(0x39, 0x40, 0x4f));
+        idle.weak_bg_fill = Color32::from_rgb(0x2e, 0x34, 0x41);
+    });
+}
+
+pub struct Panel {
+    /// Pixels for each of egui's points.
+    pub scale: f32,
+}
+
+impl Default for Panel {
+    fn default() -> Self {
+        Self { scale: 1.0 }
+    }
+}
+
+impl Panel {
+    /// Lays everything out, and gives the room that is left for the picture.
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) -> Rect {
+        let room = ui.available_size();
+        if room.y >= 120.0 {
+            let line =
+                egui::Panel::bottom("status").frame(Frame::NONE.inner_margin(Margin::symmetric(10, 0)));
+            line.exact_size(16.0)
+                .resizable(false)
+                .show_separator_line(false)
+                .show(ui, |ui| status_line(ui, session));
+        }
+        // The picture comes first in a small window, unless only the panel's own scale has made it small.
+        if session.shows_panel && room.x * self.scale >= 2.0 * WIDTH {
+            let side = egui::Panel::left("panel").frame(Frame::NONE.inner_margin(10)).exact_size(WIDTH);
+            side.resizable(false).show_separator_line(false).show(ui, |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.contents(ui, session));
+            });
+        }
+        let free = ui.available_rect_before_wrap();
+        if let Some(fraction) = session.progress() {
+            let bar = Rect::from_center_size(free.center(), vec2(free.width() / 3.0, 6.0));
+            ui.painter().rect_filled(bar, 3.0, ui.visuals().widgets.inactive.bg_fill);
+            ui.painter().rect_filled(bar.split_left_right_at_fraction(fraction).0, 3.0, ACCENT);
+        }
+        if let Some((heading, rows)) = session.fragments() {
+            card(ui, "fragments", Align2::LEFT_TOP, free, |ui| fragments(ui, &heading, rows));
+        }
+        if session.shows_help {
+            card(ui, "help", Align2::RIGHT_BOTTOM, free, |ui| help(ui, session));
+        }
+        free
+    }
+
+    fn contents(&mut self, ui: &mut Ui, session: &mut Session) {
+        let button_size = vec2((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0, 22.0);
+        for (row, names) in session.scene_names().chunks(3).enumerate() {
+            ui.horizontal(|ui| {
+                for (index, name) in (3 * row..).zip(names) {
+                    let button =
+                        Button::new(format!("{} {name}", index + 1)).selected(index == session.current());
+                    if ui.add_sized(button_size, button).clicked() {
+                        session.switch_to(index);
+                    }
+                }
+            });
+        }
+        ui.add_space(4.0);
+        ui.label(RichText::new(session.scene().about()).size(12.0).color(Color32::from_gray(175)));
+
+        let selected = session.selected;
+        session.with_settings(|settings, own| {
+            for (index, setting) in settings.iter_mut().enumerate() {
+                if index == 0 || index == own {
+                    ui.separator();
+                }
+                ui.push_id(setting.name, |ui| widgets::setting(ui, setting, selected == Some(index)));
+            }
+        });
+        let mut percent = (self.scale * 100.0).round() as u32;
+        ui.horizontal(|ui| {
+            let help = "The size of this panel";
+            let mut setting = Setting::whole("panel size", &mut percent, 75..=300, help);
+            ui.label(setting.name).on_hover_text(help);
+            for (label, steps) in [("smaller", -4), ("larger", 4)] {
+                if ui.button(label).clicked() {
+                    setting.value.step(steps);
+                }
+            }
+        });
+        self.scale = percent as f32 / 100.0;
+
+        ui.separator();
+        widgets::graph(ui, &session.times);
+        let frame = session.studio.scene_frame();
+        let counts = format!(
+            "{} x {} pixels, {} primitives",
+            frame.width(),
+            frame.height(),
+            session.studio.primitives()
+        );
+        ui.label(RichText::new(counts).size(12.0));
+    }
+}
+
+fn status_line(ui: &mut Ui, session: &Session) {
+    ui.spacing_mut().interact_size.y = 0.0;
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.label(RichText::new(session.timing()).size(12.0).color(ACCENT));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(egui::Label::new(RichText::new(session.status()).size(12.0)).truncate());
+        });
+    });
+}
+
+/// A box in a corner of the picture.
+fn card(ui: &Ui, name: &str, corner: Align2, picture: Rect, contents: impl FnOnce(&mut Ui)) {
+    let area = egui::Area::new(egui::Id::unique(name))
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&picture.shrink(10.0)));
+    area.fade_in(false).show(ui, |ui| Frame::window(ui.style()).inner_margin(10).show(ui, contents));
+}
+
+fn fragments(ui: &mut Ui, heading: &str, rows: Vec<(Colour, String, bool)>) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    ui.strong(heading);
+    ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).show(ui, |ui| {
+        for (colour, description, wins) in rows {
+            ui.horizontal(|ui| {
+                egui::color_picker::show_color(ui, to_egui(colour), vec2(14.0, 14.0));
+                ui.label(if wins {
+                    RichText::new(description).color(ACCENT)
+                } else {
+                    RichText::new(description)
+                });
+            });
+        }
+    });
+}
+
+fn help(ui: &mut Ui, session: &mut Session) {
+    egui::Grid::new("keys").min_row_height(0.0).spacing(vec2(14.0, 2.0)).show(ui, |ui| {
+        for (keys, effect) in session.help() {
+            ui.label(RichText::new(keys).color(ACCENT));
+            ui.label(effect);
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,109 @@
+//! A widget for each kind of setting, and the frame-time graph.
+
+use egui::{Color32, ComboBox, DragValue, Response, RichText, Sense, Slider, SliderClamping, Ui, vec2};
+
+use crate::app::session::TIMES_KEPT;
+use crate::frame::Colour;
+use crate::scenes::{Setting, Value};
+
+pub const ACCENT: Color32 = Color32::from_rgb(0x5a, 0xb8, 0xf0);
+const LABEL_WIDTH: f32 = 92.0;
+const NUMBER_WIDTH: f32 = 50.0;
+
+pub fn to_egui(colour: Colour) -> Color32 {
+    let [r, g, b, _] = colour.to_rgba8();
+    Color32::from_rgb(r, g, b)
+}
+
+/// One row: the setting's name, and whatever changes it.
+pub fn setting(ui: &mut Ui, setting: &mut Setting, is_selected: bool) {
+    ui.horizontal(|ui| {
+        let name = RichText::new(setting.name);
+        let label = ui.label(if is_selected { name.color(ACCENT) } else { name });
+        ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
+        ui.spacing_mut().slider_width =
+            (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(20.0);
+        let control = control(ui, setting.name, &mut setting.value);
+        (label | control).on_hover_text(setting.help);
+        if let Some(key) = setting.key {
+            ui.weak(key.to_uppercase().to_string());
+        }
+    });
+}
+
+fn control(ui: &mut Ui, name: &str, value: &mut Value) -> Response {
+    let number_size = vec2(NUMBER_WIDTH, ui.spacing().interact_size.y);
+    match value {
+        Value::Number(field, range) => {
+            let span = range.end() - range.start();
+            let slider =
+                ui.add(Slider::new(*field, range.clone()).show_value(false).clamping(SliderClamping::Edits));
+            let number = DragValue::new(*field)
+                .range(range.clone())
+                .clamp_existing_to_range(false)
+                .speed(span / 400.0);
+            slider
+                | ui.add_sized(
+                    number_size,
+                    number.fixed_decimals(if span > 100.0 { 0 } else { 2 }).update_while_editing(false),
+                )
+        }
+        Value::Whole(field, range) => {
+            let is_wide = range.end() - range.start() > 300 && name != "triangles";
+            let slider =
+                Slider::new(*field, range.clone()).show_value(false).smart_aim(is_wide).logarithmic(is_wide);
+            let slider = ui.add(slider.clamping(SliderClamping::Edits));
+            let number = DragValue::new(*field).range(range.clone()).clamp_existing_to_range(false);
+            slider | ui.add_sized(number_size, number.update_while_editing(false))
+        }
+        Value::Switch(field) => ui.checkbox(field, ""),
+        Value::Choice(field) => {
+            let (names, mut index) = (field.names(), field.index());
+            let response = if names.concat().len() <= 14 {
+                let buttons = names
+                    .iter()
+                    .enumerate()
+                    .map(|(option, &name)| ui.selectable_value(&mut index, option, name));
+                buttons.reduce(|a, b| a | b).expect("a choice has alternatives")
+            } else {
+                ComboBox::from_id_salt(name).show_index(ui, &mut index, names.len(), |option| names[option])
+            };
+            field.choose(index);
+            response
+        }
+        Value::Colour(field, _) => {
+            let [r, g, b, _] = field.to_rgba8();
+            let mut rgb = [r, g, b];
+            let response = ui.color_edit_button_srgb(&mut rgb);
+            if response.changed() {
+                **field = Colour::from_rgba8([rgb[0], rgb[1], rgb[2], 255]);
+            }
+            response
+        }
+    }
+}
+
+/// Frame times as bars, the latest on the right.
+pub fn graph(ui: &mut Ui, times: &std::collections::VecDeque<f32>) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
+    let (slowest, bar_width) = (times.iter().copied().fold(0.0, f32::max), rect.width() / TIMES_KEPT as f32);
+    let mut bars = egui::Mesh::default();
+    bars.add_colored_rect(rect, ui.visuals().extreme_bg_color);
+    for (age, time) in times.iter().enumerate() {
+        let corner = rect.right_bottom() - vec2(age as f32 * bar_width, 0.0);
+        let size = vec2(bar_width, rect.height() * 0.9 * time / slowest.max(1e-6));
+        bars.add_colored_rect(
+            egui::Rect::from_min_max(corner - size, corner),
+            Color32::from_rgb(0x2c, 0x62, 0x86),
+        );
+    }
+    ui.painter().add(bars);
+    let (font, ink) = (egui::TextStyle::Small.resolve(ui.style()), ui.visuals().text_color());
+    ui.painter().text(
+        rect.left_top() + vec2(3.0, 1.0),
+        egui::Align2::LEFT_TOP,
+        format!("slowest {slowest:.2} ms"),
+        font,
+        ink,
+    );
+}

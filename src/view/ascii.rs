@@ -1,0 +1,58 @@
+//! Pixels to characters.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use crate::frame::{Cell, Cells, Colour, Frame, Lettering};
+
+const BY_BRIGHTNESS: &[char] = &['.', ':', '-', '=', '+', '*', 'o', '%', '#', '@'];
+const BY_NEARNESS: &[char] = &['█', '#', '@', '%', '*', '+', '=', ':', '-', '.'];
+
+/// Makes a character of every two pixels, one above the other.
+pub fn cells(frame: &Frame, lettering: Lettering) -> Cells {
+    let columns = frame.width();
+    let mut cells = vec![Cell::EMPTY; columns * (frame.height() / 2)];
+    cells.par_chunks_mut(columns.max(1)).enumerate().with_min_len(16).for_each(|(row, cells)| {
+        for (column, cell) in cells.iter_mut().enumerate() {
+            let [upper, lower] = [0, 1].map(|half| (2 * row + half) * columns + column);
+            let colour = (Colour(frame.colours()[upper]).rgb() + Colour(frame.colours()[lower]).rgb()) / 2.0;
+            let nearness = frame.depths()[upper].max(frame.depths()[lower]);
+            *cell = letter(colour, frame.depth_scale.distance(nearness), lettering);
+        }
+    });
+    Cells { columns, cells }
+}
+
+fn letter(colour: Vec3, distance: f32, lettering: Lettering) -> Cell {
+    let pick = |ramp: &[char], t: f32| ramp[((t * ramp.len() as f32) as usize).min(ramp.len() - 1)];
+    let strongest = colour.max_element();
+    match lettering {
+        Lettering::Distance(farthest) if distance.is_finite() => {
+            Cell { glyph: pick(BY_NEARNESS, (distance / farthest).sqrt()), colour: Colour::from_rgb(colour) }
+        }
+        // Only what stands out from an empty background, such as a star, gets a character.
+        _ if distance.is_infinite() && strongest < 0.25 => Cell::EMPTY,
+        _ => {
+            let brightness = 0.5 * strongest + 0.5 * colour.dot(Vec3::new(0.3, 0.59, 0.11));
+            // The character carries the brightness, so its colour mostly carries the hue.
+            let colour = Colour::from_rgb(colour * (0.3 + 0.7 * strongest.sqrt()) / strongest.max(0.02));
+            Cell { glyph: pick(BY_BRIGHTNESS, brightness * 1.1), colour }
+        }
+    }
+}
+
+/// Centres `cells` in a grid of another size, dropping rows and columns evenly if they do not fit.
+pub fn fitted(cells: &Cells, columns: usize, rows: usize) -> Cells {
+    let (from_columns, from_rows) = (cells.columns, cells.rows().len());
+    let shrink = (from_columns as f32 / columns as f32).max(from_rows as f32 / rows as f32).max(1.0);
+    let source = |index: usize, len: usize, from: usize| {
+        let place = (index as f32 + 0.5 - (len / 2) as f32) * shrink + (from / 2) as f32;
+        (0.0..from as f32).contains(&place).then_some(place as usize)
+    };
+    let cell = |index: usize| {
+        let (column, row) =
+            (source(index % columns, columns, from_columns)?, source(index / columns, rows, from_rows)?);
+        Some(cells.cells[row * from_columns + column])
+    };
+    Cells { columns, cells: (0..columns * rows).map(|index| cell(index).unwrap_or(Cell::EMPTY)).collect() }
+}

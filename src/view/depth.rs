@@ -1,0 +1,94 @@
+//! The depth buffer as a picture.
+
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+use super::Legend;
+use crate::frame::{Colour, DepthScale, Frame};
+use crate::lanes::prelude::*;
+use crate::lanes::{Bits, Float, LANES, Vec3, mix, pack, saturate, vectorized};
+
+/// From the farthest to the nearest, growing evenly lighter.
+const STOPS: [Colour; 3] = [Colour::hex(0x231a5e), Colour::hex(0x2aa198), Colour::hex(0xfffbd0)];
+const EMPTY: Colour = Colour::BLACK;
+/// Pixels for one thread at a time.
+const CHUNK: usize = 1 << 16;
+
+/// Recolours the frame by distance, scaled to what is visible.
+pub fn paint(frame: &mut Frame) -> Option<Legend> {
+    let (scale, (colours, depths)) = (frame.depth_scale, frame.planes_mut());
+    let extremes = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));
+    let (least, most) = depths.par_chunks(CHUNK).map(range_drawn).reduce(|| (f32::INFINITY, 0.0), extremes);
+    let (near, far) = (scale.distance(most), scale.distance(least));
+    colours.par_chunks_mut(CHUNK).zip(depths.par_chunks(CHUNK)).for_each(|(colours, depths)| {
+        vectorized!(simd => {
+            for (colours, depths) in colours.chunks_mut(LANES).zip(depths.chunks(LANES)) {
+                let nearness = padded(simd, depths);
+                let colour = ramp(closeness(scale, nearness, least, most));
+                let colour = nearness.simd_gt(0.0).select(colour, Bits::splat(simd, EMPTY.0));
+                colours.copy_from_slice(&colour.as_slice()[..colours.len()]);
+            }
+        });
+    });
+    static COLOURS: LazyLock<[u32; LANES]> =
+        LazyLock::new(|| vectorized!(simd => *ramp(Float::from_fn(simd, |step| 1.0 - step as f32 / 15.0))));
+    let ends = [format!("near {}", rounded(near)), format!("{} far", rounded(far))];
+    (most > 0.0).then(|| Legend { ends, colours: COLOURS.map(Colour).into() })
+}
+
+/// 0 at the farthest and 1 at the nearest. In perspective, equal steps are equal ratios of distance,
+/// so that a horizon does not wash out the foreground.
+#[inline(always)]
+fn closeness<S: Simd>(scale: DepthScale, nearness: Float<S>, least: f32, most: f32) -> Float<S> {
+    if most - least <= most * 1e-5 {
+        return Float::splat(nearness.simd, 0.75);
+    }
+    match scale {
+        DepthScale::Perspective => {
+            crate::lanes::log2(nearness * (1.0 / least)) * (1.0 / (most / least).log2())
+        }
+        DepthScale::Parallel { .. } => (nearness - least) * (1.0 / (most - least)),
+    }
+}
+
+#[inline(always)]
+fn ramp<S: Simd>(t: Float<S>) -> Bits<S> {
+    let (far, middle, near) = (
+        Vec3::splat(t.simd, STOPS[0].rgb()),
+        Vec3::splat(t.simd, STOPS[1].rgb()),
+        Vec3::splat(t.simd, STOPS[2].rgb()),
+    );
+    pack(mix(mix(far, middle, saturate(t * 2.0)), near, saturate(t * 2.0 - 1.0)).extend(1.0))
+}
+
+/// The least and greatest nearness of the pixels that are not empty.
+fn range_drawn(depths: &[f32]) -> (f32, f32) {
+    vectorized!(simd => {
+        let (mut least, mut most) = (Float::splat(simd, f32::INFINITY), Float::splat(simd, 0.0));
+        for depths in depths.chunks(LANES) {
+            let nearness = padded(simd, depths);
+            least = nearness.simd_gt(0.0).select(least.min(nearness), least);
+            most = most.max(nearness);
+        }
+        (least.reduce_min(), most.reduce_max())
+    })
+}
+
+#[inline(always)]
+fn padded<S: Simd>(simd: S, values: &[f32]) -> Float<S> {
+    if values.len() == LANES {
+        return Float::from_slice(simd, values);
+    }
+    let mut lanes = [0.0; LANES];
+    lanes[..values.len()].copy_from_slice(values);
+    Float::load_array(simd, lanes)
+}
+
+/// Three significant digits.
+pub fn rounded(value: f32) -> String {
+    match value.abs().log10().floor() {
+        magnitude @ -3.0..=5.0 => format!("{value:.*}", (2.0 - magnitude).max(0.0) as usize),
+        _ => format!("{value:.2e}"),
+    }
+}

@@ -1,0 +1,18 @@
+//! Other ways to look at a finished frame. None of them knows what drew it.
+
+pub mod ascii;
+pub mod depth;
+pub mod glyphs;
+pub mod heat;
+pub mod scale;
+
+use crate::frame::Colour;
+
+/// What a view's colours mean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Legend {
+    /// The words before and after the colours.
+    pub ends: [String; 2],
+    /// The colours in order.
+    pub colours: Vec<Colour>,
+}

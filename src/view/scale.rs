@@ -1,0 +1,43 @@
+//! Enlarging a frame into part of another.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use crate::frame::{Colour, Frame};
+
+/// Where a small frame lies in a larger picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    /// Its top left corner.
+    pub origin: Vec2,
+    /// The side of one of its pixels.
+    pub scale: f32,
+}
+
+impl Placement {
+    /// Which of the frame's pixels is at this point of the picture. It may be outside the frame.
+    pub fn source(&self, point: Vec2) -> glam::IVec2 {
+        ((point - self.origin) / self.scale).floor().as_ivec2()
+    }
+}
+
+/// Fills `columns` of `picture` with square pixels of `frame`, and `background` around them.
+pub fn enlarge(
+    frame: &Frame,
+    place: Placement,
+    picture: &mut Frame,
+    columns: Range<usize>,
+    background: Colour,
+) {
+    let source = |x: usize, y: usize| place.source(Vec2::new(x as f32, y as f32) + 0.5);
+    let sources: Vec<usize> = (0..columns.len()).map(|x| source(x, 0).x as usize).collect();
+    let width = picture.width();
+    picture.colours_mut().par_chunks_mut(width).enumerate().with_min_len(64).for_each(|(y, row)| {
+        let from = frame.colours().chunks(frame.width()).nth(source(0, y).y as usize).unwrap_or(&[]);
+        for (pixel, &x) in row[columns.clone()].iter_mut().zip(&sources) {
+            *pixel = *from.get(x).unwrap_or(&background.0);
+        }
+    });
+}
