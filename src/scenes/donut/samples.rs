@@ -27,7 +27,7 @@ pub(super) struct Torus {
 impl Torus {
     /// Draws a ring of samples around the tube for each step around the hole.
     pub fn draw(&self, frame: &mut Frame, shot: &Shot) {
-        let angle = |axis: usize, step: usize| self.coverage[axis] * step as f32 / (self.steps - 1) as f32;
+        let angle = |axis: usize, step: usize| self.coverage[axis] * step as f32 / self.steps as f32;
         let tube: Vec<[Stored<f32>; 2]> = (0..self.steps.div_ceil(LANES))
             .map(|group| {
                 [f32::cos, f32::sin]
