@@ -14,15 +14,25 @@ pub(crate) type Row = [f32; 4];
 /// The columns of `table[index]` for each lane. An index past the end reads the last row.
 #[inline(always)]
 pub(crate) fn gather_rows<S: Simd>(table: &[Row], index: Bits<S>) -> [Float<S>; 4] {
-    let last = table.len().checked_sub(1).expect("the table has a row");
-    let indices = index.min(last as u32).to_array();
+    let last = table.len().checked_sub(1).expect("the table has a row").min(u32::MAX as usize / 2);
+    // Addressing can scale by eight bytes but not by sixteen.
+    let halves = in_memory(index.min(last as u32) << 1);
     transposed(
         #[inline(always)]
         |lane| {
-            // SAFETY: every index was just clamped to `last`, which the cast can only lower.
-            f32x4::load_array_ref(index.simd, unsafe { table.get_unchecked(indices[lane] as usize) })
+            // SAFETY: every index was just clamped to `last`, so this is the start of a row.
+            let row = unsafe { &*table.as_ptr().cast::<[f32; 2]>().add(halves[lane] as usize).cast::<Row>() };
+            f32x4::load_array_ref(index.simd, row)
         },
     )
+}
+
+/// Keeps the compiler from picking each lane out of a register, which is slower than loading it.
+#[inline(always)]
+fn in_memory<S: Simd>(lanes: Bits<S>) -> [u32; LANES] {
+    let mut stored = lanes.to_array();
+    std::hint::black_box(&mut stored);
+    stored
 }
 
 /// The 2x2 values whose top left is at each lane's index, in reading order. A square that would
@@ -30,7 +40,7 @@ pub(crate) fn gather_rows<S: Simd>(table: &[Row], index: Bits<S>) -> [Float<S>; 
 #[inline(always)]
 pub(crate) fn gather_squares<S: Simd>(table: &[u32], stride: usize, index: Bits<S>) -> [Bits<S>; 4] {
     let last = table.len().checked_sub(stride.saturating_add(2)).expect("the table has a square");
-    let indices = index.min(last as u32).to_array();
+    let indices = in_memory(index.min(last as u32));
     let [a, b, c, d] = transposed(
         #[inline(always)]
         |lane| {

@@ -83,13 +83,18 @@ pub(crate) fn first_lane<S: Simd>(mask: Mask<S>) -> Option<usize> {
 /// The lanes that are true, lowest first.
 #[inline(always)]
 pub(crate) fn lanes_of<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {
-    let mut bits = mask.to_bitmask() as u32;
+    set_bits(mask.to_bitmask()).map(|lane| lane % LANES)
+}
+
+/// The places of the bits that are 1, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(
         #[inline(always)]
         move || {
-            let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES)?;
+            let place = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
             bits &= bits - 1;
-            Some(lane)
+            Some(place)
         },
     )
 }

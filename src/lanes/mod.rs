@@ -20,8 +20,8 @@ pub use vector::{Vec2, Vec3, Vec4};
 
 pub(crate) use gather::{Row, gather_rows, gather_squares, store_rows};
 pub(crate) use level::{level, vectorized};
-pub(crate) use math::{coarse_log2, first_lane, lane_numbers, lanes_of};
-pub(crate) use packed::{Unpacked, Weight, average4, mix_packed, pack, unpack};
+pub(crate) use math::{coarse_log2, first_lane, lane_numbers, lanes_of, set_bits};
+pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
 
 /// How many values are worked on at once.
 pub const LANES: usize = 16;

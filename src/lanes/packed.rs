@@ -5,17 +5,16 @@ use fearless_simd::u16x32;
 use super::prelude::*;
 use super::{Bits, Float, Int, Vec4};
 
-const ALTERNATE_BYTES: u32 = 0x00ff_00ff;
-
 /// Rounds red, green, blue and alpha, each 0 to 1, to bytes.
 #[inline(always)]
 pub(crate) fn pack<S: Simd>(colour: Vec4<S>) -> Bits<S> {
-    (byte(colour.w) << 24 | byte(colour.x) << 16 | byte(colour.y) << 8 | byte(colour.z)).bitcast()
+    byte(colour.w) << 24 | byte(colour.x) << 16 | byte(colour.y) << 8 | byte(colour.z) & 0xff
 }
 
+/// Adding 2^23 rounds a float and leaves the whole number in its lowest bits.
 #[inline(always)]
-fn byte<S: Simd>(channel: Float<S>) -> Int<S> {
-    channel.mul_add(255.0, 0.5).min(255.0).to_int::<Int<S>>().max(0)
+fn byte<S: Simd>(channel: Float<S>) -> Bits<S> {
+    channel.max(0.0).min(1.0).mul_add(255.0, 8_388_608.0).bitcast()
 }
 
 #[inline(always)]
@@ -25,65 +24,72 @@ pub(crate) fn unpack<S: Simd>(packed: Bits<S>) -> Vec4<S> {
 
 #[inline(always)]
 fn channel<S: Simd>(low_byte: Bits<S>) -> Float<S> {
-    (low_byte & 0xff).bitcast::<Int<S>>().to_float::<Float<S>>() * (1.0 / 255.0)
+    float(low_byte & 0xff) * (1.0 / 255.0)
 }
 
 /// `a` where `weight` is 0 and `b` where it is 256.
 #[inline(always)]
 pub(crate) fn mix_packed<S: Simd>(a: Bits<S>, b: Bits<S>, weight: Bits<S>) -> Bits<S> {
-    Unpacked::new(a).mix(Unpacked::new(b), Weight::new(weight)).packed()
+    let weight = share(weight);
+    Mixture::new(a.simd).plus(a, 256 - weight).plus(b, weight).packed()
 }
 
 #[inline(always)]
-pub(crate) fn average4<S: Simd>(colours: [Bits<S>; 4]) -> Bits<S> {
-    let two = u16x32::splat(colours[0].simd, 2);
-    let (mut red_blue, mut alpha_green) = (two, two);
-    for colour in colours {
-        let colour = Unpacked::new(colour);
-        red_blue += colour.red_blue;
-        alpha_green += colour.alpha_green;
-    }
-    Unpacked { red_blue: red_blue >> 2, alpha_green: alpha_green >> 2 }.packed()
+pub(crate) fn average4<S: Simd>([a, b, c, d]: [Bits<S>; 4]) -> Bits<S> {
+    let quarter = u16x32::splat(a.simd, 64);
+    Mixture::new(a.simd).plus(a, quarter).plus(b, quarter).plus(c, quarter).plus(d, quarter).packed()
 }
 
-/// A blend factor from 0 to 256, and what it leaves, in both halves of each lane.
-#[derive(Clone, Copy)]
-pub(crate) struct Weight<S: Simd>(u16x32<S>, u16x32<S>);
+/// A share of 256, in both halves of each lane.
+pub(crate) type Share<S> = u16x32<S>;
 
-impl<S: Simd> Weight<S> {
-    #[inline(always)]
-    pub fn new(weight: Bits<S>) -> Self {
-        let weight: u16x32<S> = (weight | weight << 16).bitcast();
-        Self(weight, 256 - weight)
-    }
+#[inline(always)]
+pub(crate) fn share<S: Simd>(share: Bits<S>) -> Share<S> {
+    (share | share << 16).bitcast()
 }
 
-/// Colours with 16 bits of room for each channel, for a chain of blends.
+/// A sum of colours, each times its share. The shares must add up to 256.
 #[derive(Clone, Copy)]
-pub(crate) struct Unpacked<S: Simd> {
-    red_blue: u16x32<S>,
+pub(crate) struct Mixture<S: Simd> {
+    /// Red and blue, with the low bytes of `alpha_green` added above them. Taking those out once at
+    /// the end saves masking every colour.
+    overlaid: u16x32<S>,
     alpha_green: u16x32<S>,
 }
 
-impl<S: Simd> Unpacked<S> {
+impl<S: Simd> Mixture<S> {
     #[inline(always)]
-    pub fn new(packed: Bits<S>) -> Self {
-        Self {
-            red_blue: (packed & ALTERNATE_BYTES).bitcast(),
-            alpha_green: packed.bitcast::<u16x32<S>>() >> 8,
-        }
+    pub fn new(simd: S) -> Self {
+        Self { overlaid: u16x32::splat(simd, 0), alpha_green: u16x32::splat(simd, 0) }
     }
 
     #[inline(always)]
-    pub fn mix(self, other: Self, Weight(weight, rest): Weight<S>) -> Self {
-        Self {
-            red_blue: (self.red_blue * rest + other.red_blue * weight + 128) >> 8,
-            alpha_green: (self.alpha_green * rest + other.alpha_green * weight + 128) >> 8,
-        }
+    pub fn plus(self, colour: Bits<S>, share: Share<S>) -> Self {
+        let pairs: u16x32<S> = colour.bitcast();
+        Self { overlaid: self.overlaid + pairs * share, alpha_green: self.alpha_green + (pairs >> 8) * share }
+    }
+
+    #[inline(always)]
+    fn red_blue(self) -> u16x32<S> {
+        self.overlaid - (self.alpha_green << 8)
     }
 
     #[inline(always)]
     pub fn packed(self) -> Bits<S> {
-        (self.red_blue | self.alpha_green << 8).bitcast()
+        ((self.red_blue() + 128) >> 8 | (self.alpha_green + 128) & 0xff00).bitcast()
     }
+
+    #[inline(always)]
+    pub fn unpacked(self) -> Vec4<S> {
+        let (red_blue, alpha_green): (Bits<S>, Bits<S>) =
+            (self.red_blue().bitcast(), self.alpha_green.bitcast());
+        let (red, green, blue, alpha) =
+            (red_blue >> 16, alpha_green & 0xffff, red_blue & 0xffff, alpha_green >> 16);
+        Vec4::new(float(red), float(green), float(blue), float(alpha)) * (1.0 / (255.0 * 256.0))
+    }
+}
+
+#[inline(always)]
+fn float<S: Simd>(bits: Bits<S>) -> Float<S> {
+    bits.bitcast::<Int<S>>().to_float()
 }

@@ -64,6 +64,12 @@ macro_rules! vector {
                 sum
             }
 
+            /// `self * scale + offset`, in one step where the processor can.
+            #[inline(always)]
+            pub fn mul_add(self, scale: Float<S>, offset: Self) -> Self {
+                Self { $($part: self.$part.mul_add(scale, offset.$part)),+ }
+            }
+
             /// The length.
             #[inline(always)]
             pub fn length(self) -> Float<S> {
@@ -120,10 +126,10 @@ vector!(
 );
 
 impl<S: Simd> Vec2<S> {
-    /// The z of the cross product: twice the signed area between the vectors.
+    /// Adds a third part.
     #[inline(always)]
-    pub fn perp_dot(self, other: Self) -> Float<S> {
-        self.x.mul_sub(other.y, self.y * other.x)
+    pub fn extend(self, z: impl SimdInto<Float<S>, S>) -> Vec3<S> {
+        Vec3::new(self.x, self.y, z.simd_into(self.x.simd))
     }
 }
 

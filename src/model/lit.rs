@@ -136,9 +136,13 @@ impl<P: Paint> Shader for Lit<P> {
         )
     }
 
+    fn uses_only_varyings(&self) -> bool {
+        !self.edges && self.mode != DrawMode::Wireframe && self.fog.is_none()
+    }
+
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
-        let (simd, (direction, paint)) = (pixel.position.x.simd, pixel.varyings);
+        let (simd, (direction, paint)) = (pixel.simd(), pixel.varyings);
         let base = self.paint.apply(Vec4::splat(simd, self.colour), [paint, pixel.ddx().1, pixel.ddy().1]);
         let normal = match self.normals {
             Normals::Smooth => Vec3::select(pixel.is_front(), direction, -direction),

@@ -1,10 +1,13 @@
 //! Finding the samples inside a triangle, a block of 4x4 pixels at a time.
+//!
+//! Edge functions and nearness are linear. So their values in any block are those at its corner, plus
+//! a pattern that is the same for all the triangle's blocks.
 
 use super::setup::Batch;
-use super::tile::{BLOCK, Block, LANE_X, LANE_Y, block_at, sample_offset};
+use super::tile::{BLOCK, BLOCKS_ACROSS, Block, LANE_X, LANE_Y, block_at, sample_offset};
 use super::viewport::SUBPIXELS;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, lane_numbers};
+use crate::lanes::{Float, Int, LANES, Stored, lane_numbers, set_bits};
 
 /// Takes what coverage finds.
 pub(super) trait Sink<S: Simd, const SAMPLES: usize> {
@@ -12,9 +15,114 @@ pub(super) trait Sink<S: Simd, const SAMPLES: usize> {
     fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]);
 }
 
-/// A triangle whose box is more blocks than this has each row's span found first.
-const FEW_BLOCKS: usize = 6;
+/// A small triangle's box is at most this many blocks a side.
+const SMALL: usize = 4;
 
+/// Three edge functions and the nearness, in sixteen places.
+#[derive(Clone, Copy, Default)]
+struct Values {
+    edges: [Stored<i32>; 3],
+    nearness: Stored<f32>,
+}
+
+impl Values {
+    /// How much one triangle's values change over `x` pixels across and `y` down.
+    #[inline(always)]
+    fn change<S: Simd, const SAMPLES: usize>(
+        batch: &Batch<SAMPLES>,
+        lane: usize,
+        x: Int<S>,
+        y: Int<S>,
+    ) -> Self {
+        let mut change = Self::default();
+        for (value, edge) in change.edges.iter_mut().zip(&batch.edges) {
+            value.store(x * edge.step_x.0[lane] + y * edge.step_y.0[lane]);
+        }
+        change.nearness.store(float(x) * batch.depth[1].0[lane] + float(y) * batch.depth[2].0[lane]);
+        change
+    }
+
+    /// How one triangle's values differ within any block from those at its corner.
+    #[inline(always)]
+    fn pattern<S: Simd, const SAMPLES: usize>(simd: S, batch: &Batch<SAMPLES>, lane: usize) -> Self {
+        Self::change(batch, lane, LANE_X.load(simd), LANE_Y.load(simd))
+    }
+}
+
+/// Room to work in.
+#[derive(Default)]
+pub(super) struct Coverage {
+    patterns: [Values; LANES],
+    /// For each block of a small box, every triangle's values at its corner, and where it is in the tile.
+    corners: [(Values, Stored<i32>); SMALL * SMALL],
+}
+
+impl Coverage {
+    /// Covers a batch's triangles in no particular order.
+    ///
+    /// Looping over each small triangle's few blocks would mispredict every loop. So all of them find
+    /// their blocks together, and one long loop then tests those.
+    #[inline(always)]
+    pub fn cover_batch<S: Simd, const SAMPLES: usize>(
+        &mut self,
+        simd: S,
+        batch: &Batch<SAMPLES>,
+        sink: &mut impl Sink<S, SAMPLES>,
+    ) {
+        let (left, top) = (batch.left.load(simd), batch.top.load(simd));
+        let (first_column, first_row) = (left >> BLOCK.ilog2(), top >> BLOCK.ilog2());
+        let last_x = (batch.right.load(simd) >> BLOCK.ilog2()) - first_column;
+        let last_y = (batch.bottom.load(simd) >> BLOCK.ilog2()) - first_row;
+        let small = last_x.max(last_y).simd_lt(SMALL as i32).to_bitmask() & batch.live;
+        for lane in set_bits(batch.live & !small) {
+            cover(simd, batch, lane % LANES, sink);
+        }
+        for lane in set_bits(small) {
+            self.patterns[lane % LANES] = Values::pattern(simd, batch, lane % LANES);
+        }
+
+        let (to_corner_x, to_corner_y) = (-(left & (BLOCK as i32 - 1)), -(top & (BLOCK as i32 - 1)));
+        let mut best = [left; 3];
+        for (best, edge) in best.iter_mut().zip(&batch.edges) {
+            *best = block_extremes(edge.step_x.load(simd), edge.step_y.load(simd), edge.starts(simd)).1;
+        }
+        for (y, corners) in self.corners.chunks_mut(SMALL).enumerate() {
+            let in_row = last_y.simd_ge(y as i32).to_bitmask() & small;
+            if in_row == 0 {
+                break;
+            }
+            let mut touched = 0;
+            for (x, (corner, block)) in corners.iter_mut().enumerate() {
+                let in_box = last_x.simd_ge(x as i32).to_bitmask() & in_row;
+                if in_box == 0 {
+                    break;
+                }
+                let (across, down) = (to_corner_x + (x * BLOCK) as i32, to_corner_y + (y * BLOCK) as i32);
+                let mut outside = Int::splat(simd, 0);
+                for ((value, edge), best) in corner.edges.iter_mut().zip(&batch.edges).zip(best) {
+                    let change = across * edge.step_x.load(simd) + down * edge.step_y.load(simd);
+                    value.store(change + edge.start[0].load(simd));
+                    outside |= change + best;
+                }
+                let [start, slope_x, slope_y] = &batch.depth;
+                corner.nearness.store(
+                    float(across) * slope_x.load(simd) + float(down) * slope_y.load(simd) + start.load(simd),
+                );
+                block.store((first_row + y as i32) * BLOCKS_ACROSS as i32 + first_column + x as i32);
+                touched |= (outside.simd_ge(0).to_bitmask() & in_box) << (x * LANES);
+            }
+            for bit in set_bits(touched) {
+                let ((corner, block), lane) = (&corners[bit / LANES % SMALL], bit % LANES);
+                let edges = [corner.edges[0].0[lane], corner.edges[1].0[lane], corner.edges[2].0[lane]];
+                let nearness =
+                    samples(simd, batch, lane, &self.patterns[lane], Some(edges), corner.nearness.0[lane]);
+                sink.block(block.0[lane] as Block, batch.ids.0[lane], nearness);
+            }
+        }
+    }
+}
+
+/// Covers one triangle of any size. The blocks wholly inside it need no edge tests.
 #[inline(always)]
 pub(super) fn cover<S: Simd, const SAMPLES: usize>(
     simd: S,
@@ -22,68 +130,89 @@ pub(super) fn cover<S: Simd, const SAMPLES: usize>(
     lane: usize,
     sink: &mut impl Sink<S, SAMPLES>,
 ) {
-    let (left, top) = (batch.left.0[lane], batch.top.0[lane]);
-    let block_of = |pixel: i32| pixel as usize / BLOCK;
-    let (first_column, last_column) = (block_of(left), block_of(batch.right.0[lane]));
-    let (first_row, last_row) = (block_of(top), block_of(batch.bottom.0[lane]));
-    let is_large = (last_column - first_column + 1) * (last_row - first_row + 1) > FEW_BLOCKS;
-    let (start, slope_x, slope_y) = (batch.depth[0].0[lane], batch.depth[1].0[lane], batch.depth[2].0[lane]);
+    let (left, top, zero) = (batch.left.0[lane], batch.top.0[lane], Int::splat(simd, 0));
+    let block_of = |pixel: i32| pixel as usize / BLOCK % BLOCKS_ACROSS;
+    let in_box = (2 << block_of(batch.right.0[lane])) - (1 << block_of(left));
+    let pattern = Values::pattern(simd, batch, lane);
+    // A row has as many blocks as there are lanes.
+    let across = Values::change(batch, lane, lane_numbers(simd) * BLOCK as i32 - left, zero);
+    let (mut worst, mut best) = ([zero; 3], [zero; 3]);
+    for (index, edge) in batch.edges.iter().enumerate() {
+        let (least, most) = edge.starts(simd);
+        let (step_x, step_y) = (zero + edge.step_x.0[lane], zero + edge.step_y.0[lane]);
+        let (low, high) = block_extremes(step_x, step_y, (zero + least[lane], zero + most[lane]));
+        (worst[index], best[index]) =
+            (across.edges[index].load(simd) + low, across.edges[index].load(simd) + high);
+    }
 
-    for row in first_row..last_row + 1 {
-        let y = LANE_Y.load(simd) + ((row * BLOCK) as i32 - top);
-        let mut columns = (2 << last_column) - (1 << first_column);
-        if is_large {
-            columns &= touched_columns(simd, batch, lane, (row * BLOCK) as i32 - top);
+    for row in block_of(top)..block_of(batch.bottom.0[lane]) + 1 {
+        let y = (row * BLOCK) as i32 - top;
+        let [a, b, c] = &batch.edges;
+        let down = [y * a.step_y.0[lane], y * b.step_y.0[lane], y * c.step_y.0[lane]];
+        let inside =
+            ((worst[0] + down[0]) | (worst[1] + down[1]) | (worst[2] + down[2])).simd_ge(0).to_bitmask();
+        let touched =
+            ((best[0] + down[0]) | (best[1] + down[1]) | (best[2] + down[2])).simd_ge(0).to_bitmask();
+        let row_nearness = y as f32 * batch.depth[2].0[lane] + batch.depth[0].0[lane];
+        for column in set_bits(inside & in_box) {
+            let nearness =
+                samples(simd, batch, lane, &pattern, None, row_nearness + across.nearness.0[column % LANES]);
+            sink.block(block_at(column, row), batch.ids.0[lane], nearness);
         }
-        let [first, second, third] = &batch.edges;
-        let down = [y * first.step_y.0[lane], y * second.step_y.0[lane], y * third.step_y.0[lane]];
-        let row_depth = y.to_float::<Float<S>>() * slope_y + start;
-        while columns != 0 {
-            let column = columns.trailing_zeros() as usize;
-            columns &= columns - 1;
-            let x = LANE_X.load(simd) + ((column * BLOCK) as i32 - left);
-            let edges = [
-                down[0] + x * first.step_x.0[lane],
-                down[1] + x * second.step_x.0[lane],
-                down[2] + x * third.step_x.0[lane],
-            ];
-            let mut nearness = [x.to_float::<Float<S>>() * slope_x + row_depth; SAMPLES];
-            for (sample, nearness) in nearness.iter_mut().enumerate() {
-                if SAMPLES > 1 {
-                    let (offset_x, offset_y) = sample_offset::<SAMPLES>(sample);
-                    *nearness +=
-                        slope_x * (offset_x as f32 / SUBPIXELS) + slope_y * (offset_y as f32 / SUBPIXELS);
-                }
-                // Outside any edge, that edge's sign bit makes the nearness negative.
-                let outside = (edges[0] + first.start[sample].0[lane])
-                    | (edges[1] + second.start[sample].0[lane])
-                    | (edges[2] + third.start[sample].0[lane]);
-                *nearness = (nearness.min(batch.nearest).bitcast::<Int<S>>() | outside & i32::MIN).bitcast();
-            }
+        let starts =
+            [down[0] + a.start[0].0[lane], down[1] + b.start[0].0[lane], down[2] + c.start[0].0[lane]];
+        for column in set_bits(touched & !inside & in_box) {
+            let ([a, b, c], column) = (&across.edges, column % LANES);
+            let edges = [starts[0] + a.0[column], starts[1] + b.0[column], starts[2] + c.0[column]];
+            let nearness =
+                samples(simd, batch, lane, &pattern, Some(edges), row_nearness + across.nearness.0[column]);
             sink.block(block_at(column, row), batch.ids.0[lane], nearness);
         }
     }
 }
 
-/// A bit for each block of the row that starts `y` below the box's top, unless an edge rules it out.
+/// The least and greatest value of an edge function in a block, given those in its first pixel.
 #[inline(always)]
-fn touched_columns<S: Simd, const SAMPLES: usize>(
+fn block_extremes<S: Simd>(
+    step_x: Int<S>,
+    step_y: Int<S>,
+    (least, most): (Int<S>, Int<S>),
+) -> (Int<S>, Int<S>) {
+    let last = BLOCK as i32 - 1;
+    (least + (step_x.min(0) + step_y.min(0)) * last, most + (step_x.max(0) + step_y.max(0)) * last)
+}
+
+/// The nearness of a block's samples, made negative outside the triangle. `edges` and `nearness` are
+/// the values at the block's corner.
+#[inline(always)]
+fn samples<S: Simd, const SAMPLES: usize>(
     simd: S,
     batch: &Batch<SAMPLES>,
     lane: usize,
-    y: i32,
-) -> u32 {
-    let x = lane_numbers(simd) * BLOCK as i32 - batch.left.0[lane];
-    let mut outside = Int::splat(simd, 0);
-    for edge in &batch.edges {
-        let (step_x, step_y) = (edge.step_x.0[lane], edge.step_y.0[lane]);
-        let mut start = i32::MIN;
-        for sample in &edge.start {
-            start = start.max(sample.0[lane]);
+    pattern: &Values,
+    edges: Option<[i32; 3]>,
+    nearness: f32,
+) -> [Float<S>; SAMPLES] {
+    let mut samples = [pattern.nearness.load(simd) + nearness; SAMPLES];
+    for (sample, nearness) in samples.iter_mut().enumerate() {
+        if SAMPLES > 1 {
+            let (x, y) = sample_offset::<SAMPLES>(sample);
+            *nearness += batch.depth[1].0[lane] * (x as f32 / SUBPIXELS)
+                + batch.depth[2].0[lane] * (y as f32 / SUBPIXELS);
         }
-        // The function is greatest at one corner of the block.
-        let best_corner = (BLOCK as i32 - 1) * (step_x.max(0) + step_y.max(0));
-        outside |= x * step_x + (start + y * step_y + best_corner);
+        *nearness = nearness.min(batch.nearest);
+        let Some(corner) = edges else { continue };
+        let mut outside = Int::splat(simd, 0);
+        for (index, edge) in batch.edges.iter().enumerate() {
+            let first = pattern.edges[index].load(simd) + corner[index];
+            outside |= if sample == 0 { first } else { first + edge.start[sample].0[lane] };
+        }
+        *nearness = (nearness.bitcast::<Int<S>>() | outside & i32::MIN).bitcast();
     }
-    outside.simd_ge(0).to_bitmask() as u32
+    samples
+}
+
+#[inline(always)]
+fn float<S: Simd>(value: Int<S>) -> Float<S> {
+    value.to_float()
 }

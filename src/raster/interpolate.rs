@@ -1,24 +1,22 @@
-//! From a primitive's corners to a pixel's varyings.
+//! From a primitive's corners to the weight of each at a pixel.
 //!
 //! Seen from a pixel, each corner's weight is the area that the other two span. With corners as
 //! `(x w, y w)` rather than `(x, y)`, those weights are correct in perspective as they stand.
 
-use std::marker::PhantomData;
-
 use super::cluster::MAX_VERTICES;
 use super::id;
 use super::mesh::Topology;
-use super::shader::{Interpolation, MAX_VARYINGS, Varyings};
+use super::shader::{Interpolation, MAX_VARYINGS};
+use super::tile::{Block, block_pixels};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Row, Vec2, gather_rows};
+use crate::lanes::{Bits, Float, LANES, Row, Stored, Vec2, gather_rows, vectorized};
 
 /// A corner is its homogeneous position and then its varyings, in rows of four.
 pub(super) const POSITION_FLOATS: usize = 3;
-pub(super) const MAX_ROWS: usize = (POSITION_FLOATS + MAX_VARYINGS).div_ceil(4);
+pub(super) const MAX_ROWS: usize = rows_for(MAX_VARYINGS);
 
-pub(super) const fn rows_for<S: Simd, V: Varyings<S>>() -> usize {
-    const { assert!(V::FLOATS <= MAX_VARYINGS, "a shader has too many varyings") };
-    (POSITION_FLOATS + V::FLOATS).div_ceil(4)
+pub(super) const fn rows_for(varyings: usize) -> usize {
+    (POSITION_FLOATS + varyings).div_ceil(4)
 }
 
 /// The shaded vertices of the clusters that a tile shows, one cluster to a slot.
@@ -42,227 +40,196 @@ impl Corners {
 }
 
 /// A value that changes linearly on the screen.
-#[derive(Clone, Copy)]
-struct Plane<S: Simd> {
-    at_anchor: Float<S>,
-    slope: Vec2<S>,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Plane {
+    at_anchor: Stored<f32>,
+    slope: [Stored<f32>; 2],
 }
 
-impl<S: Simd> Plane<S> {
+impl Plane {
     #[inline(always)]
-    fn at(&self, offset: Vec2<S>) -> Float<S> {
-        self.slope.x.mul_add(offset.x, self.slope.y.mul_add(offset.y, self.at_anchor))
-    }
-
-    /// The area between two corners, each with its `w`, as seen from the anchor.
-    #[inline(always)]
-    fn between((a, a_w): (Vec2<S>, Float<S>), (b, b_w): (Vec2<S>, Float<S>)) -> Self {
-        let slope = Vec2::new(a.y.mul_sub(b_w, b.y * a_w), b.x.mul_sub(a_w, a.x * b_w));
-        Self { at_anchor: a.perp_dot(b), slope }
+    pub fn slope<S: Simd>(&self, simd: S) -> Vec2<S> {
+        Vec2::new(self.slope[0].load(simd), self.slope[1].load(simd))
     }
 
     #[inline(always)]
-    fn scaled(self, by: Float<S>) -> Self {
-        Self { at_anchor: self.at_anchor * by, slope: self.slope * by }
+    fn at<S: Simd>(&self, offset: Vec2<S>) -> Float<S> {
+        let (simd, slope) = (offset.x.simd, self.slope(offset.x.simd));
+        slope.x.mul_add(offset.x, slope.y.mul_add(offset.y, self.at_anchor.load(simd)))
     }
 }
 
 /// Sixteen primitives, one for each pixel of a block, ready to interpolate.
-struct Primitives<S: Simd> {
+#[derive(Clone, Default)]
+pub(super) struct Primitives {
     /// The pixels that the planes are measured from.
-    anchor: Vec2<S>,
+    anchor: [Stored<f32>; 2],
     /// The weights of the second and third corners, and the sum of all three.
-    weights: [Plane<S>; 2],
-    total: Plane<S>,
-    /// Each float at the first corner, and its change toward the other two. `w` is among them.
-    floats: [[Float<S>; 3]; 4 * MAX_ROWS],
-    front: Mask<S>,
+    pub planes: [Plane; 3],
+    /// Each float at the first corner, and its change toward the other two.
+    pub floats: [[Stored<f32>; 3]; 4 * MAX_ROWS],
 }
 
-/// Makes [`Pixel`]s, and sets primitives up again only when they change from one block to the next.
-pub(super) struct Interpolator<S: Simd, V> {
-    topology: Topology,
-    interpolation: Interpolation,
-    mirrored: bool,
-    ids: Bits<S>,
-    primitives: Primitives<S>,
-    varyings: PhantomData<V>,
+/// Where a block's pixels lie on their primitives.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Weights {
+    pub second: Stored<f32>,
+    pub third: Stored<f32>,
+    /// One over the sum that they were divided by. It is negative on a counter-clockwise triangle.
+    pub inverse_total: Stored<f32>,
 }
 
-impl<S: Simd, V: Varyings<S>> Interpolator<S, V> {
-    #[inline(always)]
-    pub fn new(simd: S, topology: Topology, interpolation: Interpolation, mirrored: bool) -> Self {
-        let zero = Float::splat(simd, 0.0);
-        let plane = Plane { at_anchor: zero, slope: Vec2::new(zero, zero) };
-        let primitives = Primitives {
-            anchor: plane.slope,
-            weights: [plane; 2],
-            total: plane,
-            floats: [[zero; 3]; 4 * MAX_ROWS],
-            front: Mask::splat(simd, true),
-        };
-        let ids = Bits::splat(simd, id::SHADED);
-        Self { topology, interpolation, mirrored, ids, primitives, varyings: PhantomData }
-    }
+/// What interpolation needs to know of a draw.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub topology: Topology,
+    pub interpolation: Interpolation,
+    pub varyings: usize,
+}
 
-    /// The pixels at `position` within the tile, on the primitives that `ids` name.
-    #[inline(always)]
-    pub fn at(&mut self, corners: &Corners, ids: Bits<S>, position: Vec2<S>) -> Pixel<'_, S, V> {
-        if ids.simd_ne(self.ids).any_true() {
-            self.ids = ids;
-            self.set_up(corners, position);
-        }
-        let primitives = &self.primitives;
-        let offset = position - primitives.anchor;
-        let inverse_total = 1.0 / primitives.total.at(offset);
-        let weights =
-            Vec2::new(primitives.weights[0].at(offset), primitives.weights[1].at(offset)) * inverse_total;
-        let varyings = primitives.combine(weights, true);
-        Pixel { varyings, position: position + (corners.origin + 0.5), primitives, weights, inverse_total }
+/// How many blocks are weighed before they are shaded. Two short loops run much faster than one long
+/// one, as the processor can overlap their rounds.
+pub(super) const GROUP: usize = 8;
+
+/// The weights of a group of blocks. Primitives are set up again only when they change.
+#[derive(Default)]
+pub(super) struct Interpolator {
+    /// A ring, with room for the last group's final entry and a whole new group.
+    primitives: [Primitives; GROUP + 1],
+    latest: usize,
+    ids: Option<Stored<u32>>,
+    /// Whether those are one primitive, with the same varyings at every corner.
+    is_constant: bool,
+    weighed: [(Weights, usize); GROUP],
+    /// A bit for each block of the group whose varyings are those of the block before.
+    pub repeats: u32,
+}
+
+impl Interpolator {
+    /// Forgets the primitives, whose ids are about to mean something else.
+    pub fn restart(&mut self) {
+        self.ids = None;
     }
 
     #[inline(always)]
-    fn set_up(&mut self, corners: &Corners, anchor: Vec2<S>) {
-        let (simd, floats) = (anchor.x.simd, &mut self.primitives.floats);
-        let [a, b, c] = id::vertices(self.ids);
-        let stride = corners.stride as u32;
-        let vertices = [a * stride, b * stride, c * stride];
-        let all_alike = self.ids.simd_eq(self.ids[0]).all_true();
-        for row in 0..rows_for::<S, V>() {
-            let table = &corners.rows[row..];
-            let [a, b, c] = if all_alike {
-                [
-                    splat_row(simd, table, vertices[0]),
-                    splat_row(simd, table, vertices[1]),
-                    splat_row(simd, table, vertices[2]),
-                ]
-            } else {
-                [
-                    gather_rows(table, vertices[0]),
-                    gather_rows(table, vertices[1]),
-                    gather_rows(table, vertices[2]),
-                ]
-            };
-            for column in 0..4 {
-                let is_position = 4 * row + column < POSITION_FLOATS;
-                floats[4 * row + column] = match self.interpolation {
-                    _ if is_position => [a[column], b[column], c[column]],
-                    Interpolation::Flat => [a[column], Float::splat(simd, 0.0), Float::splat(simd, 0.0)],
-                    _ => [a[column], b[column] - a[column], c[column] - a[column]],
-                };
+    pub fn block(&self, index: usize) -> (&Weights, &Primitives) {
+        let (weights, primitives) = &self.weighed[index % GROUP];
+        (weights, &self.primitives[*primitives])
+    }
+
+    /// Weighs up to [`GROUP`] blocks. With `may_repeat`, those marked in `repeats` are left out.
+    pub fn weigh(
+        &mut self,
+        corners: &Corners,
+        layout: Layout,
+        may_repeat: bool,
+        blocks: &[Block],
+        ids: &[Stored<u32>],
+    ) {
+        vectorized!(simd => {
+            self.repeats = 0;
+            for (index, ((&block, ids), (weights, primitives))) in blocks.iter().zip(ids).zip(&mut self.weighed).enumerate() {
+                let position = block_pixels(simd, block);
+                let mut is_new = true;
+                if let Some(last) = &self.ids {
+                    is_new = ids.load(simd).simd_ne(last.load(simd)).any_true();
+                }
+                if is_new {
+                    (self.ids, self.latest) = (Some(*ids), if self.latest == GROUP { 0 } else { self.latest + 1 });
+                    self.is_constant = self.primitives[self.latest].set_up(corners, layout, ids.load(simd), position);
+                } else if self.is_constant && may_repeat {
+                    self.repeats |= 1 << index;
+                    continue;
+                }
+                *primitives = self.latest;
+                let Primitives { anchor: [x, y], planes: [second, third, total], .. } = &self.primitives[self.latest];
+                let offset = position - Vec2::new(x.load(simd), y.load(simd));
+                let inverse_total = 1.0 / total.at(offset);
+                weights.second.store(second.at(offset) * inverse_total);
+                weights.third.store(third.at(offset) * inverse_total);
+                weights.inverse_total.store(inverse_total);
+            }
+        });
+    }
+}
+
+impl Primitives {
+    /// Says whether all lanes have one primitive, whose varyings are constant.
+    #[inline(always)]
+    fn set_up<S: Simd>(&mut self, corners: &Corners, layout: Layout, ids: Bits<S>, anchor: Vec2<S>) -> bool {
+        let (simd, [a, b, c], stride) = (ids.simd, id::vertices(ids), corners.stride as u32);
+        let (a, b, c) = (a * stride, b * stride, c * stride);
+        let rows = self.floats.as_chunks_mut::<4>().0.iter_mut().take(rows_for(layout.varyings)).enumerate();
+        let mut is_constant = ids.simd_eq(ids[0]).all_true();
+        if is_constant {
+            for (row, floats) in rows {
+                let at = |vertex: u32| glam::Vec4::from_array(corners.rows[vertex as usize + row]);
+                let values = [at(a[0]), at(b[0]) - at(a[0]), at(c[0]) - at(a[0])];
+                for (column, float) in floats.iter_mut().enumerate() {
+                    let is_varying =
+                        (POSITION_FLOATS..POSITION_FLOATS + layout.varyings).contains(&(4 * row + column));
+                    is_constant &= !is_varying | (values[1][column] == 0.0) & (values[2][column] == 0.0);
+                    for (stored, value) in float.iter_mut().zip(values) {
+                        stored.store(Float::splat(simd, value[column]));
+                    }
+                }
+            }
+        } else {
+            for (row, floats) in rows {
+                let table = &corners.rows[row..];
+                for (float, value) in floats.iter_mut().zip(gather_rows(table, a)) {
+                    float[0].store(value);
+                }
+                for (corner, vertex) in [(1, b), (2, c)] {
+                    for (float, value) in floats.iter_mut().zip(gather_rows(table, vertex)) {
+                        float[corner].store(value - float[0].load(simd));
+                    }
+                }
             }
         }
-        let [x, y, w] = [floats[0], floats[1], floats[2]];
-        floats[2] = [w[0], w[1] - w[0], w[2] - w[0]];
-
-        // Dividing by the size of one corner keeps the products in range at any scale of model.
-        let unit = 1.0 / (w[0].abs() + w[1].abs());
-        let w = [w[0] * unit, w[1] * unit, w[2] * unit];
-        let a = Vec2::new(x[0], y[0]) * unit - anchor * w[0];
-        let mut b = Vec2::new(x[1], y[1]) * unit - anchor * w[1];
-        let mut c = Vec2::new(x[2], y[2]) * unit - anchor * w[2];
-        // Lines and points repeat their first corner. Moving the repeats aside makes a triangle.
-        if self.topology == Topology::Points {
-            b.x += w[0];
+        if layout.interpolation == Interpolation::Flat {
+            self.floats[POSITION_FLOATS..][..layout.varyings]
+                .iter_mut()
+                .for_each(|float| float[1..].fill(Stored([0.0; LANES])));
         }
-        if self.topology != Topology::Triangles {
-            let along = b * w[0] - a * w[1];
-            c = c + Vec2::new(along.y, -along.x);
+        self.set_planes(layout, anchor);
+        is_constant
+    }
+
+    /// Each corner's weight is a cross product of `(x, y, w)`, with `x` and `y` measured from the anchor.
+    #[inline(always)]
+    fn set_planes<S: Simd>(&mut self, layout: Layout, anchor: Vec2<S>) {
+        let simd = anchor.x.simd;
+        let mut corners = [anchor.extend(anchor.x); 3];
+        for (index, corner) in corners.iter_mut().enumerate() {
+            let [x, y, w] = [
+                self.floats[0][index].load(simd),
+                self.floats[1][index].load(simd),
+                self.floats[2][index].load(simd),
+            ];
+            *corner = Vec2::new(x - anchor.x * w, y - anchor.y * w).extend(w);
         }
-        let (a, b, c) = ((a, w[0]), (b, w[1]), (c, w[2]));
-        let mut planes = [Plane::between(b, c), Plane::between(c, a), Plane::between(a, b)];
-        if self.topology == Topology::Triangles {
-            let volume = planes[0].at_anchor * w[0] + planes[1].at_anchor * w[1] + planes[2].at_anchor * w[2];
-            self.primitives.front = if self.mirrored { volume.simd_gt(0.0) } else { volume.simd_lt(0.0) };
+        let [first, mut to_second, mut to_third] = corners;
+        // Lines and points repeat their first corner. Moving the repeats aside makes a front face.
+        if layout.topology == Topology::Points {
+            to_second.x += first.z;
         }
-        if self.interpolation == Interpolation::Affine {
-            planes = [planes[0].scaled(w[0]), planes[1].scaled(w[1]), planes[2].scaled(w[2])];
+        if layout.topology != Topology::Triangles {
+            let along = to_second.xy() - first.xy() * (to_second.z / first.z);
+            (to_third.x, to_third.y) = (along.y, -along.x);
         }
-        self.primitives.anchor = anchor;
-        self.primitives.weights = [planes[1], planes[2]];
-        self.primitives.total = Plane {
-            at_anchor: planes[0].at_anchor + planes[1].at_anchor + planes[2].at_anchor,
-            slope: planes[0].slope + planes[1].slope + planes[2].slope,
-        };
-    }
-}
-
-#[inline(always)]
-fn splat_row<S: Simd>(simd: S, table: &[Row], index: Bits<S>) -> [Float<S>; 4] {
-    let [x, y, z, w] = table[index[0] as usize];
-    [Float::splat(simd, x), Float::splat(simd, y), Float::splat(simd, z), Float::splat(simd, w)]
-}
-
-impl<S: Simd> Primitives<S> {
-    /// The varyings' change along `weights`, which is their value if it starts `from_corner`.
-    #[inline(always)]
-    fn combine<V: Varyings<S>>(&self, weights: Vec2<S>, from_corner: bool) -> V {
-        let mut values = [weights.x; MAX_VARYINGS];
-        for (index, value) in values.iter_mut().enumerate().take(V::FLOATS) {
-            let [first, toward_second, toward_third] = self.floats[POSITION_FLOATS + index];
-            let partial =
-                if from_corner { toward_third.mul_add(weights.y, first) } else { toward_third * weights.y };
-            *value = toward_second.mul_add(weights.x, partial);
+        let (mut second, mut third, mut total) =
+            (to_third.cross(first), first.cross(to_second), to_second.cross(to_third));
+        if layout.interpolation == Interpolation::Affine {
+            total = total * first.z + second * to_second.z + third * to_third.z;
+            (second, third) = (second * (first.z + to_second.z), third * (first.z + to_third.z));
         }
-        V::read(&values)
-    }
-}
-
-/// Sixteen pixels, as a pixel stage receives them. Only what a shader asks for is computed.
-pub struct Pixel<'a, S: Simd, V> {
-    /// What the vertex stage returned, interpolated.
-    pub varyings: V,
-    /// The pixel's centre, from the frame's top left corner.
-    pub position: Vec2<S>,
-    primitives: &'a Primitives<S>,
-    weights: Vec2<S>,
-    inverse_total: Float<S>,
-}
-
-impl<S: Simd, V: Varyings<S>> Pixel<'_, S, V> {
-    /// Whether the triangle shows its front. Lines and points always do.
-    #[inline(always)]
-    pub fn is_front(&self) -> Mask<S> {
-        self.primitives.front
-    }
-
-    /// The clip position's `w`. In perspective, that is the distance along the view axis.
-    #[inline(always)]
-    pub fn w(&self) -> Float<S> {
-        let [first, toward_second, toward_third] = self.primitives.floats[2];
-        first + self.weights.dot(Vec2::new(toward_second, toward_third))
-    }
-
-    /// How much the varyings change from this pixel to the one on its right.
-    #[inline(always)]
-    pub fn ddx(&self) -> V {
-        let [second, third] = self.weight_slopes();
-        self.primitives.combine(Vec2::new(second.x, third.x), false)
-    }
-
-    /// How much the varyings change from this pixel to the one below.
-    #[inline(always)]
-    pub fn ddy(&self) -> V {
-        let [second, third] = self.weight_slopes();
-        self.primitives.combine(Vec2::new(second.y, third.y), false)
-    }
-
-    /// How many pixels away the triangle's nearest edge is.
-    #[inline(always)]
-    pub fn edge_distance(&self) -> Float<S> {
-        let (Primitives { weights: [second, third], total, .. }, weights) = (self.primitives, self.weights);
-        let first_slope = total.slope - second.slope - third.slope;
-        let nearest = (weights.x / second.slope.length()).min(weights.y / third.slope.length());
-        (nearest.min((1.0 - weights.x - weights.y) / first_slope.length()) / self.inverse_total).abs()
-    }
-
-    /// The quotient rule, for each weight over the total.
-    #[inline(always)]
-    fn weight_slopes(&self) -> [Vec2<S>; 2] {
-        let Primitives { weights: [second, third], total, .. } = self.primitives;
-        [
-            (second.slope - total.slope * self.weights.x) * self.inverse_total,
-            (third.slope - total.slope * self.weights.y) * self.inverse_total,
-        ]
+        for (plane, normal) in self.planes.iter_mut().zip([second, third, total]) {
+            plane.slope[0].store(normal.x);
+            plane.slope[1].store(normal.y);
+            plane.at_anchor.store(normal.z);
+        }
+        self.anchor[0].store(anchor.x);
+        self.anchor[1].store(anchor.y);
     }
 }

@@ -25,6 +25,7 @@ mod interpolate;
 mod mesh;
 mod opaque;
 mod ordered;
+mod pixel;
 mod program;
 mod scanline;
 mod setup;
@@ -36,8 +37,8 @@ mod worker;
 
 pub use closure::{PerPixel, Surface};
 pub use draw::{Blend, Cull, Draw, Fill, Pass, Samples, State};
-pub use interpolate::Pixel;
 pub use mesh::{Geometry, Mesh, Topology, Vertex};
+pub use pixel::Pixel;
 pub use shader::{Interpolation, MAX_VARYINGS, Shader, Varyings};
 
 use rayon::prelude::*;

@@ -9,7 +9,7 @@ use super::id;
 use super::stages::{Context, Stages};
 use super::tile::{BLOCK, BLOCKS_ACROSS, Block, Tile, block_at};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, first_lane, vectorized};
+use crate::lanes::{Bits, Float, Mask, Stored, first_lane, set_bits, vectorized};
 
 /// A draw whose samples are waiting to be shaded.
 pub(super) struct Waiting {
@@ -30,7 +30,7 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for DepthTest<'_, S, SAMPLE
         for (sample, nearness) in nearness.into_iter().enumerate() {
             let (simd, depth) = (nearness.simd, depths[sample].load(nearness.simd));
             let nearer = nearness.simd_gt(depth);
-            depths[sample].store(nearer.select(nearness, depth));
+            depths[sample].store(nearness.max(depth));
             ids[sample].store(nearer.select(Bits::splat(simd, id), ids[sample].load(simd)));
             self.won |= nearer;
         }
@@ -81,8 +81,9 @@ fn write_depth<const SAMPLES: usize>(
         }
         let mut test = DepthTest { tile, won: Mask::splat(simd, false) };
         for number in 0..stages.load(simd, context, entry) {
-            let batch = stages.set_up(simd, context, entry, cluster_id, number);
-            context.cover(simd, batch, batch.live, &mut test);
+            if stages.set_up(simd, context, entry, cluster_id, number).live != 0 {
+                stages.cover_batch(simd, context, &mut test);
+            }
         }
         test.won.any_true()
     })
@@ -98,10 +99,9 @@ fn shade<const SAMPLES: usize>(
         let (jobs, tag) = (&mut stages.jobs, id::of_cluster(0, number));
         jobs.clear();
         vectorized!(simd => {
-            for (row, mut columns) in blocks.into_iter().enumerate() {
-                while columns != 0 {
-                    let block = block_at(columns.trailing_zeros() as usize, row);
-                    columns &= columns - 1;
+            for (row, columns) in blocks.into_iter().enumerate() {
+                for column in set_bits(columns.into()) {
+                    let block = block_at(column, row);
                     let mut samples = Unshaded::new(simd, tile.ids.block(block), number as u32);
                     while let Some(ids) = samples.next_round() {
                         jobs.push(block, id::without_draw(ids).to_array());

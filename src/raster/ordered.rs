@@ -11,7 +11,7 @@ use super::stages::{Context, Stages};
 use super::tile::{BLOCK, Block, Tile, block_corner, block_pixels};
 use crate::frame::{Colour, Fragment, Probe, Source};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Mask, Stored, lanes_of, mix_packed, vectorized};
+use crate::lanes::{Bits, Float, LANES, Mask, Stored, lanes_of, mix_packed, set_bits, vectorized};
 
 /// Few enough blocks that they stay in the cache between coverage, shading and merging.
 const QUEUE_LENGTH: usize = 128;
@@ -89,7 +89,7 @@ pub(super) fn draw<const SAMPLES: usize>(
                         && let Some(&(_, place)) = triangles.split_off_first()
                     {
                         let (batch, lane) = (place as usize / LANES, place as usize % LANES);
-                        context.cover(simd, &batches[batch].1, 1 << lane, &mut queue);
+                        context.cover(simd, &batches[batch].1, lane, &mut queue);
                     }
                 });
                 stages.shade(context, draw);
@@ -115,7 +115,7 @@ fn set_up<const SAMPLES: usize>(
         }
         for number in 0..stages.load(simd, context, entry) {
             let batch = stages.set_up(simd, context, entry, id::of_cluster(slot, 0), number);
-            for lane in (0..LANES).filter(|lane| batch.live >> lane & 1 == 1) {
+            for lane in set_bits(batch.live) {
                 let place = scratch.batches.len() * LANES + lane;
                 scratch.order.push((batch.mean_depth.0[lane].max(0.0).to_bits(), place as u32));
             }

@@ -1,9 +1,10 @@
 //! Running a shader, with its type erased so that one pass can mix shaders.
 
 use super::cluster::{Cluster, MAX_GROUPS};
-use super::interpolate::{Corners, Interpolator, MAX_ROWS, POSITION_FLOATS, rows_for};
-use super::mesh::Mesh;
-use super::shader::{Shader, Varyings};
+use super::interpolate::{Corners, GROUP, Interpolator, Layout, MAX_ROWS, POSITION_FLOATS, rows_for};
+use super::mesh::{Mesh, Topology};
+use super::pixel::Pixel;
+use super::shader::{MAX_VARYINGS, Shader, Varyings};
 use super::tile::{Block, block_pixels};
 use super::viewport::Viewport;
 use crate::lanes::prelude::*;
@@ -66,12 +67,19 @@ pub(super) trait Program: Sync {
     );
 
     /// Runs the pixel stage.
-    fn shade(&self, mesh: &Mesh, mirrored: bool, corners: &Corners, jobs: &mut Jobs);
+    fn shade(
+        &self,
+        topology: Topology,
+        mirrored: bool,
+        corners: &Corners,
+        interpolator: &mut Interpolator,
+        jobs: &mut Jobs,
+    );
 }
 
 impl<T: Shader> Program for T {
     fn rows(&self) -> usize {
-        vectorized!(simd => rows_of(self, simd))
+        rows_for(vectorized!(simd => floats_of(self, simd)))
     }
 
     fn positions(&self, mesh: &Mesh, cluster: &Cluster, positions: &mut ClipPositions) {
@@ -104,24 +112,42 @@ impl<T: Shader> Program for T {
         });
     }
 
-    fn shade(&self, mesh: &Mesh, mirrored: bool, corners: &Corners, jobs: &mut Jobs) {
+    fn shade(
+        &self,
+        topology: Topology,
+        mirrored: bool,
+        corners: &Corners,
+        interpolator: &mut Interpolator,
+        jobs: &mut Jobs,
+    ) {
         let Jobs { blocks, ids, colours } = jobs;
         if colours.len() < ids.len() {
             colours.resize(ids.len(), Stored::default());
         }
+        let (mirrored, may_repeat) = (mirrored && topology == Topology::Triangles, self.uses_only_varyings());
+        interpolator.restart();
         vectorized!(simd => {
-            let mut interpolator = Interpolator::new(simd, mesh.topology, T::INTERPOLATION, mirrored);
-            for ((&block, ids), colour) in blocks.iter().zip(ids.iter()).zip(colours) {
-                let pixel = interpolator.at(corners, ids.load(simd), block_pixels(simd, block));
-                colour.store(pack(self.pixel(&pixel)));
+            let layout = Layout { topology, interpolation: T::INTERPOLATION, varyings: floats_of(self, simd) };
+            for (group, (blocks, ids)) in blocks.chunks(GROUP).zip(ids.chunks(GROUP)).enumerate() {
+                interpolator.weigh(corners, layout, may_repeat, blocks, ids);
+                for (index, &block) in blocks.iter().enumerate() {
+                    let job = group * GROUP + index;
+                    if interpolator.repeats >> index & 1 == 1 {
+                        colours[job] = colours[job - 1];
+                        continue;
+                    }
+                    let position = block_pixels(simd, block) + (corners.origin + 0.5);
+                    colours[job].store(pack(self.pixel(&Pixel::new(interpolator.block(index), position, mirrored))));
+                }
             }
         });
     }
 }
 
 #[inline(always)]
-fn rows_of<S: Simd, T: Shader>(_: &T, _: S) -> usize {
-    rows_for::<S, T::Varyings<S>>()
+fn floats_of<S: Simd, T: Shader>(_: &T, _: S) -> usize {
+    const { assert!(T::Varyings::<S>::FLOATS <= MAX_VARYINGS, "a shader has too many varyings") };
+    T::Varyings::<S>::FLOATS
 }
 
 #[inline(always)]
@@ -134,7 +160,7 @@ fn store_corners<S: Simd, V: Varyings<S>>(
     let mut floats = [[position[2]; 4]; MAX_ROWS];
     (floats[0][0], floats[0][1]) = (position[0], position[1]);
     varyings.write(&mut floats.as_flattened_mut()[POSITION_FLOATS..]);
-    for (row, columns) in floats.iter().enumerate().take(rows_for::<S, V>()) {
+    for (row, columns) in floats.iter().enumerate().take(rows_for(V::FLOATS)) {
         store_rows(*columns, &mut rows[row..], stride);
     }
 }

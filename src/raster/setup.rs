@@ -19,7 +19,8 @@ const FAR: f32 = (1 << 30) as f32;
 pub(super) struct Edge<const SAMPLES: usize> {
     pub step_x: Stored<i32>,
     pub step_y: Stored<i32>,
-    /// Its value at each sample of the first pixel. A sample is inside where it is 0 or more.
+    /// Its value at the first pixel's first sample, and then how much more it is at each other sample.
+    /// A sample is inside where the value is 0 or more.
     pub start: [Stored<i32>; SAMPLES],
 }
 
@@ -27,7 +28,7 @@ pub(super) struct Edge<const SAMPLES: usize> {
 #[derive(Clone, Copy)]
 pub(super) struct Batch<const SAMPLES: usize> {
     /// A bit for each lane that may cover a sample.
-    pub live: u32,
+    pub live: u64,
     pub ids: Stored<u32>,
     /// Each triangle's box, in pixels of the tile, with its last column and row included.
     pub left: Stored<i32>,
@@ -88,7 +89,7 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
         let (to_b, to_c) = ([x[1] - x[0], y[1] - y[0]], [x[2] - x[0], y[2] - y[0]]);
         let area = cross(to_b, to_c);
         let live = triangles.present & left.simd_le(right) & top.simd_le(bottom) & is_drawn(area, place.draw);
-        self.live = live.to_bitmask() as u32;
+        self.live = live.to_bitmask();
         if self.live == 0 {
             return;
         }
@@ -120,6 +121,17 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
 }
 
 impl<const SAMPLES: usize> Edge<SAMPLES> {
+    /// The least and greatest value among the first pixel's samples.
+    #[inline(always)]
+    pub fn starts<S: Simd>(&self, simd: S) -> (Int<S>, Int<S>) {
+        let (first, mut least, mut most) =
+            (self.start[0].load(simd), Int::splat(simd, 0), Int::splat(simd, 0));
+        for more in &self.start[1..] {
+            (least, most) = (least.min(more.load(simd)), most.max(more.load(simd)));
+        }
+        (first + least, first + most)
+    }
+
     /// `normal` points inward, and `to_box` leads from a point of the edge to the box's first pixel.
     #[inline(always)]
     fn set_up<S: Simd>(&mut self, [a, b]: [Int<S>; 2], [x, y]: [Int<S>; 2]) {
@@ -135,9 +147,14 @@ impl<const SAMPLES: usize> Edge<SAMPLES> {
             .abs()
             .simd_lt(FAR)
             .select(a * whole_x + b * whole_y, estimate.max(-FAR).min(FAR).to_int());
+        let mut first = rest;
         for (sample, start) in self.start.iter_mut().enumerate() {
             let (offset_x, offset_y) = sample_offset::<SAMPLES>(sample);
-            start.store(whole + ((rest + a * offset_x + b * offset_y) >> SUBPIXEL_BITS));
+            let value = (rest + a * offset_x + b * offset_y) >> SUBPIXEL_BITS;
+            if sample == 0 {
+                first = value;
+            }
+            start.store(if sample == 0 { whole + value } else { value - first });
         }
         self.step_x.store(a);
         self.step_y.store(b);

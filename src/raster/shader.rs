@@ -1,7 +1,7 @@
 //! The two stages of the pipeline that you write.
 
-use super::interpolate::Pixel;
 use super::mesh::Vertex;
+use super::pixel::Pixel;
 use crate::lanes::{Float, Simd, Vec2, Vec3, Vec4};
 
 /// Places vertices and colours pixels, sixteen at a time.
@@ -41,6 +41,12 @@ pub trait Shader: Sync {
 
     /// Gives red, green, blue and straight alpha, as displayed, each 0 to 1.
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S>;
+
+    /// Promises that the pixel stage reads nothing but the varyings, their slopes and the side that
+    /// shows. A face whose varyings are constant is then shaded once, rather than pixel by pixel.
+    fn uses_only_varyings(&self) -> bool {
+        false
+    }
 }
 
 /// How varyings change across a triangle.

@@ -2,15 +2,15 @@
 
 use super::assemble::Assembler;
 use super::bin::{Bin, Entry};
-use super::cover::{Sink, cover};
+use super::cover::{Coverage, Sink, cover};
 use super::draw::{Draw, Fill, Pass};
-use super::interpolate::Corners;
+use super::interpolate::{Corners, Interpolator};
 use super::program::Jobs;
 use super::scanline;
 use super::setup::{Batch, Placement};
 use super::viewport::Viewport;
 use crate::frame::Probe;
-use crate::lanes::{LANES, Simd};
+use crate::lanes::{LANES, Simd, set_bits};
 
 /// A pass, as one tile sees it.
 #[derive(Clone, Copy)]
@@ -30,22 +30,18 @@ impl Context<'_> {
         self.draws[draw as usize].state.depth_test && self.probe.is_none()
     }
 
-    /// Finds the samples inside each triangle that has its bit in `lanes`.
+    /// Finds the samples inside one triangle.
     #[inline(always)]
     pub fn cover<S: Simd, const SAMPLES: usize>(
         &self,
         simd: S,
         batch: &Batch<SAMPLES>,
-        mut lanes: u32,
+        lane: usize,
         sink: &mut impl Sink<S, SAMPLES>,
     ) {
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % LANES;
-            lanes &= lanes - 1;
-            match self.pass.fill {
-                Fill::Tiled => cover(simd, batch, lane, sink),
-                Fill::Scanline => scanline::fill(simd, batch, lane, sink),
-            }
+        match self.pass.fill {
+            Fill::Tiled => cover(simd, batch, lane, sink),
+            Fill::Scanline => scanline::fill(simd, batch, lane, sink),
         }
     }
 }
@@ -54,6 +50,8 @@ impl Context<'_> {
 pub(super) struct Stages<const SAMPLES: usize> {
     assembler: Assembler,
     batch: Batch<SAMPLES>,
+    coverage: Coverage,
+    interpolator: Interpolator,
     pub corners: Corners,
     pub jobs: Jobs,
 }
@@ -83,6 +81,19 @@ impl<const SAMPLES: usize> Stages<SAMPLES> {
         &self.batch
     }
 
+    /// Finds the samples inside all the triangles that were just set up, in any order.
+    #[inline(always)]
+    pub fn cover_batch<S: Simd>(&mut self, simd: S, context: &Context, sink: &mut impl Sink<S, SAMPLES>) {
+        match context.pass.fill {
+            Fill::Tiled => self.coverage.cover_batch(simd, &self.batch, sink),
+            Fill::Scanline => {
+                for lane in set_bits(self.batch.live) {
+                    scanline::fill(simd, &self.batch, lane % LANES, sink);
+                }
+            }
+        }
+    }
+
     /// Runs the whole vertex stage for an entry that shows, and keeps the result in `slot`.
     pub fn keep_corners(&mut self, context: &Context, entry: &Entry, slot: usize) {
         let Draw { mesh, program, .. } = context.draws[entry.draw as usize];
@@ -98,6 +109,6 @@ impl<const SAMPLES: usize> Stages<SAMPLES> {
     /// Runs the pixel stage on the queued jobs.
     pub fn shade(&mut self, context: &Context, draw: u32) {
         let Draw { mesh, program, state } = &context.draws[draw as usize];
-        program.shade(mesh, state.mirrored, &self.corners, &mut self.jobs);
+        program.shade(mesh.topology, state.mirrored, &self.corners, &mut self.interpolator, &mut self.jobs);
     }
 }

@@ -39,6 +39,7 @@ pub enum Opacity {
 #[derive(Clone)]
 pub struct Texture {
     layout: mipmap::Layout,
+    size: glam::Vec2,
     /// Every level, bottom row first, as [`Colour`]s: with alpha multiplied in, holes leave no fringe.
     texels: Vec<u32>,
     wrap: [Wrap; 2],
@@ -67,7 +68,7 @@ impl Texture {
             row.iter_mut().enumerate().for_each(|(x, slot)| *slot = texel(x, height - 1 - y).0);
         };
         let (texels, opacity) = layout.build(wrap, &fill_row);
-        Self { layout, texels, wrap, opacity }
+        Self { layout, size: glam::Vec2::new(width as f32, height as f32), texels, wrap, opacity }
     }
 
     /// A repeating texture from red, green, blue and straight alpha, top row first.

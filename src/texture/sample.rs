@@ -3,71 +3,89 @@
 use super::mipmap::GAP;
 use super::{Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
-use crate::lanes::{
-    Bits, Float, Int, Unpacked, Vec2, Vec4, Weight, coarse_log2, gather_squares, saturate, unpack,
-};
+use crate::lanes::{Float, Int, Mixture, Share, Vec2, Vec4, coarse_log2, gather_squares, saturate, share};
 
 impl Texture {
     /// The colour at `uv`, with straight alpha. `ddx` and `ddy` say how far `uv` moves from one pixel
     /// to the next, which picks the mip level.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
-        let size = glam::Vec2::new(self.layout.width as f32, self.layout.height as f32);
-        let (ddx, ddy) = (ddx * size, ddy * size);
+        let (ddx, ddy) = (ddx * self.size, ddy * self.size);
         self.sample_level(uv, coarse_log2(ddx.dot(ddx).max(ddy.dot(ddy))) * 0.5)
     }
 
     /// The colour at `uv` in mip level `level`, with straight alpha. Level 0 is the full size.
     #[inline(always)]
     pub fn sample_level<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Vec4<S> {
-        let colour = unpack(self.sample_packed(uv, level));
+        let colour = self.mixture(uv, level).unpacked();
         if self.opacity == Opacity::Opaque {
             return colour;
         }
         (colour.xyz() * (1.0 / colour.w.max(1e-6))).extend(colour.w)
     }
 
-    /// The colour at `uv` in mip level `level`, as the frame stores it.
+    /// The same, with alpha multiplied in.
     #[inline(always)]
-    pub(crate) fn sample_packed<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Bits<S> {
-        let uv = Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1]));
-        let level = (level.max(0.0).min(self.layout.last_level as f32) * 256.0).to_int::<Int<S>>();
+    pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Mixture<S> {
+        let (simd, uv) = (level.simd, Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])));
+        let level = (level * 256.0).to_int::<Int<S>>().max(0).min(256 * self.layout.last_level as i32);
         if level.simd_eq(0).all_true() {
-            let (width, height) = (self.layout.width as f32, self.layout.height as f32);
-            return self.bilinear(uv * glam::Vec2::new(width, height), level).packed();
+            return self.bilinear(uv * self.size, level, None, Mixture::new(simd));
         }
-        let (finer, toward_coarser) = (level >> 8, level & 255);
-        let mut colour = self.in_level(uv, finer);
-        if toward_coarser.simd_ne(0).any_true() {
-            colour = colour.mix(self.in_level(uv, finer + 1), Weight::new(toward_coarser.bitcast()));
-        }
-        colour.packed()
+        let coarser = share((level & 255).bitcast());
+        let mixture = self.in_level(uv, level >> 8, 256 - coarser, Mixture::new(simd));
+        self.in_level(uv, (level >> 8) + 1, coarser, mixture)
     }
 
     #[inline(always)]
-    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Unpacked<S> {
+    fn in_level<S: Simd>(
+        &self,
+        uv: Vec2<S>,
+        level: Int<S>,
+        share: Share<S>,
+        mixture: Mixture<S>,
+    ) -> Mixture<S> {
         // Shifting by a different amount in each lane is slow on SSE, so this scales floats instead.
         let scale: Float<S> = ((127 - level) << 23).bitcast();
-        let (width, height) = (scale * self.layout.width as f32, scale * self.layout.height as f32);
+        let (width, height) = (scale * self.size.x, scale * self.size.y);
         let size = Vec2::new(width.floor().max(1.0), height.floor().max(1.0));
         let base = (self.layout.second_level() + self.layout.width - GAP) as i32;
         let start = level * GAP as i32 + base - (width + width).to_int::<Int<S>>();
-        self.bilinear(uv * size, start & level.simd_gt(0).to_vector())
+        self.bilinear(uv * size, start & level.simd_gt(0).to_vector(), Some(share), mixture)
     }
 
-    /// Blends the four texels around `texel` in the level that begins at `start`.
+    /// Adds the four texels around `texel` in the level that begins at `start`. They divide `whole`
+    /// among them, or else everything.
     #[inline(always)]
-    fn bilinear<S: Simd>(&self, texel: Vec2<S>, start: Int<S>) -> Unpacked<S> {
+    fn bilinear<S: Simd>(
+        &self,
+        texel: Vec2<S>,
+        start: Int<S>,
+        whole: Option<Share<S>>,
+        mixture: Mixture<S>,
+    ) -> Mixture<S> {
         // Centres are half a texel in, and the border adds a whole one.
         let x = texel.x.mul_add(256.0, 128.5).to_int::<Int<S>>();
         let y = texel.y.mul_add(256.0, 128.5).to_int::<Int<S>>();
         let index = start + (y >> 8) * self.layout.stride as i32 + (x >> 8);
+        let (across, up) = (share((x & 255).bitcast()), share((y & 255).bitcast()));
+        let (lower, upper) = match whole {
+            Some(whole) => (whole - part(whole, up), part(whole, up)),
+            None => (256 - up, up),
+        };
+        let (lower_right, upper_right) = (part(lower, across), part(upper, across));
         let [a, b, c, d] = gather_squares(&self.texels, self.layout.stride, index.bitcast());
-        let across = Weight::new((x & 255).bitcast());
-        let lower = Unpacked::new(a).mix(Unpacked::new(b), across);
-        let upper = Unpacked::new(c).mix(Unpacked::new(d), across);
-        lower.mix(upper, Weight::new((y & 255).bitcast()))
+        mixture
+            .plus(a, lower - lower_right)
+            .plus(b, lower_right)
+            .plus(c, upper - upper_right)
+            .plus(d, upper_right)
     }
+}
+
+#[inline(always)]
+fn part<S: Simd>(whole: Share<S>, fraction: Share<S>) -> Share<S> {
+    (whole * fraction + 128) >> 8
 }
 
 #[inline(always)]
@@ -87,7 +105,8 @@ mod tests {
 
     fn red_at(texture: &Texture, u: f32, v: f32, level: f32) -> u32 {
         let uv = glam::Vec2::new(u, v);
-        vectorized!(simd => texture.sample_packed(Vec2::splat(simd, uv), Float::splat(simd, level))[0]) >> 16
+        vectorized!(simd => texture.mixture(Vec2::splat(simd, uv), Float::splat(simd, level)).packed()[0])
+            >> 16
             & 255
     }
 
