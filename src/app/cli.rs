@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec3;
 
 use crate::frame::MAX_SIDE;
@@ -88,6 +88,9 @@ pub struct Bench {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// Include the cost of the window's panel and help, or of making a terminal's frame of --size cells
+    #[arg(long = "in", value_name = "PLACE", conflicts_with_all = ["output", "depth"])]
+    pub place: Option<Place>,
     /// Save the last frame
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -96,6 +99,12 @@ pub struct Bench {
     pub depth: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Place {
+    Window,
+    Terminal,
 }
 
 #[derive(Args)]

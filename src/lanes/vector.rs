@@ -5,13 +5,27 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use super::prelude::*;
 use super::{Float, Mask, inverse_sqrt};
 
-/// One operator, with lanes, plain numbers or a glam vector on its right.
+/// One operator, with lanes, plain numbers or a glam vector on its other side.
 macro_rules! operator {
     ($vector:ident { $($part:ident),+ }, $trait:ident, $method:ident) => {
         operator!(@one $vector, $trait, $method, Self, |other| $($part: other.$part),+);
         operator!(@one $vector, $trait, $method, glam::$vector, |other| $($part: other.$part),+);
         operator!(@one $vector, $trait, $method, Float<S>, |other| $($part: other),+);
         operator!(@one $vector, $trait, $method, f32, |other| $($part: other),+);
+        operator!(@left $vector, $trait, $method, glam::$vector, |left| $($part: left.$part),+);
+        operator!(@left $vector, $trait, $method, Float<S>, |left| $($part: left),+);
+        operator!(@left $vector, $trait, $method, f32, |left| $($part: left),+);
+    };
+    (@left $vector:ident, $trait:ident, $method:ident, $left:ty, |$this:ident| $($part:ident: $value:expr),+) => {
+        impl<S: Simd> $trait<$vector<S>> for $left {
+            type Output = $vector<S>;
+
+            #[inline(always)]
+            fn $method(self, right: $vector<S>) -> $vector<S> {
+                let $this = self;
+                $vector { $($part: $value.$method(right.$part)),+ }
+            }
+        }
     };
     (@one $vector:ident, $trait:ident, $method:ident, $right:ty, |$other:ident| $($part:ident: $value:expr),+) => {
         impl<S: Simd> $trait<$right> for $vector<S> {
@@ -158,6 +172,12 @@ impl<S: Simd> Vec3<S> {
 }
 
 impl<S: Simd> Vec4<S> {
+    /// The first two parts.
+    #[inline(always)]
+    pub fn xy(self) -> Vec2<S> {
+        Vec2::new(self.x, self.y)
+    }
+
     /// The first three parts.
     #[inline(always)]
     pub fn xyz(self) -> Vec3<S> {

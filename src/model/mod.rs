@@ -1,20 +1,21 @@
 //! Meshes with materials, arranged in a hierarchy, and the camera and shader that show them.
 
-mod bounds;
 mod camera;
 mod draw_list;
 mod lighting;
 mod lit;
 mod material;
 mod node;
+mod outline;
 pub mod shapes;
 
-pub use bounds::{Bounds, Outline};
+pub use crate::raster::Bounds;
 pub use camera::{Camera, View};
 pub use draw_list::DrawList;
 pub use lighting::{DrawMode, Fog, Style};
 pub use material::Material;
 pub use node::Node;
+pub use outline::Outline;
 
 use glam::{DVec3, Mat4, Vec3};
 

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::bounds::Bounds;
 use super::cluster::{self, Cluster};
 use crate::lanes::prelude::*;
 use crate::lanes::{self, LANES, Stored, unpack};
@@ -115,6 +116,11 @@ impl Mesh {
     /// Whether the vertices have colours.
     pub fn has_colours(&self) -> bool {
         !self.colours.is_empty()
+    }
+
+    /// The box around the vertices. This visits them all.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.positions())
     }
 
     /// Every vertex's position, some more than once.

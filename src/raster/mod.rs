@@ -15,6 +15,7 @@
 
 mod assemble;
 mod bin;
+mod bounds;
 mod clip;
 mod closure;
 mod cluster;
@@ -35,6 +36,7 @@ mod tile;
 mod viewport;
 mod worker;
 
+pub use bounds::Bounds;
 pub use closure::{PerPixel, Surface};
 pub use draw::{Blend, Cull, Draw, Fill, Pass, Samples, State};
 pub use mesh::{Geometry, Mesh, Topology, Vertex};

@@ -16,12 +16,19 @@ const BLOCK: usize = 127;
 /// The ASCII characters at one size.
 #[derive(Default)]
 pub struct Glyphs {
+    /// How much of its colour a character's whole cell takes, which gives sparse ones a shape.
+    glow: f32,
     cell_width: usize,
     /// How much ink each pixel has, 0 to 256: by row, then character, then column.
     ink: Vec<u32>,
 }
 
 impl Glyphs {
+    /// Characters for a picture, rather than for words.
+    pub fn glowing() -> Self {
+        Self { glow: 0.16, ..Self::default() }
+    }
+
     /// Paints `cells`, each `cell_width` wide and twice that tall, from `(left, top)` on, as far as they fit.
     pub fn paint(
         &mut self,
@@ -32,7 +39,7 @@ impl Glyphs {
         paper: Colour,
     ) {
         if cell_width != self.cell_width {
-            *self = Self::new(cell_width);
+            *self = Self::new(cell_width, self.glow);
         }
         let (stride, height) = (picture.width(), picture.height());
         let width = (cells.columns * cell_width).min(stride.saturating_sub(left));
@@ -79,7 +86,7 @@ impl Glyphs {
         }
     }
 
-    fn new(cell_width: usize) -> Self {
+    fn new(cell_width: usize, glow: f32) -> Self {
         let mut ink = vec![0; 2 * cell_width * (BLOCK + 1) * cell_width + LANES];
         // Enough samples that shrinking misses none of the font's pixels.
         let samples = 20usize.div_ceil(cell_width);
@@ -103,10 +110,11 @@ impl Glyphs {
                     .sum();
                 // Thin strokes look faint on a dark ground unless they are strengthened.
                 let coverage = (sum / (255 * samples * samples) as f32).powf(0.75);
-                ink[(y * (BLOCK + 1) + code) * cell_width + x] = (coverage * 256.0).round() as u32;
+                ink[(y * (BLOCK + 1) + code) * cell_width + x] =
+                    ((glow + (1.0 - glow) * coverage) * 256.0).round() as u32;
             }
         }
-        Self { cell_width, ink }
+        Self { glow, cell_width, ink }
     }
 }
 

@@ -1,44 +1,91 @@
 //! `zview bench`: frame times.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::job::Job;
-use crate::app::cli::Bench;
+use crate::app::cli::{Bench, Place};
 use crate::app::failure::{Failure, Result, print};
+use crate::app::session::Session;
+use crate::app::{options, terminal, window};
 use crate::scenes::Scene;
 
 /// Untimed frames, in which memory is allocated and threads start.
 const WARM_UP: u32 = 3;
+const DEFAULT_TERMINAL_SIZE: (usize, usize) = (200, 50);
 
 pub fn bench(args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
     let paths = [args.output.as_deref(), args.depth.as_deref()];
     if paths[0].is_some_and(|path| path == "-") {
         return Err(Failure::usage("bench prints its times on standard output; give -o a file"));
     }
+    if let Some(place) = args.place {
+        return bench_in(place, args, own_scene);
+    }
     let mut job = Job::new(&args.what, &args.common, paths, own_scene)?;
-    let mut time_frame = |index: u32| {
+    let times = time_frames(args.frames, |turn| job.draw(turn));
+    job.save(paths)?;
+    report(args, times, None, job.size)
+}
+
+/// Times all that the window or the terminal does for a frame, short of showing it.
+fn bench_in(place: Place, args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
+    options::start_threads(&args.common);
+    let mut session = Session::new(std::slice::from_ref(&args.what), args.common.clone(), own_scene)?;
+    while session.progress().is_some() {
+        std::thread::sleep(Duration::from_millis(10));
+        session.update()?;
+    }
+    let size = args.common.size.unwrap_or(if place == Place::Window {
+        options::DEFAULT_SIZE
+    } else {
+        DEFAULT_TERMINAL_SIZE
+    });
+    let mut draw: Box<dyn FnMut(&mut Session)> = match place {
+        Place::Window => Box::new(window::rehearsal(&mut session, size)),
+        Place::Terminal => Box::new(terminal::rehearsal(&mut session, size)),
+    };
+    let mut scene_times = Vec::new();
+    let times = time_frames(args.frames, |turn| {
+        session.turn_to(turn);
+        draw(&mut session);
+        scene_times.push(f64::from(session.times[0]));
+    });
+    let around =
+        times.iter().zip(&scene_times[WARM_UP as usize..]).map(|(whole, scene)| whole - scene).collect();
+    report(args, times, Some(median(around)), size)
+}
+
+/// Each frame's milliseconds. `draw` is told how far round the subject to go, from 0 to 1.
+fn time_frames(frames: u32, mut draw: impl FnMut(f64)) -> Vec<f64> {
+    let time = |index: u32| {
         let start = Instant::now();
-        job.draw(f64::from(index) / f64::from(args.frames));
+        draw(f64::from(index) / f64::from(frames));
         start.elapsed().as_secs_f64() * 1e3
     };
-    let mut times: Vec<f64> = (0..WARM_UP).chain(0..args.frames).map(&mut time_frame).collect();
-    let times = &mut times[WARM_UP as usize..];
-    times.sort_by(f64::total_cmp);
-    job.save(paths)?;
+    (0..WARM_UP).chain(0..frames).map(time).collect::<Vec<_>>().split_off(WARM_UP as usize)
+}
 
-    let median = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0;
-    let (least, most, (width, height)) = (times[0], times[times.len() - 1], job.size);
-    let (frames, threads, simd) = (args.frames, rayon::current_num_threads(), crate::lanes::level_name());
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0
+}
+
+/// `interface` is the part of a frame that is not the scene.
+fn report(args: &Bench, times: Vec<f64>, interface: Option<f64>, (width, height): (usize, usize)) -> Result {
+    let (least, most) =
+        times.iter().fold((f64::INFINITY, 0.0), |(least, most), &time| (time.min(least), time.max(most)));
+    let (median, frames, threads, simd) =
+        (median(times), args.frames, rayon::current_num_threads(), crate::lanes::level_name());
     if args.json {
         let report = serde_json::json!({
-            "median_ms": median, "min_ms": least, "max_ms": most, "frames": frames, "width": width, "height": height,
-            "threads": threads, "simd": simd, "primitives": job.studio.primitives(),
+            "median_ms": median, "min_ms": least, "max_ms": most, "interface_ms": interface, "frames": frames,
+            "width": width, "height": height, "threads": threads, "simd": simd,
         });
         return print(format!("{report}\n"));
     }
+    let interface = interface.map_or(String::new(), |time| format!(", {time:.3} of it the interface"));
     print(format!(
-        "{median:.3} ms a frame ({:.0} fps): the median of {frames}, from {least:.3} to {most:.3}; \
-         {width}x{height}, threads {threads}, {simd}\n",
-        1e3 / median
+        "{median:.3} ms a frame{interface}: the median of {frames}, from {least:.3} to {most:.3}; \
+         {width}x{height}, threads {threads}, {simd}\n"
     ))
 }

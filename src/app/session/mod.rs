@@ -8,6 +8,7 @@ mod report;
 mod slot;
 
 pub use keys::{Held, Key};
+pub use report::FragmentLine;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -194,6 +195,11 @@ impl Session {
             }
             self.is_stale = true;
         }
+    }
+
+    /// Goes this share of the way round the subject, as `bench` does.
+    pub fn turn_to(&mut self, turn: f64) {
+        (self.studio.controls.shot.turn, self.is_stale) = ((360.0 * turn) as f32, true);
     }
 
     pub fn zoom(&mut self, notches: f32) {

@@ -9,6 +9,14 @@ use crate::import::printable;
 /// How many of a pixel's fragments are listed.
 const FRAGMENTS_LISTED: usize = 200;
 
+/// One line of the inspector.
+pub struct FragmentLine {
+    pub colour: Colour,
+    pub description: String,
+    /// Whether this is the fragment that shows.
+    pub wins: bool,
+}
+
 impl Session {
     pub fn title(&self) -> String {
         format!("zview - {}", self.slots[self.current].title())
@@ -57,8 +65,8 @@ impl Session {
         rows
     }
 
-    /// While inspecting: a heading, and each fragment's colour, description and whether it is the one that shows.
-    pub fn fragments(&self) -> Option<(String, Vec<(Colour, String, bool)>)> {
+    /// While inspecting: a heading, and a line for each fragment.
+    pub fn fragments(&self) -> Option<(String, Vec<FragmentLine>)> {
         let inspection = self.studio.inspection.as_ref()?;
         let (fragments, scale) = (&inspection.fragments, self.studio.scene_frame().depth_scale);
         let winner = fragments.iter().rposition(|fragment| fragment.won);
@@ -75,7 +83,8 @@ impl Session {
                 false => "lost",
             };
             let distance = scale.distance(fragment.nearness);
-            (fragment.colour, format!("{source} at {distance:.3}: {verdict}"), winner == Some(index))
+            let description = format!("{source} at {distance:.3}: {verdict}");
+            FragmentLine { colour: fragment.colour, description, wins: winner == Some(index) }
         });
         let plural = if fragments.len() == 1 { "" } else { "s" };
         let heading = format!(

@@ -40,7 +40,7 @@ pub struct Studio {
     scene: Canvas,
     enlarged: Canvas,
     is_enlarged: bool,
-    glyphs: Glyphs,
+    glyphs: Option<Glyphs>,
     legend_glyphs: Glyphs,
 }
 
@@ -165,12 +165,25 @@ impl Studio {
             if width >= LEAST_GLYPH_WIDTH {
                 self.enlarged.frame.colours_mut().fill(paper.0);
                 let corner = ((pane - width * columns) / 2, (height - 2 * width * rows) / 2);
-                self.glyphs.paint(&cells, width, &mut self.enlarged.frame, corner, paper);
+                self.glyphs.get_or_insert_with(Glyphs::glowing).paint(
+                    &cells,
+                    width,
+                    &mut self.enlarged.frame,
+                    corner,
+                    paper,
+                );
             }
             return width >= LEAST_GLYPH_WIDTH;
         }
         if self.controls.view == View::Ascii {
-            self.glyphs.paint(&self.cells(scene), ascii_width, &mut self.enlarged.frame, (0, 0), paper);
+            let cells = self.cells(scene);
+            self.glyphs.get_or_insert_with(Glyphs::glowing).paint(
+                &cells,
+                ascii_width,
+                &mut self.enlarged.frame,
+                (0, 0),
+                paper,
+            );
         }
         self.controls.view == View::Ascii
     }

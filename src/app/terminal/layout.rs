@@ -1,7 +1,7 @@
 //! What goes where in the terminal: the picture, a side panel and the status line.
 
 use super::screen::{Palette, Screen};
-use crate::app::session::Session;
+use crate::app::session::{FragmentLine, Session};
 use crate::frame::{Cell, Colour};
 use crate::view::ascii;
 
@@ -86,7 +86,7 @@ fn side_lines(session: &mut Session, rows: usize) -> Vec<Line> {
     }
     if let Some((heading, fragments)) = session.fragments() {
         lines.push(text(&format!(" {heading}"), ACCENT));
-        lines.extend(fragments.into_iter().map(|(colour, description, wins)| {
+        lines.extend(fragments.into_iter().map(|FragmentLine { colour, description, wins }| {
             [
                 vec![Cell::EMPTY, Cell { glyph: '█', colour }, Cell::EMPTY],
                 text(&description, if wins { ACCENT } else { TEXT }),

@@ -19,11 +19,9 @@ use super::session::{Key, Note, Pointer, Session};
 
 /// Half the window's rate, since every frame may cross a network.
 const FRAME: Duration = Duration::from_millis(33);
-/// More than any terminal has, and few enough that a frame of them is within the largest size.
-const MAX_CELLS: u16 = 4096;
 
 pub fn run(mut session: Session) -> Result {
-    (session.studio.is_coarse, session.shows_panel) = (true, false);
+    suit(&mut session);
     check_interrupt()?;
     let result = Takeover::new().map_err(lost).and_then(|_takeover| Terminal::default().run(&mut session));
     // These would have been wiped along with the picture.
@@ -34,6 +32,20 @@ pub fn run(mut session: Session) -> Result {
         }
     }
     result
+}
+
+/// Makes a true-colour terminal's frames, but writes them nowhere.
+pub fn rehearsal(session: &mut Session, (columns, rows): (usize, usize)) -> impl FnMut(&mut Session) + use<> {
+    let (mut screen, mut codes) = (Screen::new(Palette::True, columns, rows), Vec::new());
+    suit(session);
+    move |session| {
+        layout::compose(session, &mut screen);
+        screen.flush(&mut codes);
+    }
+}
+
+fn suit(session: &mut Session) {
+    (session.studio.is_coarse, session.shows_panel) = (true, false);
 }
 
 fn lost(error: io::Error) -> Failure {
@@ -59,7 +71,6 @@ impl Terminal {
             let has_news = std::mem::replace(&mut status, session.status()) != status;
             if is_stale || has_news || std::mem::take(&mut has_events) {
                 self.picture_column = layout::compose(session, &mut screen);
-                codes.clear();
                 screen.flush(&mut codes);
                 print(&codes)?;
             }
@@ -133,9 +144,5 @@ fn note_shift(modifiers: KeyModifiers, session: &mut Session) {
 
 fn blank_screen() -> Result<Screen> {
     let (columns, rows) = crossterm::terminal::size().map_err(lost)?;
-    Ok(Screen::new(
-        Palette::from_environment(),
-        columns.clamp(1, MAX_CELLS).into(),
-        rows.clamp(1, MAX_CELLS).into(),
-    ))
+    Ok(Screen::new(Palette::from_environment(), columns.into(), rows.into()))
 }

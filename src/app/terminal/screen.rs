@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::frame::{Cell, Colour, Frame};
+use crate::frame::{Cell, Colour, Frame, MAX_SIDE};
 
 /// How many colours the terminal is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(palette: Palette, columns: usize, rows: usize) -> Self {
+        let [columns, rows] = [columns, rows].map(|cells| cells.clamp(1, MAX_SIDE / 2));
         Self {
             palette,
             columns,
@@ -115,8 +116,9 @@ impl Screen {
         }
     }
 
-    /// Appends the codes that redraw the cells that have changed.
+    /// Fills `out` with the codes that redraw the cells that have changed.
     pub fn flush(&mut self, out: &mut Vec<u8>) {
+        out.clear();
         let (mut cursor, mut ink, mut paper) = (None, None, None);
         for (index, glyph) in
             self.next.iter().enumerate().filter(|&(index, glyph)| self.shown.get(index) != Some(glyph))

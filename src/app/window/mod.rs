@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use minifb::{ScaleMode, Window, WindowOptions};
 
 use self::events::Events;
-pub(crate) use self::interface::Interface;
+use self::interface::Interface;
 use super::failure::{Failure, Result, print, tell};
 use super::session::{Note, Session};
 use crate::frame::MAX_SIDE;
@@ -85,4 +85,11 @@ pub fn run(mut session: Session, (width, height): (usize, usize)) -> Result {
         std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
     }
     Ok(())
+}
+
+/// Makes the window's frames, with the panel and the help, but opens no window.
+pub fn rehearsal(session: &mut Session, size: (usize, usize)) -> impl FnMut(&mut Session) + use<> {
+    let mut interface = Interface::default();
+    session.shows_help = true;
+    move |session| _ = interface.draw(session, size, true)
 }

@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Button, Color32, Frame, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
 
 use super::widgets::{self, ACCENT, to_egui};
-use crate::app::session::Session;
+use crate::app::session::{FragmentLine, Session};
 use crate::frame::Colour;
 use crate::scenes::Setting;
 
@@ -142,11 +142,11 @@ fn card(ui: &Ui, name: &str, corner: Align2, picture: Rect, contents: impl FnOnc
     area.fade_in(false).show(ui, |ui| Frame::window(ui.style()).inner_margin(10).show(ui, contents));
 }
 
-fn fragments(ui: &mut Ui, heading: &str, rows: Vec<(Colour, String, bool)>) {
+fn fragments(ui: &mut Ui, heading: &str, rows: Vec<FragmentLine>) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.strong(heading);
     ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).show(ui, |ui| {
-        for (colour, description, wins) in rows {
+        for FragmentLine { colour, description, wins } in rows {
             ui.horizontal(|ui| {
                 egui::color_picker::show_color(ui, to_egui(colour), vec2(14.0, 14.0));
                 ui.label(if wins {
