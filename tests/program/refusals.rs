@@ -1,0 +1,97 @@
+//! Bad input gets one clear line, and harms nothing.
+
+use std::process::{Command, Stdio};
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_refuses(mut command: Command, code: i32, cause: &str) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), message.lines().count()), (Some(code), 1), "{message}");
+    assert!(message.contains(cause) && !message.contains('\x1b'), "{message}");
+}
+
+#[test]
+fn bad_usage_names_the_option_and_the_way_out() {
+    let folder = Folder::new();
+    for (arguments, cause) in [
+        ("dount", "donut"),
+        ("donut --set mayor=3", "major"),
+        ("donut --set major=777", "0 to 100"),
+        ("donut --set major", "NAME=VALUE"),
+        ("raycaster --set fov=nan", "fov must be a number"),
+        ("raycaster --eye 1,1,1", "--set"),
+        ("cube --size 0x10", "--size"),
+        ("cube --size 99999x9", "16384"),
+        ("cube --eye 0,0,0", "--eye"),
+        ("cube --msaa 2", "1, 4"),
+        ("cube --view \x1b[2J", "wireframe"),
+        ("cube --depth a.png", ".pfm"),
+        ("cube --frames 4 --range 2-4", "--range"),
+        ("cube --texture a.png", "model"),
+    ] {
+        assert_refuses(folder.command(&format!("render {arguments} -o a.png")), 2, cause);
+    }
+    assert_refuses(folder.command("render cube -o a.abc"), 2, ".png");
+    assert_refuses(folder.command("render cube --background none -o a.jpg"), 2, "transparent");
+    assert_eq!(folder.names(), [""; 0]);
+}
+
+#[test]
+fn a_bad_environment_is_named() {
+    let folder = Folder::new();
+    assert_refuses(folder.command("--terminal"), 1, "zview render");
+    assert_refuses(folder.command("render cube -o gone/a.png"), 1, "no folder gone");
+    let mut command = folder.command("render cube -o a.png");
+    command.env("ZVIEW_SIMD", "mmx");
+    assert_refuses(command, 1, "ZVIEW_SIMD");
+}
+
+#[test]
+fn a_failed_render_keeps_the_old_file_and_no_input_is_overwritten() {
+    let folder = Folder::new();
+    folder.write("old.png", "precious");
+    assert_refuses(folder.command("render absent.obj -o old.png"), 1, "absent.obj");
+    assert_eq!(folder.read("old.png"), b"precious");
+
+    folder.write("level.txt", "###\n#E#\n###\n");
+    assert_refuses(folder.command("render level.txt -o ./level.txt"), 1, "being drawn");
+    folder.run("render cube --size 8x8 -o skin.png");
+    folder.write("a.mtl", "newmtl a\nmap_Kd skin.png\n");
+    folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    assert_refuses(folder.command("render a.obj -o skin.png"), 1, "being drawn");
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_exit() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    succeeded(
+        Folder::new().command("render cube -o -").stdout(writer).stderr(Stdio::piped()).output().unwrap(),
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_display_and_a_full_disk_are_told_plainly() {
+    let folder = Folder::new();
+    assert_refuses(folder.command(""), 1, "zview render");
+    for name in ["a.png", "a.jpg", "a.gif", "a.txt"] {
+        std::os::unix::fs::symlink("/dev/full", folder.path(name)).unwrap();
+        assert_refuses(folder.command(&format!("render cube --size 64x64 -o {name}")), 1, "No space left");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.write("a.png", "precious");
+    let mut limited = Command::new("sh");
+    limited
+        .args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$0\" render viewer -o a.png", PROGRAM])
+        .current_dir(folder.path(""));
+    assert_refuses(limited, 1, "cannot write a.png");
+    assert_eq!((folder.names(), folder.read("a.png")), (vec!["a.png".into()], b"precious".into()));
+}

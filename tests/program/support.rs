@@ -1,0 +1,95 @@
+//! Running zview in a folder of its own.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_zview");
+pub const TRIANGLE: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3\n";
+pub const SCENES: [&str; 6] = ["donut", "cube", "pyramids", "raycaster", "viewer", "city"];
+pub const VIEWS: [&str; 7] = ["colour", "depth", "split", "overdraw", "wireframe", "normals", "ascii"];
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: &str) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = self.0.path().read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// The program with these space-separated arguments, and no display.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command
+            .args(arguments.split(' ').filter(|word| !word.is_empty()))
+            .current_dir(self.0.path())
+            .env_remove("DISPLAY");
+        command
+    }
+
+    /// Runs a command that must succeed in silence, and gives its standard output.
+    pub fn run(&self, arguments: &str) -> Vec<u8> {
+        succeeded(self.command(arguments).output().unwrap())
+    }
+
+    pub fn picture(&self, arguments: &str) -> RgbaImage {
+        decode(&self.run(&format!("render {arguments} -o -")))
+    }
+}
+
+pub fn succeeded(output: Output) -> Vec<u8> {
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    output.stdout
+}
+
+pub fn decode(bytes: &[u8]) -> RgbaImage {
+    image::load_from_memory(bytes).unwrap().into_rgba8()
+}
+
+pub fn open(path: &Path) -> RgbaImage {
+    image::open(path).unwrap().into_rgba8()
+}
+
+/// The share of pixels that differ by more than rounding can explain.
+pub fn difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
+    assert_eq!(a.dimensions(), b.dimensions());
+    let differing =
+        a.pixels().zip(b.pixels()).filter(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 3));
+    differing.count() as f64 / f64::from(a.width() * a.height())
+}
+
+/// Waits for something that another process should soon make true.
+#[track_caller]
+pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(20);
+    while !is_true() {
+        assert!(Instant::now() < deadline, "it never happened that {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}

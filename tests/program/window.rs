@@ -1,0 +1,115 @@
+//! The real window. These need Xvfb, so they run only with `cargo test -- --ignored`.
+
+use std::time::{Duration, Instant};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::support::*;
+use crate::x11::*;
+
+/// The middle of the first slider's row, and of its number.
+const FIRST_SLIDER: (i16, i16) = (130, 146);
+const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn number_keys_switch_scenes_wasd_walks_and_escape_quits() {
+    let mut desktop = Desktop::open(&Folder::new(), "");
+    desktop.assert_changes("time", 0.005, || ());
+    desktop.tap(' ');
+    for key in ['2', '3', '5', '6', '1', '4'] {
+        desktop.assert_changes("a number key", 0.05, || desktop.tap(key));
+        assert_eq!(desktop.title(), format!("zview - {}", SCENES[key as usize - '1' as usize]));
+    }
+    for key in ['w', 's', 'a', 'd'].into_iter().chain(ARROWS) {
+        desktop.assert_changes("a held key", 0.1, || desktop.hold(key, true));
+        desktop.hold(key, false);
+    }
+    desktop.tap(ESCAPE);
+    assert!(desktop.program.0.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_slider_changes_the_donut_and_only_a_text_field_takes_the_number_keys() {
+    let desktop = Desktop::open(&Folder::new(), "donut");
+    desktop.tap(' ');
+    desktop.assert_changes("the slider", 0.05, || {
+        desktop.drag(FIRST_SLIDER, (FIRST_SLIDER.0 + 20, FIRST_SLIDER.1))
+    });
+    desktop.drag(FIRST_NUMBER, FIRST_NUMBER);
+    desktop.assert_changes("typing a radius", 0.05, || {
+        ['4', ENTER].into_iter().for_each(|key| desktop.tap(key))
+    });
+    assert_eq!(desktop.title(), "zview - donut");
+    desktop.drag(FIRST_SLIDER, FIRST_SLIDER);
+    desktop.tap('2');
+    eventually("the key reached the scenes", || desktop.title() == "zview - cube");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn v_goes_through_the_views_and_back_to_the_first() {
+    let desktop = Desktop::open(&Folder::new(), "viewer");
+    std::thread::sleep(Duration::from_millis(300));
+    let first = desktop.scene();
+    VIEWS
+        .iter()
+        .for_each(|view| desktop.assert_changes(&format!("leaving {view}"), 0.02, || desktop.tap('v')));
+    assert!(desktop.scene() == first);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_viewer_orbits_zooms_resets_and_browses() {
+    let folder = Folder::new();
+    folder.write("a.obj", TRIANGLE);
+    folder.write("b.obj", "v 0 0 0\nv 2 0 0\nv 1 2 0\nv 1 1 2\nf 1 2 3\nf 1 2 4\n");
+    let desktop = Desktop::open(&folder, "a.obj");
+    eventually("the model came", || desktop.scene()[(400, 450)][0] > 100);
+    let framed = desktop.scene();
+    desktop.assert_changes("a drag", 0.02, || desktop.drag((700, 300), (850, 340)));
+    desktop.assert_changes("the wheel", 0.005, || {
+        [true, false].into_iter().for_each(|is_down| desktop.button(4, is_down))
+    });
+    desktop.tap('r');
+    eventually("the camera was reset", || desktop.scene() == framed);
+    desktop.assert_changes("the next file", 0.02, || desktop.tap('n'));
+    assert_eq!(desktop.title(), "zview - viewer - b.obj");
+}
+
+/// `ZVIEW_SOAK_SECONDS` makes this run for longer.
+#[test]
+#[ignore = "needs Xvfb"]
+fn random_keys_clicks_and_resizes_neither_crash_nor_leak() {
+    let seconds = std::env::var("ZVIEW_SOAK_SECONDS").map_or(6.0, |seconds| seconds.parse().unwrap());
+    let folder = Folder::new();
+    let (mut desktop, mut random) =
+        (Desktop::open(&folder, "--size 640x480"), Xoshiro256PlusPlus::seed_from_u64(1));
+    let keys: Vec<char> =
+        "1234561234567wasdqervvvzihxgfolkymcnb[]-= ".chars().chain(ARROWS).chain([TAB, ENTER]).collect();
+    let status = format!("/proc/{}/status", desktop.program.0.id());
+    let mut resident_mib = Vec::new();
+    for _ in 0..10 {
+        let (end, mut least) = (Instant::now() + Duration::from_secs_f64(seconds / 10.0), u64::MAX);
+        while Instant::now() < end {
+            match random.random_range(0..40) {
+                0 => desktop.resize(random.random_range(1..1400), random.random_range(1..900)),
+                1..=11 => desktop.move_to((random.random_range(0..500), random.random_range(0..700))),
+                12..=19 => desktop.button([1, 1, 1, 3, 4, 5][random.random_range(0..6)], random.random()),
+                _ => desktop.hold(keys[random.random_range(0..keys.len())], random.random()),
+            }
+            std::thread::sleep(Duration::from_millis(5));
+            assert_eq!(desktop.program.0.try_wait().unwrap(), None);
+            let status = std::fs::read_to_string(&status).unwrap();
+            let resident = status
+                .lines()
+                .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<u64>().ok());
+            least = least.min(resident.unwrap() / 1024);
+        }
+        resident_mib.push(least);
+    }
+    println!("least resident MiB in each tenth: {resident_mib:?}");
+    assert!(resident_mib[9] < resident_mib[4] + 100);
+}

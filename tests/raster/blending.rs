@@ -1,0 +1,75 @@
+//! The switches of a draw.
+
+use zview::{Blend, Colour, Draw, Frame, Mesh, Pass, Samples, State};
+
+use crate::support::*;
+
+const WHOLE: [f32; 4] = [0.0, 0.0, 8.0, 8.0];
+
+fn picture(pass: Pass, layers: &[(&Mesh, &State)]) -> Frame {
+    let (frame, shader) = (Frame::new(8, 8), Plain::in_pixels(&Frame::new(8, 8)));
+    drawn(
+        frame,
+        &pass,
+        &layers.iter().map(|&(mesh, state)| Draw::new(mesh, &shader).with(state.clone())).collect::<Vec<_>>(),
+    )
+}
+
+#[test]
+fn see_through_layers_are_sorted_and_hidden_by_opaque_ones() {
+    let (glass, solid) = (State { blend: Blend::Alpha, ..State::default() }, State::default());
+    let (near, far) = (rectangle(WHOLE, 10.0, [255, 0, 0, 128]), rectangle(WHOLE, 30.0, [0, 0, 255, 128]));
+    let wall = rectangle([0.0, 0.0, 4.0, 8.0], 20.0, GREEN);
+    for layers in [[&near, &far], [&far, &near]] {
+        let frame = picture(flat_pass(), &[(&wall, &solid), (layers[0], &glass), (layers[1], &glass)]);
+        assert_eq!([1, 6].map(|x| colour_at(&frame, x, 3)), [[128, 127, 0, 255], [128, 0, 64, 255]]);
+    }
+}
+
+#[test]
+fn a_cut_out_leaves_no_colour_or_depth_in_its_holes() {
+    let state = State { blend: Blend::CutOut(0.5), ..State::default() };
+    let [hole, leaf] = [120, 135]
+        .map(|alpha| picture(flat_pass(), &[(&rectangle(WHOLE, 10.0, [0, 255, 0, alpha]), &state)]));
+    assert_eq!(hole.pixel(3, 3), Some((Colour::BLACK, 0.0)));
+    assert_eq!(leaf.pixel(3, 3), Some((Colour::hex(0x00ff00), 90.0)));
+}
+
+#[test]
+fn edges_over_a_transparent_background_keep_their_colour() {
+    let pass = Pass { clear: Some(Colour::TRANSPARENT), samples: Samples::Four, ..flat_pass() };
+    let frame = picture(pass, &[(&rectangle([0.0, 0.0, 3.5, 8.0], 1.0, RED), &State::default())]);
+    assert_eq!([2, 3, 4].map(|x| colour_at(&frame, x, 3)), [RED, [255, 0, 0, 128], [0; 4]]);
+}
+
+#[test]
+fn without_the_depth_test_the_last_drawn_wins() {
+    let (near, far) = (rectangle(WHOLE, 10.0, RED), rectangle(WHOLE, 30.0, BLUE));
+    let winner = |state: State| colour_at(&picture(flat_pass(), &[(&near, &state), (&far, &state)]), 3, 3);
+    assert_eq!(winner(State::default()), RED);
+    assert_eq!(winner(State { depth_test: false, ..State::default() }), BLUE);
+    assert_eq!(winner(State { depth_write: false, ..State::default() }), BLUE);
+}
+
+#[test]
+fn a_scissor_and_a_limit_each_keep_part() {
+    let (mesh, state) =
+        (rectangle(WHOLE, 1.0, RED), State { scissor: Some([1..6, 5..99]), ..State::default() });
+    assert_eq!(covered(&picture(flat_pass(), &[(&mesh, &state)])), 5 * 3);
+    let first = |limit| covered(&picture(Pass { limit, ..flat_pass() }, &[(&mesh, &State::default())]));
+    assert_eq!([0, 1, 2].map(first), [0, 28, 64]);
+}
+
+#[test]
+fn a_later_pass_is_hidden_by_pixels_set_before_it() {
+    let mut frame = Frame::new(7, 7);
+    frame.set_pixel(5, 6, Colour::WHITE, 95.0);
+    frame.set_pixel(6, 6, Colour::WHITE, 5.0);
+    let (mesh, shader) = (rectangle(WHOLE, 50.0, RED), Plain::in_pixels(&frame));
+    let frame = drawn(
+        frame,
+        &Pass { clear: None, samples: Samples::Four, ..flat_pass() },
+        &[Draw::new(&mesh, &shader)],
+    );
+    assert_eq!([5, 6].map(|x| colour_at(&frame, x, 6)), [[255; 4], RED]);
+}

@@ -1,0 +1,145 @@
+//! Which samples a primitive covers, and which primitive wins.
+
+use proptest::prelude::*;
+use zview::glam::{Quat, Vec3};
+use zview::{Camera, Cull, Draw, Fill, Frame, Geometry, Mesh, Pass, Samples, State, Topology, shapes};
+
+use crate::support::*;
+
+fn samples() -> impl Strategy<Value = Samples> {
+    prop_oneof![Just(Samples::One), Just(Samples::Four)]
+}
+
+/// Pixels that differ, among those where the depths do not tie to within rounding.
+fn disagreements(a: &Frame, b: &Frame) -> usize {
+    let colours = a.colours().iter().zip(b.colours()).filter(|(a, b)| a != b).count();
+    assert!(
+        a.depths().iter().zip(b.depths()).all(|(a, b)| (*a == 0.0) == (*b == 0.0) && (a - b).abs() < 0.05)
+    );
+    colours
+}
+
+#[test]
+fn a_sample_on_an_edge_belongs_to_the_triangle_below_or_to_the_right() {
+    let (frame, mesh) = (Frame::new(4, 4), rectangle([0.5, 0.5, 2.5, 2.5], 1.0, RED));
+    for fill in [Fill::Tiled, Fill::Scanline] {
+        let got =
+            counts(&frame, &Pass { fill, ..flat_pass() }, &[Draw::new(&mesh, &Plain::in_pixels(&frame))]);
+        assert_eq!(got, [1, 1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    }
+}
+
+#[test]
+fn four_samples_lie_where_the_standard_pattern_puts_them() {
+    let (frame, pass) = (Frame::new(1, 1), Pass { samples: Samples::Four, ..flat_pass() });
+    let red_within = |[x, y]: [f32; 2]| {
+        let mesh =
+            rectangle([x - 0.5, y - 0.5, x + 0.5, y + 0.5].map(|sixteenths| sixteenths / 16.0), 1.0, RED);
+        colour_at(&drawn(frame.clone(), &pass, &[Draw::new(&mesh, &Plain::in_pixels(&frame))]), 0, 0)[0]
+    };
+    assert_eq!(
+        [[6.0, 2.0], [14.0, 6.0], [2.0, 10.0], [10.0, 14.0], [8.0, 8.0]].map(red_within),
+        [64, 64, 64, 64, 0]
+    );
+}
+
+#[test]
+fn culling_goes_by_winding_and_a_mirror_reverses_it() {
+    let (frame, front) = (Frame::new(8, 8), rectangle([0.0, 0.0, 8.0, 8.0], 1.0, RED));
+    let shows = |cull, mirrored| {
+        let state = State { cull, mirrored, ..State::default() };
+        covered(&drawn(
+            frame.clone(),
+            &flat_pass(),
+            &[Draw::new(&front, &Plain::in_pixels(&frame)).with(state)],
+        )) > 0
+    };
+    assert_eq!([Cull::None, Cull::Back, Cull::Front].map(|cull| shows(cull, false)), [true, true, false]);
+    assert_eq!([Cull::None, Cull::Back, Cull::Front].map(|cull| shows(cull, true)), [true, false, true]);
+}
+
+#[test]
+fn lines_and_points_are_as_thick_as_asked_and_keep_their_colours() {
+    let frame = Frame::new(140, 20);
+    let draw = |topology, thickness| {
+        let ends = triangles(&[[10.0, 10.0, 1.0], [110.0, 10.0, 1.0]], RED);
+        let mesh = Mesh::new(&Geometry { topology, colours: vec![RED, BLUE], ..ends });
+        let state = State { thickness, cull: Cull::Front, ..State::default() };
+        drawn(frame.clone(), &flat_pass(), &[Draw::new(&mesh, &Plain::in_pixels(&frame)).with(state)])
+    };
+    assert_eq!([1.0, 4.0].map(|thickness| covered(&draw(Topology::Lines, thickness))), [100, 400]);
+    assert_eq!(colour_at(&draw(Topology::Lines, 4.0), 84, 11), [65, 0, 190, 255]);
+    assert_eq!(covered(&draw(Topology::Points, 6.0)), 72);
+    assert_eq!(colour_at(&draw(Topology::Points, 6.0), 112, 8), BLUE);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn shared_edges_write_each_pixel_exactly_once(
+        // Half pixels put many corners and edges exactly on samples.
+        nudges in prop::collection::vec((-5..=5, -5..=5), 121),
+        fill in prop_oneof![Just(Fill::Tiled), Just(Fill::Scanline)],
+    ) {
+        let mut sheet = shapes::surface(10, 10, |uv| (uv * 160.0 - 16.0).extend(1.0));
+        for (position, (x, y)) in sheet.positions.iter_mut().zip(nudges) {
+            *position = position.round() + Vec3::new(x as f32, y as f32, 0.0) / 2.0;
+        }
+        let frame = Frame::new(128, 128);
+        let got = counts(&frame, &Pass { fill, ..flat_pass() }, &[Draw::new(&Mesh::new(&sheet), &Plain::in_pixels(&frame))]);
+        prop_assert!(got.iter().all(|&count| count == 1));
+    }
+
+    #[test]
+    fn scanline_and_tiled_coverage_agree(soup in soup(), samples in samples()) {
+        let (frame, mesh) = (Frame::new(150, 100), Mesh::new(&soup));
+        let shader = Plain::in_pixels(&frame);
+        let (draws, pass) = ([Draw::new(&mesh, &shader)], |fill| Pass { fill, samples, ..flat_pass() });
+        prop_assert_eq!(counts(&frame, &pass(Fill::Tiled), &draws), counts(&frame, &pass(Fill::Scanline), &draws));
+        let [tiled, scanline] = [Fill::Tiled, Fill::Scanline].map(|fill| drawn(frame.clone(), &pass(fill), &draws));
+        prop_assert!(disagreements(&tiled, &scanline) <= 2);
+    }
+
+    #[test]
+    fn draw_order_does_not_change_an_opaque_picture(soup in soup(), samples in samples()) {
+        let frame = Frame::new(150, 100);
+        let (shader, pass) = (Plain::in_pixels(&frame), Pass { samples, ..flat_pass() });
+        let whole = drawn(frame.clone(), &pass, &[Draw::new(&Mesh::new(&soup), &shader)]);
+        let singles: Vec<Mesh> =
+            soup.indices.chunks(3).rev().map(|indices| Mesh::new(&Geometry { indices: indices.into(), ..soup.clone() })).collect();
+        let draws: Vec<Draw> = singles.iter().map(|mesh| Draw::new(mesh, &shader)).collect();
+        prop_assert!(disagreements(&whole, &drawn(frame, &pass, &draws)) <= 2);
+    }
+
+    #[test]
+    fn skipping_hidden_clusters_changes_nothing(eye in [-3.0..3.0f32, -3.0..3.0, -3.0..3.0], samples in samples()) {
+        let mut torus = shapes::torus(1.0, 0.5, 40);
+        torus.colours = torus.uvs.iter().map(|uv| [(uv.x * 255.0) as u8, (uv.y * 255.0) as u8, 99, 255]).collect();
+        let bounds = zview::Bounds::around(torus.positions.iter().copied());
+        let (mesh, view) = (Mesh::new(&torus), Camera::new(eye.into(), Vec3::X).view(1.5, bounds));
+        let [with, without] = [true, false].map(|skip_hidden| {
+            let pass = Pass { skip_hidden, samples, ..Pass::default() };
+            drawn(Frame::new(150, 100), &pass, &[Draw::new(&mesh, &Plain(view.clip_from_world()))])
+        });
+        prop_assert!(with.colours() == without.colours() && with.depths() == without.depths());
+    }
+
+    /// From inside, every hole shows, and most triangles are clipped.
+    #[test]
+    fn a_closed_mesh_has_no_holes_at_any_angle(
+        axis in [-1.0..1.0f32, -1.0..1.0, -1.0..1.0],
+        eye in [-0.3..0.3f32, -0.3..0.3, -0.3..0.3],
+        sides in 3..200usize,
+        fov in 1.0..150.0f32,
+    ) {
+        let base: Vec<Vec3> = shapes::polygon(sides, 4.0).iter().map(|&corner| corner - Vec3::Y).collect();
+        let (mesh, eye) = (Mesh::new(&shapes::pyramid(Vec3::Y * 3.0, &base)), Vec3::from(eye));
+        let target = eye + Quat::from_scaled_axis(Vec3::from(axis) * 3.0) * Vec3::Z;
+        let view = Camera { fov, ..Camera::new(eye, target) }.view(1.3, zview::Bounds::around(mesh.positions()));
+        let (frame, shader) = (Frame::new(130, 100), Plain(view.clip_from_world()));
+        let draws = [Draw::new(&mesh, &shader)];
+        prop_assert_eq!(covered(&drawn(frame.clone(), &Pass::default(), &draws)), 130 * 100);
+        prop_assert!(counts(&frame, &Pass::default(), &draws).iter().all(|&count| count >= 1));
+    }
+}

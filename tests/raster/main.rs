@@ -1,0 +1,8 @@
+//! The rasterizer, through its public interface.
+
+mod blending;
+mod coverage;
+mod probe;
+mod robustness;
+mod shading;
+mod support;
