@@ -15,7 +15,7 @@ pub(super) const SIDE_FILE_BYTES: u64 = 1 << 30;
 pub(super) const PRIMITIVES: usize = 200_000_000;
 /// The same, with a mesh counted once for each place where it is drawn.
 pub(super) const DRAWN_PRIMITIVES: usize = 2_000_000_000;
-/// Nodes in a scene, and also placements of its parts.
+/// Each of a scene's nodes, placements of parts, and joints.
 pub(super) const INSTANCES: usize = 1_000_000;
 /// Cutting up a concave face can take the square of this.
 pub(super) const FACE_CORNERS: usize = 20_000;

@@ -18,7 +18,7 @@ pub(super) struct Shape {
     /// Of any length. Those that are zero or not finite are computed.
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
-    /// From 0 to 1.
+    /// From 0 to 1, once [`mend_colours`] has seen them.
     pub colours: Vec<Vec4>,
     pub indices: Vec<u32>,
     /// See [`Surface::joints`]. If empty, each vertex is a joint of its own.
@@ -67,6 +67,19 @@ impl Shape {
             indices: self.indices,
         };
         Surface { geometry, joints: self.joints, groups: self.groups }
+    }
+}
+
+/// Colours run to 1 or to 255, and only the whole file tells which. NaN is white, and alpha that is 0
+/// throughout was never filled in.
+pub(super) fn mend_colours<T>(shapes: &mut [(Shape, T)]) {
+    let colours = shapes.iter().flat_map(|(shape, _)| &shape.colours).filter(|colour| colour.is_finite());
+    let greatest = colours.copied().fold(Vec4::ZERO, Vec4::max);
+    let scale = |greatest: f32| if greatest >= 2.0 { 1.0 / 255.0 } else { 1.0 };
+    let scale = Vec4::splat(scale(greatest.truncate().max_element())).with_w(scale(greatest.w));
+    for colour in shapes.iter_mut().flat_map(|(shape, _)| &mut shape.colours) {
+        *colour = if colour.is_finite() { *colour * scale } else { Vec4::ONE };
+        colour.w = if greatest.w > 0.0 { colour.w } else { 1.0 };
     }
 }
 

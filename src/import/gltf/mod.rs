@@ -6,6 +6,7 @@ mod material;
 mod primitive;
 mod scene;
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::path::Path;
 
@@ -119,12 +120,13 @@ impl<'a> Plan<'a> {
         let (mut known_jobs, mut known_looks) = (HashMap::default(), HashMap::default());
         let (stored, instances) = (Budget::primitives(), Budget::new(limits::INSTANCES, "instances"));
         let drawn = Budget::new(limits::DRAWN_PRIMITIVES, "triangles, lines and points over all instances");
+        let posed = Budget::new(limits::INSTANCES, "joints");
         for &(index, node, world_from_node) in &scene.placements {
             let Some(mesh_index) = node.mesh else { continue };
             let mesh = document.get(mesh_index)?;
             instances.spend(mesh.primitives.len())?;
             let key = (mesh_index, (node.skin.is_some() || node.weights.is_some()).then_some(index));
-            if let std::collections::hash_map::Entry::Vacant(slot) = known_jobs.entry(key) {
+            if let Entry::Vacant(slot) = known_jobs.entry(key) {
                 let size: usize =
                     mesh.primitives.iter().map(|primitive| primitive::size(document, primitive)).sum();
                 stored.spend(size)?;
@@ -136,13 +138,12 @@ impl<'a> Plan<'a> {
                     });
                     plan.jobs.push(Job { mesh: mesh_index, primitive, pose: plan.poses.len(), look });
                 }
+                let joints =
+                    node.skin.map(|skin| scene.joints(document, skin)).transpose()?.unwrap_or_default();
+                posed.spend(joints.len())?;
                 plan.poses.push(Pose {
                     morph_weights: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default(),
-                    joints: node
-                        .skin
-                        .map(|skin| scene.joints(document, skin))
-                        .transpose()?
-                        .unwrap_or_default(),
+                    joints,
                 });
             }
             let (jobs, size): &(Range<usize>, usize) = &known_jobs[&key];

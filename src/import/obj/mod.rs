@@ -15,7 +15,6 @@ mod vertex;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use glam::Vec4;
 use rayon::prelude::*;
 
 use super::error::Cause;
@@ -60,9 +59,9 @@ pub(super) fn read(
     drop(survey);
     drop(text);
 
-    scale_colours(&mut pieces);
+    shape::mend_colours(&mut pieces);
     let mut merged: BTreeMap<_, Shape> = BTreeMap::new();
-    for (material, piece) in pieces {
+    for (piece, material) in pieces {
         let key = (material, piece.topology.corners(), piece.uvs.is_empty());
         merged
             .entry(key)
@@ -85,16 +84,4 @@ fn read_sections(survey: &Survey, progress: &Progress) -> Result<Vec<Contents>, 
             section::read(survey, section, &budget)
         })
         .collect()
-}
-
-/// Vertex colours run to 1 or to 255, and only the whole file tells which.
-fn scale_colours(pieces: &mut [(usize, Shape)]) {
-    let in_bytes = pieces
-        .iter()
-        .flat_map(|(_, piece)| &piece.colours)
-        .any(|colour| colour.cmpge(Vec4::splat(2.0)).any());
-    let scale = if in_bytes { 1.0 / 255.0 } else { 1.0 };
-    for colour in pieces.iter_mut().flat_map(|(_, piece)| &mut piece.colours) {
-        *colour = if colour.is_nan() { Vec4::ONE } else { (*colour * scale).with_w(1.0) };
-    }
 }

@@ -14,7 +14,7 @@ use crate::import::text;
 #[derive(Default)]
 pub(super) struct Contents {
     /// Each with its material's number.
-    pub shapes: Vec<(usize, Shape)>,
+    pub shapes: Vec<(Shape, usize)>,
     pub damage: Damage,
 }
 
@@ -45,7 +45,7 @@ pub(super) fn read(survey: &Survey, section: &Section, budget: &Budget) -> Resul
     let mut shapes = Vec::new();
     for ((material, ..), piece) in sorter.pieces.into_iter().filter(|(_, piece)| piece.primitives > 0) {
         budget.spend(piece.primitives)?;
-        shapes.push((material, piece.parse()?));
+        shapes.push((piece.parse()?, material));
     }
     Ok(Contents { shapes, damage: sorter.damage })
 }

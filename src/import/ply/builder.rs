@@ -1,6 +1,6 @@
 //! From PLY rows to shapes.
 
-use glam::{DVec2, DVec3, Vec2, Vec4};
+use glam::{DVec2, DVec3, Vec2};
 use ply_rs_bw::ply::ElementDef;
 
 use super::row::{COLOUR, CORNER_UVS, CORNERS, ENDS, Layout, NORMAL, POSITION, Row, TEXTURE, UV};
@@ -151,22 +151,11 @@ impl Builder {
                 (0..).zip(&shared.positions).filter(|(_, p)| !p.is_nan()).map(|(index, _)| index).collect();
         }
         shapes.push((shared, 0));
-        mend_colours(&mut shapes);
+
         shapes
     }
 }
 
 fn uv(values: &[f64]) -> Vec2 {
     Some(DVec2::from_slice(values).as_vec2()).filter(|uv| uv.is_finite()).unwrap_or_default()
-}
-
-/// Floats may run to 255, and alpha that is 0 throughout was never filled in.
-fn mend_colours(shapes: &mut [(Shape, usize)]) {
-    let greatest = shapes.iter().flat_map(|(shape, _)| &shape.colours).copied().fold(Vec4::ZERO, Vec4::max);
-    let scale = |greatest: f32| if greatest >= 2.0 { 1.0 / 255.0 } else { 1.0 };
-    let scale = Vec4::splat(scale(greatest.truncate().max_element())).with_w(scale(greatest.w));
-    for colour in shapes.iter_mut().flat_map(|(shape, _)| &mut shape.colours) {
-        *colour *= scale;
-        colour.w = if greatest.w > 0.0 { colour.w } else { 1.0 };
-    }
 }

@@ -54,7 +54,9 @@ pub(super) fn read(
     }
     drop(bytes);
     let textures = read_textures(&textures, path, report);
-    let shapes = builder.finish().into_iter().map(|(shape, texture)| {
+    let mut shapes = builder.finish();
+    shape::mend_colours(&mut shapes);
+    let shapes = shapes.into_iter().map(|(shape, texture)| {
         let texture = textures.get(texture).cloned().flatten().filter(|_| !shape.uvs.is_empty());
         let least_alpha = shape.colours.iter().map(|colour| colour.w).fold(1.0, f32::min);
         let blend = picture::blend_for(least_alpha, texture.as_deref());

@@ -1,0 +1,12 @@
+//! Reading model files. Every input is made here.
+
+#![cfg(feature = "import")]
+
+mod files;
+mod fuzz;
+mod gltf;
+mod mtl;
+mod obj;
+mod ply;
+mod stl;
+mod support;
