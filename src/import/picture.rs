@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use image_extras::xpm::XpmDecoder;
 
 use super::error::Cause;
@@ -19,7 +19,9 @@ pub(super) fn read(path: &Path, texels: &Budget) -> Result<RgbaImage, Cause> {
 pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>, texels: &Budget) -> Result<RgbaImage, Cause> {
     file::refuse_stand_ins(bytes)?;
     if bytes.starts_with(b"/* XPM */") {
-        return expand(XpmDecoder::new(bytes).map_err(damaged)?, texels);
+        // Its errors go unquoted, since the one for an unknown colour can panic when it is displayed.
+        let damaged = |_| "the XPM picture is damaged, or names an unknown colour; save it again".into();
+        return expand(XpmDecoder::new(bytes).map_err(damaged)?, texels, damaged);
     }
     let format = (image::guess_format(bytes).ok().or(named))
         .ok_or("not a picture that zview reads; convert it to PNG, JPEG, TGA, BMP or XPM")?;
@@ -30,10 +32,17 @@ pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>, texels: &Budget) 
     let mut allowed = image::Limits::default();
     allowed.max_alloc = Some(2 * limits::SIDE_FILE_BYTES);
     reader.limits(allowed);
-    expand(reader.into_decoder().map_err(damaged)?, texels)
+    let damaged = |error: ImageError| {
+        format!("the picture is damaged ({}); save it again", error.to_string().trim()).into()
+    };
+    expand(reader.into_decoder().map_err(damaged)?, texels, damaged)
 }
 
-fn expand(decoder: impl ImageDecoder, texels: &Budget) -> Result<RgbaImage, Cause> {
+fn expand(
+    decoder: impl ImageDecoder,
+    texels: &Budget,
+    damaged: fn(ImageError) -> Cause,
+) -> Result<RgbaImage, Cause> {
     let (width, height) = decoder.dimensions();
     let most = Texture::MAX_SIDE;
     if ![width, height].iter().all(|&side| (1..=most).contains(&(side as usize))) {
@@ -41,10 +50,6 @@ fn expand(decoder: impl ImageDecoder, texels: &Budget) -> Result<RgbaImage, Caus
     }
     texels.spend(width as usize * height as usize)?;
     Ok(DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
-}
-
-fn damaged(error: image::ImageError) -> Cause {
-    format!("the picture is damaged ({}); save it again", error.to_string().trim()).into()
 }
 
 pub(super) fn to_texture(picture: &RgbaImage, wrap: [Wrap; 2]) -> Texture {

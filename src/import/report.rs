@@ -76,7 +76,7 @@ impl Report {
     }
 
     /// Records and warns that `path` names a file which is not there. `kind` is such as "texture".
-    fn note_missing(&mut self, kind: &'static str, name: &str, path: &Path, line: Option<usize>) {
+    pub fn note_missing(&mut self, kind: &'static str, name: &str, path: &Path, line: Option<usize>) {
         self.warn(kind, path, line, format_args!("{kind} \"{name}\" was not found; put it beside this file"));
         self.missing.push(printable(name));
     }

@@ -41,7 +41,7 @@ impl Shape {
         let triangles = [self.indices.len() / 3, other.indices.len() / 3];
         join(&mut self.normals, &other.normals, vertices, Vec3::ZERO);
         join(&mut self.uvs, &other.uvs, vertices, Vec2::ZERO);
-        join(&mut self.colours, &other.colours, vertices, Vec4::ONE);
+        join(&mut self.colours, &other.colours, vertices, Vec4::NAN);
         join(&mut self.groups, &other.groups, triangles, normals::BY_ANGLE);
         self.joints.extend(other.joints);
         self.positions.extend(other.positions);

@@ -68,6 +68,13 @@ fn pictures_go_by_content_where_they_have_a_signature() {
 }
 
 #[test]
+fn an_unknown_xpm_colour_is_an_error() {
+    let folder = Folder::new();
+    folder.write("a.xpm", XPM.replace("None", "no such_colour"));
+    assert!(load_texture(&folder.path("a.xpm")).unwrap_err().to_string().contains("unknown colour"));
+}
+
+#[test]
 fn control_codes_are_spelled_out() {
     assert_eq!(printable("é\\ \x1b[2J\n\u{9b}\u{202e}"), "é\\ \\u{1b}[2J\\n\\u{9b}\\u{202e}");
 }

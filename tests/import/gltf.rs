@@ -189,7 +189,10 @@ fn every_mode_is_assembled() {
     for (mode, expected) in expected.into_iter().enumerate() {
         let mut sample = Sample::square();
         *sample.primitive() = json!({"attributes": {"POSITION": 0}, "mode": mode});
-        assert_eq!(counts(&clean(sample.load())), expected, "mode {mode}");
+        let loaded = sample.load();
+        assert_eq!(counts(&loaded.value), expected, "mode {mode}");
+        // Four vertices are one triangle and the start of another.
+        assert_eq!(loaded.warnings.len(), usize::from(mode == 4));
     }
 }
 

@@ -121,7 +121,9 @@ fn parse(json: &[u8]) -> Result<Root, Cause> {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
         }
     }
-    Ok(json::deserialize::from_value(value).map_err(invalid)?)
+    // Only an error met in the text itself has a line.
+    Ok(json::deserialize::from_value(value)
+        .map_err(|error| invalid(Root::from_slice(json).err().unwrap_or(error)))?)
 }
 
 /// Whether we read an extension, or it changes only the lighting.

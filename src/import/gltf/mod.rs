@@ -72,7 +72,11 @@ pub(super) fn read(
         let built =
             result.map_err(|cause| note(1, "primitive", format!("skipped a primitive, since {cause}"))).ok();
         places.push(built.and_then(|Built { mesh, extent, skipped }| {
-            note(skipped, "vertex", "skipped a face whose vertex is out of range or not finite".to_owned());
+            note(
+                skipped,
+                "vertex",
+                "skipped a face whose vertex is absent, out of range or not finite".to_owned(),
+            );
             (mesh.primitive_count() > 0).then(|| {
                 parts.push(Part { mesh, material: plan.looks[job.look].material.clone() });
                 (parts.len() - 1, extent)
@@ -86,7 +90,7 @@ pub(super) fn read(
     let (root, origin) = place(instances.collect(), path, report);
     match first_fault {
         _ if !root.children.is_empty() => Ok(Model { parts, root, origin }),
-        Some(fault) => Err(format!("no geometry is sound; {fault}").into()),
+        Some(fault) => Err(format!("no geometry is sound ({fault}); export it again").into()),
         None => Err(shape::NO_GEOMETRY.into()),
     }
 }

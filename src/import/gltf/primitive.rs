@@ -55,7 +55,7 @@ pub(super) fn read(
         None => (0..count as u32).collect(),
     };
     let (topology, mut indices) = assemble(valid(primitive.mode).ok_or("its mode is unknown")?, order);
-    let listed = indices.len() / topology.corners();
+    let listed = indices.len().div_ceil(topology.corners());
     retain(&mut indices, topology, |index| index < count);
     let vertices = Vertices { document, primitive, used: renumber(&mut indices, count) };
 

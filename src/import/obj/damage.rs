@@ -94,7 +94,11 @@ impl Damage {
                 .into());
             }
             if !has_shapes {
-                return Err(format!("no geometry is sound; line {line}: {}", fault.message()).into());
+                return Err(format!(
+                    "no geometry is sound (line {line}: {}); export it again",
+                    fault.message()
+                )
+                .into());
             }
             report.warn_times(count, fault.message(), path, Some(line), fault.message());
         }

@@ -26,7 +26,7 @@ use super::text;
 use crate::Model;
 use damage::Damage;
 use materials::Look;
-use section::Contents;
+
 use survey::Survey;
 
 /// Without a `path`, no material libraries are looked for.
@@ -49,26 +49,13 @@ pub(super) fn read(
             None => vec![Look::default(); survey.materials.len()],
         },
     );
-    let mut damage = Damage::default();
-    let mut pieces = Vec::new();
-    for section in contents? {
-        damage.merge(&section.damage);
-        pieces.extend(section.shapes);
-    }
-    damage.judge(&survey, !pieces.is_empty(), path.unwrap_or(Path::new("")), report)?;
+    let (mut shapes, damage) = contents?;
+    damage.judge(&survey, !shapes.is_empty(), path.unwrap_or(Path::new("")), report)?;
     drop(survey);
     drop(text);
 
-    shape::mend_colours(&mut pieces);
-    let mut merged: BTreeMap<_, Shape> = BTreeMap::new();
-    for (piece, material) in pieces {
-        let key = (material, piece.topology.corners(), piece.uvs.is_empty());
-        merged
-            .entry(key)
-            .or_insert_with(|| Shape { topology: piece.topology, ..Shape::default() })
-            .append(piece);
-    }
-    let shapes = merged.into_iter().map(|((material, ..), mut shape)| {
+    shape::mend_colours(&mut shapes);
+    let shapes = shapes.into_iter().map(|(mut shape, material)| {
         let look: &Look = &looks[material];
         shape.uvs.iter_mut().for_each(|uv| *uv = look.texture_from_uv.transform_point2(*uv));
         (shape, look.material.clone())
@@ -76,12 +63,26 @@ pub(super) fn read(
     shape::build_model(shapes.collect(), progress)
 }
 
-fn read_sections(survey: &Survey, progress: &Progress) -> Result<Vec<Contents>, Cause> {
+/// As few shapes as can be drawn alike, each with its material's number.
+fn read_sections(survey: &Survey, progress: &Progress) -> Result<(Vec<(Shape, usize)>, Damage), Cause> {
     let budget = Budget::primitives();
-    (survey.sections.par_iter())
-        .map(|section| {
-            progress.advance(progress::PARSING / survey.sections.len() as f32)?;
-            section::read(survey, section, &budget)
-        })
-        .collect()
+    let read = |section| {
+        progress.advance(progress::PARSING / survey.sections.len() as f32)?;
+        section::read(survey, section, &budget)
+    };
+    let (mut merged, mut damage) = (BTreeMap::new(), Damage::default());
+    // Each batch reuses the memory of the one before, which the allocator would not give back.
+    for batch in survey.sections.chunks(16 * rayon::current_num_threads()) {
+        for contents in batch.par_iter().with_max_len(1).map(read).collect::<Result<Vec<_>, _>>()? {
+            damage.merge(&contents.damage);
+            for (piece, material) in contents.shapes {
+                let key = (material, piece.topology.corners(), piece.uvs.is_empty());
+                merged
+                    .entry(key)
+                    .or_insert_with(|| Shape { topology: piece.topology, ..Shape::default() })
+                    .append(piece);
+            }
+        }
+    }
+    Ok((merged.into_iter().map(|((material, ..), shape)| (shape, material)).collect(), damage))
 }
