@@ -200,7 +200,7 @@ fn samples<S: Simd, const SAMPLES: usize>(
             *nearness += batch.depth[1].0[lane] * (x as f32 / SUBPIXELS)
                 + batch.depth[2].0[lane] * (y as f32 / SUBPIXELS);
         }
-        *nearness = nearness.min(batch.nearest);
+        *nearness = nearness.max(batch.farthest.0[lane]).min(batch.nearest.0[lane]);
         let Some(corner) = edges else { continue };
         let mut outside = Int::splat(simd, 0);
         for (index, edge) in batch.edges.iter().enumerate() {

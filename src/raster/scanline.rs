@@ -71,7 +71,8 @@ pub(super) fn fill<S: Simd, const SAMPLES: usize>(
                 let nearness = (x as i32 - left) as f32 * slope_x + row_start + at_sample;
                 let (x, y) = (x as usize, y as usize);
                 let mut block = [[0.0; LANES]; SAMPLES];
-                block[sample][y % BLOCK * BLOCK + x % BLOCK] = nearness.min(batch.nearest);
+                block[sample][y % BLOCK * BLOCK + x % BLOCK] =
+                    nearness.max(batch.farthest.0[lane]).min(batch.nearest.0[lane]);
                 let block = block.map(|lanes| Float::load_array(simd, lanes));
                 simd.vectorize(
                     #[inline(always)]

@@ -9,7 +9,7 @@ use super::mesh::Topology;
 use super::tile::{Area, sample_offset, sample_reach};
 use super::viewport::{SUBPIXEL_BITS, SUBPIXELS};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Mask, Stored};
+use crate::lanes::{Float, Int, Mask, Stored, Vec3};
 
 /// Larger than any change in an edge function across a tile, and safe to add one to.
 const FAR: f32 = (1 << 30) as f32;
@@ -38,11 +38,11 @@ pub(super) struct Batch<const SAMPLES: usize> {
     pub edges: [Edge<SAMPLES>; 3],
     /// Nearness at the centre of the box's first pixel, and its change for each pixel across and down.
     pub depth: [Stored<f32>; 3],
-    /// The nearest that rounding may make any fragment.
-    pub nearest: f32,
-    /// The corners' `x` and `y` in subpixels of the tile, and their mean nearness.
+    /// The corners' least and greatest nearness, which rounding must not pass.
+    pub farthest: Stored<f32>,
+    pub nearest: Stored<f32>,
+    /// The corners' `x` and `y`, in subpixels of the tile.
     pub corners: [[Stored<i32>; 2]; 3],
-    pub mean_depth: Stored<f32>,
 }
 
 impl<const SAMPLES: usize> Default for Batch<SAMPLES> {
@@ -57,9 +57,9 @@ impl<const SAMPLES: usize> Default for Batch<SAMPLES> {
             bottom: int,
             edges: [Edge { step_x: int, step_y: int, start: [int; SAMPLES] }; 3],
             depth: [float; 3],
-            nearest: 0.0,
+            farthest: float,
+            nearest: float,
             corners: [[int; 2]; 3],
-            mean_depth: float,
         }
     }
 }
@@ -71,7 +71,6 @@ pub(super) struct Placement<'a> {
     pub origin: glam::Vec2,
     /// The pixels of the tile that the cluster may touch.
     pub area: Area,
-    pub nearest: f32,
     pub cluster_id: u32,
 }
 
@@ -99,24 +98,24 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
         self.right.store(right);
         self.bottom.store(bottom);
 
-        let flip = area.simd_lt(0.0).to_vector();
-        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+        // An edge function over the area is the weight of the opposite corner. Measuring up from the
+        // farthest corner leaves nothing to cancel, however thin the triangle.
+        let farthest = a.nearness.min(b.nearness).min(c.nearness);
+        let (flip, per_area) = (area.simd_lt(0.0).to_vector(), SUBPIXELS / area.abs());
+        let mut depth = Vec3::splat(area.simd, glam::Vec3::ZERO);
+        for (from, to, opposite) in [(0, 1, c), (1, 2, a), (2, 0, b)] {
             let normal = [((y[from] - y[to]) ^ flip) - flip, ((x[to] - x[from]) ^ flip) - flip];
             let to_box = [(left << SUBPIXEL_BITS) - x[from], (top << SUBPIXEL_BITS) - y[from]];
-            self.edges[from].set_up(normal, to_box);
+            let at_box = self.edges[from].set_up(normal, to_box);
+            depth = depth
+                + Vec3::new(at_box, float(normal[0]), float(normal[1])) * (opposite.nearness - farthest);
             self.corners[from] = [Stored(x[from].to_array()), Stored(y[from].to_array())];
         }
-
-        let (rise_b, rise_c, scale) = (b.nearness - a.nearness, c.nearness - a.nearness, SUBPIXELS / area);
-        let slope_x = (rise_b * (c.y - a.y) - rise_c * (b.y - a.y)) * scale;
-        let slope_y = (rise_c * (b.x - a.x) - rise_b * (c.x - a.x)) * scale;
-        let across = float((left << SUBPIXEL_BITS) - x[0]) * slope_x;
-        let down = float((top << SUBPIXEL_BITS) - y[0]) * slope_y;
-        self.depth[0].store(a.nearness + (across + down) * (1.0 / SUBPIXELS));
-        self.depth[1].store(slope_x);
-        self.depth[2].store(slope_y);
-        self.mean_depth.store(a.nearness + (rise_b + rise_c) * (1.0 / 3.0));
-        self.nearest = place.nearest;
+        self.depth[0].store(depth.x * per_area + farthest);
+        self.depth[1].store(depth.y * per_area);
+        self.depth[2].store(depth.z * per_area);
+        self.farthest.store(farthest);
+        self.nearest.store(a.nearness.max(b.nearness).max(c.nearness));
     }
 }
 
@@ -133,20 +132,21 @@ impl<const SAMPLES: usize> Edge<SAMPLES> {
     }
 
     /// `normal` points inward, and `to_box` leads from a point of the edge to the box's first pixel.
+    /// Gives the value at that pixel's centre.
     #[inline(always)]
-    fn set_up<S: Simd>(&mut self, [a, b]: [Int<S>; 2], [x, y]: [Int<S>; 2]) {
+    fn set_up<S: Simd>(&mut self, [a, b]: [Int<S>; 2], [x, y]: [Int<S>; 2]) -> Float<S> {
         // The top-left rule: a sample exactly on an edge belongs to the triangle below or to the right.
         let owns_ties = a.simd_gt(0) | (a.simd_eq(0) & b.simd_gt(0));
         // The function needs 46 bits. Whole pixels and the subpixels left over each fit in 32.
         let half = 1 << (SUBPIXEL_BITS - 1);
         let (whole_x, whole_y) = ((x + half) >> SUBPIXEL_BITS, (y + half) >> SUBPIXEL_BITS);
         let rest = a * (x - (whole_x << SUBPIXEL_BITS)) + b * (y - (whole_y << SUBPIXEL_BITS));
+        let (exact, estimate) =
+            (a * whole_x + b * whole_y, float(a) * float(whole_x) + float(b) * float(whole_y));
+        let is_exact = estimate.abs().simd_lt(FAR);
+        let at_centre = is_exact.select(float(exact), estimate) + float(rest) * (1.0 / SUBPIXELS);
+        let whole = is_exact.select(exact, estimate.max(-FAR).min(FAR).to_int());
         let rest = rest + (!owns_ties).to_vector();
-        let estimate = float(a) * float(whole_x) + float(b) * float(whole_y);
-        let whole = estimate
-            .abs()
-            .simd_lt(FAR)
-            .select(a * whole_x + b * whole_y, estimate.max(-FAR).min(FAR).to_int());
         let mut first = rest;
         for (sample, start) in self.start.iter_mut().enumerate() {
             let (offset_x, offset_y) = sample_offset::<SAMPLES>(sample);
@@ -158,6 +158,7 @@ impl<const SAMPLES: usize> Edge<SAMPLES> {
         }
         self.step_x.store(a);
         self.step_y.store(b);
+        at_centre
     }
 }
 

@@ -75,8 +75,7 @@ impl<const SAMPLES: usize> Stages<SAMPLES> {
     ) -> &Batch<SAMPLES> {
         let draw = &context.draws[entry.draw as usize];
         let triangles = self.assembler.triangles(simd, context.viewport, context.bins, draw, entry, number);
-        let place =
-            Placement { draw, origin: context.origin, area: entry.area, nearest: entry.nearest, cluster_id };
+        let place = Placement { draw, origin: context.origin, area: entry.area, cluster_id };
         self.batch.set_up(&triangles, &place);
         &self.batch
     }
