@@ -16,6 +16,8 @@ pub use probe::{Fragment, Probe, Source};
 pub use target::Target;
 pub(crate) use target::{Region, Regions};
 
+use crate::lanes::Pages;
+
 /// The greatest width or height of a frame.
 pub const MAX_SIDE: usize = 16384;
 
@@ -61,8 +63,8 @@ impl DepthScale {
 pub struct Frame {
     width: usize,
     height: usize,
-    colours: Plane<u32>,
-    depths: Plane<f32>,
+    colours: Pages<u32>,
+    depths: Pages<f32>,
     /// What the depth buffer's numbers mean. Whatever draws sets it.
     pub depth_scale: DepthScale,
     /// While there is one, every fragment is reported to it.
@@ -88,7 +90,7 @@ impl Frame {
         assert!(width.max(height) <= MAX_SIDE, "a frame is at most {MAX_SIDE} pixels a side");
         if (width, height) != (self.width, self.height) {
             (self.width, self.height) = (width, height);
-            (self.colours, self.depths) = (Plane::new(width * height), Plane::new(width * height));
+            (self.colours, self.depths) = (Pages::new(width * height), Pages::new(width * height));
         }
     }
 
@@ -109,22 +111,22 @@ impl Frame {
 
     /// Every pixel's [`Colour`], in the layout that minifb and softbuffer present.
     pub fn colours(&self) -> &[u32] {
-        self.colours.values()
+        &self.colours
     }
 
     /// The colours, to change without a depth test.
     pub fn colours_mut(&mut self) -> &mut [u32] {
-        self.colours.values_mut()
+        &mut self.colours
     }
 
     /// Every pixel's nearness.
     pub fn depths(&self) -> &[f32] {
-        self.depths.values()
+        &self.depths
     }
 
     /// The colours and the depths at once, both to change.
     pub fn planes_mut(&mut self) -> (&mut [u32], &mut [f32]) {
-        (self.colours.values_mut(), self.depths.values_mut())
+        (&mut self.colours, &mut self.depths)
     }
 
     /// Red, green, blue and straight alpha for every pixel, as image encoders take them.
@@ -134,8 +136,8 @@ impl Frame {
 
     /// Fills the picture with `background` and empties the depth buffer.
     pub fn clear(&mut self, background: Colour) {
-        self.colours.values_mut().fill(background.0);
-        self.depths.values_mut().fill(0.0);
+        self.colours.fill(background.0);
+        self.depths.fill(0.0);
     }
 
     /// The colour and nearness of a pixel, if it is inside the frame.
@@ -155,8 +157,8 @@ impl Frame {
         let Some(index) = self.index(x, y) else { return false };
         let won = !test || nearness > self.depths()[index];
         if won {
-            self.colours.values_mut()[index] = colour.0;
-            self.depths.values_mut()[index] = nearness;
+            self.colours[index] = colour.0;
+            self.depths[index] = nearness;
         }
         if let Some(probe) = &self.probe {
             probe.report(x as usize, y as usize, Fragment { source: Source::Point, colour, nearness, won });
@@ -168,32 +170,5 @@ impl Frame {
     fn index(&self, x: i32, y: i32) -> Option<usize> {
         let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
         (x < self.width && y < self.height).then(|| y * self.width + x)
-    }
-}
-
-/// Zeroed storage that starts on a cache line, so that threads drawing neighbouring tiles share none.
-#[derive(Clone, Debug, Default)]
-struct Plane<T> {
-    storage: Vec<T>,
-    used: std::ops::Range<usize>,
-}
-
-impl<T: Clone + Default> Plane<T> {
-    fn new(len: usize) -> Self {
-        const CACHE_LINE: usize = 64;
-        let spare = CACHE_LINE / size_of::<T>();
-        let storage = vec![T::default(); len + spare];
-        let start = storage.as_ptr().align_offset(CACHE_LINE).min(spare);
-        Self { storage, used: start..start + len }
-    }
-
-    #[inline]
-    fn values(&self) -> &[T] {
-        &self.storage[self.used.clone()]
-    }
-
-    #[inline]
-    fn values_mut(&mut self) -> &mut [T] {
-        &mut self.storage[self.used.clone()]
     }
 }

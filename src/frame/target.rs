@@ -68,7 +68,7 @@ impl<'a> From<&'a mut Frame> for Target<'a> {
         Self {
             depth_scale: Some(&mut frame.depth_scale),
             probe: frame.probe.as_ref(),
-            ..Self::new(frame.width, frame.height, frame.colours.values_mut(), frame.depths.values_mut())
+            ..Self::new(frame.width, frame.height, &mut frame.colours, &mut frame.depths)
         }
     }
 }

@@ -11,6 +11,7 @@ mod gather;
 mod level;
 mod math;
 mod packed;
+mod pages;
 mod vector;
 
 pub use fearless_simd::{Simd, prelude};
@@ -22,6 +23,7 @@ pub(crate) use gather::{Row, gather_rows, gather_squares, store_rows};
 pub(crate) use level::{level, vectorized};
 pub(crate) use math::{coarse_log2, first_lane, lane_numbers, lanes_of, set_bits};
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
+pub(crate) use pages::Pages;
 
 /// How many values are worked on at once.
 pub const LANES: usize = 16;

@@ -90,14 +90,30 @@ impl Highlight {
         }
     }
 
+    /// The light on a surface with this normal.
+    #[inline(always)]
+    pub fn on<S: Simd>(&self, normal: Vec3<S>) -> Light<S> {
+        let (diffuse, cosine) = (diffuse(normal), normal.dot(HALFWAY));
+        if cosine.simd_gt(self.threshold).any_true() {
+            Light { diffuse, highlight: Some(pow(cosine, self.shininess)) }
+        } else {
+            Light { diffuse: diffuse.sqrt(), highlight: None }
+        }
+    }
+
     /// Lights `base`. Squaring, and a root at the end, stand in for a display's gamma.
     #[inline(always)]
-    pub fn light<S: Simd>(&self, base: Vec3<S>, normal: Vec3<S>) -> Vec3<S> {
-        let (diffuse, cosine) = (diffuse(normal), normal.dot(HALFWAY));
-        if !cosine.simd_gt(self.threshold).any_true() {
-            return base * diffuse.sqrt();
-        }
-        let highlight = Vec3::splat(cosine.simd, self.specular_squared) * pow(cosine, self.shininess);
-        (base * base * diffuse + highlight).sqrt()
+    pub fn light<S: Simd>(&self, base: Vec3<S>, light: Light<S>) -> Vec3<S> {
+        let Some(highlight) = light.highlight else { return base * light.diffuse };
+        (base * base)
+            .mul_add(light.diffuse, Vec3::splat(highlight.simd, self.specular_squared) * highlight)
+            .sqrt()
     }
+}
+
+/// Without a highlight, the root of `diffuse` has already been taken.
+#[derive(Clone, Copy)]
+pub(super) struct Light<S: Simd> {
+    diffuse: Float<S>,
+    highlight: Option<Float<S>>,
 }

@@ -5,7 +5,7 @@ use glam::{Mat3, Mat4};
 use super::lighting::{Highlight, WIRE, WIRE_GROUND, normal_colour};
 use super::{DrawMode, Fog, Part, Style, View};
 use crate::lanes::prelude::*;
-use crate::lanes::{Vec2, Vec3, Vec4, mix, saturate};
+use crate::lanes::{Mask, Vec2, Vec3, Vec4, inverse_sqrt, mix, saturate};
 use crate::raster::{Pixel, Shader, Topology, Varyings, Vertex};
 use crate::texture::Texture;
 
@@ -85,8 +85,8 @@ pub(super) struct Lit<P> {
     normals: Normals,
     paint: P,
     colour: glam::Vec4,
-    /// `None` shows the colour unlit.
-    highlight: Option<Highlight>,
+    is_lit: bool,
+    highlight: Highlight,
     mode: DrawMode,
     edges: bool,
     fog: Option<Fog>,
@@ -116,7 +116,8 @@ impl<P> Lit<P> {
             normals,
             paint,
             colour: if is_wire { WIRE.rgba() } else { material.colour },
-            highlight: (is_lit && !is_wire).then(|| Highlight::new(material.specular, material.shininess)),
+            is_lit: is_lit && !is_wire,
+            highlight: Highlight::new(material.specular, material.shininess),
             mode: if is_wire { DrawMode::Shaded } else { style.mode },
             edges: style.edges && has_faces,
             fog: style.fog,
@@ -143,18 +144,23 @@ impl<P: Paint> Shader for Lit<P> {
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
         let (simd, (direction, paint)) = (pixel.simd(), pixel.varyings);
+        let (direction, is_front) = match self.normals {
+            Normals::Smooth => (direction, pixel.is_front()),
+            Normals::Flat => {
+                (pixel.ddy().0.normalize().cross(pixel.ddx().0.normalize()), Mask::splat(simd, true))
+            }
+            Normals::Absent => (Vec3::splat(simd, glam::Vec3::Z), Mask::splat(simd, true)),
+        };
+        let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
+        let normal = direction * is_front.select(scale, -scale);
+        // The light comes first, so that its slow roots run while the texture is being fetched.
+        let light = self.highlight.on(normal);
         let base = self.paint.apply(Vec4::splat(simd, self.colour), [paint, pixel.ddx().1, pixel.ddy().1]);
-        let normal = match self.normals {
-            Normals::Smooth => Vec3::select(pixel.is_front(), direction, -direction),
-            Normals::Flat => pixel.ddy().0.normalize().cross(pixel.ddx().0.normalize()),
-            Normals::Absent => Vec3::splat(simd, glam::Vec3::Z),
-        }
-        .normalize();
-        let mut colour = match (self.mode, &self.highlight) {
-            (DrawMode::Shaded, Some(highlight)) => highlight.light(base.xyz(), normal),
-            (DrawMode::Shaded, None) => base.xyz(),
-            (DrawMode::Normals, _) => return normal_colour(normal).extend(base.w),
-            (DrawMode::Wireframe, _) => Vec3::splat(simd, WIRE_GROUND.rgb()),
+        let mut colour = match self.mode {
+            DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), light),
+            DrawMode::Shaded => base.xyz(),
+            DrawMode::Normals => return normal_colour(normal).extend(base.w),
+            DrawMode::Wireframe => Vec3::splat(simd, WIRE_GROUND.rgb()),
         };
         if self.edges || self.mode == DrawMode::Wireframe {
             let line =

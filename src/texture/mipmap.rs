@@ -7,6 +7,7 @@
 use rayon::prelude::*;
 
 use super::{Opacity, Wrap};
+use crate::lanes::Pages;
 
 /// Columns between the starts of two small levels, beyond the first one's width.
 pub(super) const GAP: usize = 3;
@@ -47,8 +48,8 @@ impl Layout {
         &self,
         wrap: [Wrap; 2],
         fill_row: &(dyn Fn(usize, &mut [u32]) + Sync),
-    ) -> (Vec<u32>, Opacity) {
-        let mut texels = vec![0; self.second_level() + (self.size(1).1 + 2) * self.stride];
+    ) -> (Pages<u32>, Opacity) {
+        let mut texels = Pages::new(self.second_level() + (self.size(1).1 + 2) * self.stride);
         let rows = texels.par_chunks_mut(self.stride).skip(1).take(self.height).enumerate().with_min_len(64);
         let (holes, partial) = rows
             .map(|(y, row)| {

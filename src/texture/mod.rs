@@ -11,6 +11,7 @@ mod sample;
 pub use depth::DepthTexture;
 
 use crate::frame::Colour;
+use crate::lanes::Pages;
 
 /// What a texture shows outside 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,7 +42,7 @@ pub struct Texture {
     layout: mipmap::Layout,
     size: glam::Vec2,
     /// Every level, bottom row first, as [`Colour`]s: with alpha multiplied in, holes leave no fringe.
-    texels: Vec<u32>,
+    texels: Pages<u32>,
     wrap: [Wrap; 2],
     opacity: Opacity,
 }

@@ -3,7 +3,7 @@
 use super::mipmap::GAP;
 use super::{Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Mixture, Share, Vec2, Vec4, coarse_log2, gather_squares, saturate, share};
+use crate::lanes::{Float, Int, Mixture, Share, Vec2, Vec4, gather_squares, saturate, share};
 
 impl Texture {
     /// The colour at `uv`, with straight alpha. `ddx` and `ddy` say how far `uv` moves from one pixel
@@ -11,24 +11,31 @@ impl Texture {
     #[inline(always)]
     pub fn sample<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
         let (ddx, ddy) = (ddx * self.size, ddy * self.size);
-        self.sample_level(uv, coarse_log2(ddx.dot(ddx).max(ddy.dot(ddy))) * 0.5)
+        // A float's bits are nearly its logarithm, and the level is half that of this square.
+        let footprint: Int<S> = ddx.dot(ddx).max(ddy.dot(ddy)).bitcast();
+        self.straight(self.mixture(uv, (footprint >> 16) - (127 << 7)))
     }
 
     /// The colour at `uv` in mip level `level`, with straight alpha. Level 0 is the full size.
     #[inline(always)]
     pub fn sample_level<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Vec4<S> {
-        let colour = self.mixture(uv, level).unpacked();
+        self.straight(self.mixture(uv, (level * 256.0).to_int()))
+    }
+
+    #[inline(always)]
+    fn straight<S: Simd>(&self, mixture: Mixture<S>) -> Vec4<S> {
+        let colour = mixture.unpacked();
         if self.opacity == Opacity::Opaque {
             return colour;
         }
         (colour.xyz() * (1.0 / colour.w.max(1e-6))).extend(colour.w)
     }
 
-    /// The same, with alpha multiplied in.
+    /// The colour at `uv` with alpha multiplied in. `level` is in 256ths.
     #[inline(always)]
-    pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Mixture<S> {
+    pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Mixture<S> {
         let (simd, uv) = (level.simd, Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])));
-        let level = (level * 256.0).to_int::<Int<S>>().max(0).min(256 * self.layout.last_level as i32);
+        let level = level.max(0).min(256 * self.layout.last_level as i32);
         if level.simd_eq(0).all_true() {
             return self.bilinear(uv * self.size, level, None, Mixture::new(simd));
         }
@@ -105,7 +112,7 @@ mod tests {
 
     fn red_at(texture: &Texture, u: f32, v: f32, level: f32) -> u32 {
         let uv = glam::Vec2::new(u, v);
-        vectorized!(simd => texture.mixture(Vec2::splat(simd, uv), Float::splat(simd, level)).packed()[0])
+        vectorized!(simd => texture.mixture(Vec2::splat(simd, uv), Int::splat(simd, (level * 256.0) as i32)).packed()[0])
             >> 16
             & 255
     }
