@@ -3,12 +3,15 @@
 //! Triangles, points and rays all draw here under one rule, and so hide one another. Depth is stored
 //! as *nearness*: **the greater value wins, and 0 is empty**. [`DepthScale`] turns it into distance.
 
+mod appearance;
 #[cfg(feature = "app")]
 mod cells;
 mod colour;
 mod probe;
 mod target;
 
+pub use appearance::{DrawMode, Fog};
+pub(crate) use appearance::{WIRE, WIRE_GROUND, normal_colour};
 #[cfg(feature = "app")]
 pub use cells::{Cell, Cells, Lettering};
 pub use colour::{Colour, NotAColour};

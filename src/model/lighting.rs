@@ -1,6 +1,6 @@
-//! The stock light, and the other ways to show a surface.
+//! The stock light, and the style that a model is drawn in.
 
-use crate::frame::Colour;
+use crate::frame::{DrawMode, Fog};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, pow};
 use crate::raster::State;
@@ -9,40 +9,6 @@ use crate::raster::State;
 const LIGHT: glam::Vec3 = glam::Vec3::new(-1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0);
 /// Halfway between the light and the viewer: where a normal points at the middle of a highlight.
 const HALFWAY: glam::Vec3 = glam::Vec3::new(-0.182_574_2, 0.365_148_4, 0.912_870_9);
-
-/// The wireframe's lines, and the surface between them.
-pub(crate) const WIRE: Colour = Colour::hex(0x8fe3ff);
-pub(crate) const WIRE_GROUND: Colour = Colour::hex(0x0e1620);
-
-/// What a surface shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DrawMode {
-    /// Its material, lit.
-    #[default]
-    Shaded,
-    /// Its edges.
-    Wireframe,
-    /// Its normal in view space, as red, green and blue.
-    Normals,
-}
-
-/// Haze that hides what is far away. It needs a perspective projection.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fog {
-    /// What everything fades to.
-    pub colour: glam::Vec3,
-    /// A surface at distance `d` keeps `1 / (1 + (d * density)^2)` of its colour.
-    pub density: f32,
-}
-
-impl Fog {
-    /// How much of a surface at this distance shows.
-    #[inline(always)]
-    pub fn clarity<S: Simd>(&self, distance: Float<S>) -> Float<S> {
-        let thickness = distance * self.density;
-        1.0 / thickness.mul_add(thickness, 1.0)
-    }
-}
 
 /// How the stock shader draws a model, whatever its materials.
 #[derive(Clone, Debug, Default)]
@@ -63,11 +29,6 @@ pub struct Style {
 #[inline(always)]
 pub(crate) fn diffuse<S: Simd>(normal: Vec3<S>) -> Float<S> {
     normal.dot(LIGHT).max(0.0).mul_add(0.64, normal.z.abs().mul_add(0.30, 0.06))
-}
-
-#[inline(always)]
-pub(crate) fn normal_colour<S: Simd>(normal: Vec3<S>) -> Vec3<S> {
-    normal * 0.5 + 0.5
 }
 
 /// A material's response to the light.

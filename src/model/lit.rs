@@ -2,8 +2,8 @@
 
 use glam::{Mat3, Mat4};
 
-use super::lighting::{Highlight, WIRE, WIRE_GROUND, normal_colour};
-use super::{DrawMode, Fog, Part, Style, View};
+use super::lighting::Highlight;
+use super::{DrawMode, Fog, Part, Style, View, WIRE, WIRE_GROUND, normal_colour};
 use crate::lanes::prelude::*;
 use crate::lanes::{Mask, Vec2, Vec3, Vec4, inverse_sqrt, mix, saturate};
 use crate::raster::{Pixel, Shader, Topology, Varyings, Vertex};

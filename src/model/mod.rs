@@ -12,15 +12,17 @@ pub mod shapes;
 pub use crate::raster::Bounds;
 pub use camera::{Camera, View};
 pub use draw_list::DrawList;
-pub use lighting::{DrawMode, Fog, Style};
+pub use lighting::Style;
 pub use material::Material;
 pub use node::Node;
 pub use outline::Outline;
 
 use glam::{DVec3, Mat4, Vec3};
 
-pub(crate) use lighting::{WIRE, WIRE_GROUND, diffuse, normal_colour};
+pub(crate) use lighting::diffuse;
 
+pub use crate::frame::{DrawMode, Fog};
+pub(crate) use crate::frame::{WIRE, WIRE_GROUND, normal_colour};
 use crate::raster::Mesh;
 
 /// A mesh and what it is made of.
