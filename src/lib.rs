@@ -10,6 +10,8 @@ pub mod import;
 pub mod lanes;
 mod model;
 mod raster;
+#[cfg(feature = "import")]
+pub mod raycast;
 #[cfg(feature = "app")]
 pub mod scenes;
 mod texture;

@@ -9,6 +9,8 @@
 
 mod gather;
 mod level;
+#[cfg(feature = "import")]
+pub(crate) mod lookup;
 mod math;
 mod packed;
 mod pages;

@@ -4,6 +4,8 @@
 //! two levels whose texels are nearest to a pixel in size, blends four texels in each, and blends
 //! the two results: *trilinear* filtering.
 
+#[cfg(feature = "import")]
+pub(crate) mod atlas;
 mod depth;
 mod mipmap;
 mod sample;

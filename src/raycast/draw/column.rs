@@ -1,0 +1,157 @@
+//! Cutting a column of pixels into spans, by following its ray from near to far.
+//!
+//! The rows that are still undecided form a window. Ceilings close it from above; floors and walls
+//! close it from below. When nothing is left of it, nothing farther away can show.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::Stage;
+use super::paint::Paint;
+use crate::raycast::dda::Dda;
+use crate::raycast::eye::pixel_after;
+use crate::raycast::solid::Hit;
+use crate::raycast::{Block, Eye, Shape};
+use crate::texture::atlas::Slot;
+
+/// An eye that touches a wall is taken to be this far from it.
+const NEAREST: f32 = 1e-4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Surface {
+    Sky,
+    Floor,
+    Ceiling,
+    Wall,
+    Door,
+    /// The top of a wall that is lower than the eye.
+    Roof,
+}
+
+impl Surface {
+    /// What the probe calls it. The sky is no fragment.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Sky => None,
+            Self::Floor => Some("floor"),
+            Self::Ceiling => Some("ceiling"),
+            Self::Wall => Some("wall"),
+            Self::Door => Some("door"),
+            Self::Roof => Some("roof"),
+        }
+    }
+}
+
+/// Some rows of a column, from where the span before it ended. It is never empty.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub end: usize,
+    pub surface: Surface,
+    pub paint: Paint,
+}
+
+/// One column's ray, as [`Lens::column_ray`](crate::raycast::eye::Lens::column_ray) gives it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ray {
+    pub direction: Vec2,
+    pub stretch: f32,
+    pub first_span: usize,
+}
+
+/// The spans of some columns, each column's from the top down.
+#[derive(Default)]
+pub(super) struct Columns {
+    pub rays: Vec<Ray>,
+    pub spans: Vec<Span>,
+    /// The spans below the window, which are found from the bottom up.
+    below: Vec<Span>,
+    window: Range<usize>,
+}
+
+impl Columns {
+    pub fn cast(&mut self, stage: &Stage, columns: Range<usize>) {
+        self.rays.clear();
+        self.spans.clear();
+        for x in columns {
+            let (direction, stretch) = stage.lens.column_ray(x);
+            let ray = Ray { direction, stretch, first_span: self.spans.len() };
+            self.rays.push(ray);
+            self.window = 0..stage.lens.size.y as usize;
+            self.follow(stage, &ray);
+            self.close_above(f32::MAX, Surface::Sky, Paint::default);
+            self.spans.extend(self.below.drain(..).rev());
+        }
+    }
+
+    fn follow(&mut self, stage: &Stage, ray: &Ray) {
+        let (level, origin) = (stage.level, stage.lens.origin);
+        let (mut floor, mut ceiling, mut bare_tile) = (None, None, None);
+        for crossing in Dda::new(origin, ray.direction) {
+            let id = level.tile_id(crossing.cell);
+            if id.is_some() && id == bare_tile {
+                continue;
+            }
+            let tile = level.tile(crossing.cell);
+            if tile.floor != floor {
+                self.floor_until(stage, std::mem::replace(&mut floor, tile.floor), crossing.enter);
+            }
+            if tile.ceiling != ceiling {
+                self.ceiling_until(stage, std::mem::replace(&mut ceiling, tile.ceiling), crossing.enter);
+            }
+            bare_tile = id.filter(|_| tile.block.is_none());
+            if let Some(block) = &tile.block
+                && let Some(hit) = level.hit(origin, ray.direction, &crossing, block)
+            {
+                self.floor_until(stage, floor, hit.near);
+                self.ceiling_until(stage, ceiling, hit.near);
+                self.block(stage, ray, block, Hit { near: hit.near.max(NEAREST), ..hit });
+            }
+            if id.is_none() || self.window.is_empty() {
+                break;
+            }
+        }
+    }
+
+    fn floor_until(&mut self, stage: &Stage, texture: Option<Slot>, distance: f32) {
+        let surface = texture.map_or(Surface::Sky, |_| Surface::Floor);
+        self.close_below(stage.lens.y(0.0, distance.max(NEAREST)), surface, || stage.plane_paint(texture));
+    }
+
+    fn ceiling_until(&mut self, stage: &Stage, texture: Option<Slot>, distance: f32) {
+        let surface = texture.map_or(Surface::Sky, |_| Surface::Ceiling);
+        let y = stage.lens.y(stage.level.top, distance.max(NEAREST));
+        self.close_above(y, surface, || stage.plane_paint(texture));
+    }
+
+    fn block(&mut self, stage: &Stage, ray: &Ray, block: &Block, hit: Hit) {
+        let surface = if block.shape == Shape::Door { Surface::Door } else { Surface::Wall };
+        self.close_below(stage.lens.y(block.height, hit.near), surface, || {
+            stage.wall_paint(ray, block, &hit)
+        });
+        if block.height < Eye::HEIGHT {
+            let y = stage.lens.y(block.height, hit.far.max(NEAREST));
+            self.close_below(y, Surface::Roof, || stage.roof_paint(ray, block, &hit));
+        }
+    }
+
+    /// Gives the window's rows above `y` to a surface.
+    #[inline]
+    fn close_above(&mut self, y: f32, surface: Surface, paint: impl FnOnce() -> Paint) {
+        let end = pixel_after(y).min(self.window.end);
+        if end > self.window.start {
+            self.spans.push(Span { end, surface, paint: paint() });
+            self.window.start = end;
+        }
+    }
+
+    /// Gives the window's rows below `y` to a surface.
+    #[inline]
+    fn close_below(&mut self, y: f32, surface: Surface, paint: impl FnOnce() -> Paint) {
+        let start = pixel_after(y).max(self.window.start);
+        if start < self.window.end {
+            self.below.push(Span { end: self.window.end, surface, paint: paint() });
+            self.window.end = start;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Sprites: pictures that face the eye, with holes, tested against the depth buffer pixel by pixel.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::fill::store;
+use super::paint::Shade;
+use super::sky::overlap;
+use super::{Stage, Surfaces, wire};
+use crate::frame::{Colour, Fragment, Region, Source};
+use crate::lanes::lookup::{dim, look_up};
+use crate::lanes::prelude::*;
+use crate::lanes::{Bits, Float, Int, LANES, lane_numbers, lanes_of};
+use crate::raycast::Sprite;
+use crate::raycast::eye::pixel_after;
+use crate::texture::atlas::Sheet;
+
+/// A sprite's rectangle on screen.
+pub(super) struct Billboard {
+    corner: Vec2,
+    size: Vec2,
+    columns: Range<usize>,
+    rows: Range<usize>,
+    nearness: f32,
+    /// Its start counts from the beginning of the atlas.
+    sheet: Sheet,
+    shade: Shade,
+}
+
+impl Billboard {
+    fn new(stage: &Stage, position: Vec2, sprite: &Sprite) -> Option<Self> {
+        let (lens, atlas, offset) = (&stage.lens, &stage.level.atlas, position - stage.lens.origin);
+        let (x, depth) = lens.x_and_depth(offset)?;
+        let distance = depth * lens.stretch(offset / depth);
+        let size = sprite.size * lens.focal / Vec2::new(depth, distance);
+        let corner = Vec2::new(x - size.x / 2.0, lens.y(sprite.lift + sprite.size, distance));
+        let end = (corner + size).min(lens.size);
+        let (columns, rows) =
+            (pixel_after(corner.x)..pixel_after(end.x), pixel_after(corner.y)..pixel_after(end.y));
+        (!columns.is_empty() && !rows.is_empty()).then(|| {
+            let sheet = atlas.sheet(0.7 / size.min_element());
+            let sheet = Sheet { start: atlas.start(sprite.texture) + sheet.start, ..sheet };
+            Self {
+                corner,
+                size,
+                columns,
+                rows,
+                nearness: 1.0 / depth,
+                sheet,
+                shade: stage.sprite_shade(depth),
+            }
+        })
+    }
+
+    /// The texels at `x` and `y` pixels from the corner.
+    #[inline(always)]
+    fn texels<S: Simd>(&self, stage: &Stage, x: Float<S>, y: f32) -> Bits<S> {
+        let (Sheet { start, side }, scale) = (self.sheet, self.sheet.side as f32 / self.size);
+        let column = (x * scale.x).to_int::<Int<S>>().min(side - 1);
+        let row = ((y * scale.y) as i32).min(side - 1);
+        look_up(stage.level.atlas.texels(), (column << side.trailing_zeros()) + (start + row))
+    }
+}
+
+/// The sprites that are in the frame, nearest first so that hidden ones cost little.
+pub(super) fn project(stage: &Stage) -> Vec<Billboard> {
+    let sprites = stage.level.sprites.iter();
+    let mut billboards: Vec<_> =
+        sprites.filter_map(|(at, sprite)| Billboard::new(stage, *at, sprite)).collect();
+    billboards.sort_by(|a, b| b.nearness.total_cmp(&a.nearness));
+    billboards
+}
+
+#[inline(always)]
+pub(super) fn draw<S: Simd>(simd: S, stage: &Stage, billboards: &[Billboard], strip: &mut Region) {
+    for billboard in billboards {
+        let (columns, left) = (overlap(&billboard.columns, strip.columns()), strip.columns().start);
+        if columns.is_empty() {
+            continue;
+        }
+        for y in billboard.rows.clone() {
+            let (colours, depths) = strip.row(y);
+            for x in columns.clone().step_by(LANES) {
+                let pixels = (&mut colours[x - left..], &mut depths[x - left..]);
+                draw_lanes(simd, stage, billboard, (x..columns.end, y), pixels);
+            }
+        }
+    }
+}
+
+/// Draws up to sixteen pixels, from the start of `columns`.
+#[inline(always)]
+fn draw_lanes<S: Simd>(
+    simd: S,
+    stage: &Stage,
+    billboard: &Billboard,
+    (columns, y): (Range<usize>, usize),
+    (colours, depths): (&mut [u32], &mut [f32]),
+) {
+    let Billboard { corner, size, nearness, shade, .. } = *billboard;
+    let (inside, behind) =
+        (lane_numbers(simd).simd_lt(columns.len() as i32), Float::load_array(simd, load(depths)));
+    let passes = if stage.look.depth_test { inside & behind.simd_lt(nearness) } else { inside };
+    if !passes.any_true() && stage.probe.is_none() {
+        return;
+    }
+    let across = lane_numbers(simd).to_float::<Float<S>>() + (columns.start as f32 + 0.5 - corner.x);
+    let down = y as f32 + 0.5 - corner.y;
+    let mut texels = billboard.texels(stage, across, down);
+    let mut covered = texels.bitcast::<Int<S>>().simd_lt(0);
+    if stage.look.surfaces == Surfaces::Wireframe {
+        // The rectangle's outline, around the silhouette.
+        let to_edge = across.min(size.x - across).min(down.min(size.y - down));
+        (texels, covered) = (wire::line((to_edge - 0.5).abs()), covered | to_edge.simd_lt(1.0));
+    }
+    let (colour, won) = (dim(texels, Bits::splat(simd, shade.light)) + shade.haze, covered & passes);
+    if won.any_true() {
+        store(colours, won.select(colour, Bits::load_array(simd, load(colours))).to_array());
+        store(depths, won.select(Float::splat(simd, nearness), behind).to_array());
+    }
+    if let Some(probe) = stage.probe {
+        for lane in lanes_of(inside & covered) {
+            let (source, won) = (Source::Ray("sprite"), won.to_bitmask() >> lane & 1 == 1);
+            probe.report(
+                columns.start + lane,
+                y,
+                Fragment { source, colour: Colour(colour[lane]), nearness, won },
+            );
+        }
+    }
+}
+
+/// Reads as many lanes as there are.
+#[inline(always)]
+fn load<T: Copy + Default>(pixels: &[T]) -> [T; LANES] {
+    match pixels.first_chunk() {
+        Some(whole) => *whole,
+        None => std::array::from_fn(|lane| pixels.get(lane).copied().unwrap_or_default()),
+    }
+}

@@ -1,0 +1,168 @@
+//! The grid, and what it is made of.
+
+use glam::{IVec2, Vec2};
+
+use super::dda::{Crossing, Dda};
+use super::doors::Doors;
+use super::solid::{Hit, Solid};
+use super::{Block, Player, Shape, Sprite, Tile, TileId};
+use crate::frame::{Colour, Fog};
+use crate::texture::Texture;
+use crate::texture::atlas::{Atlas, Slot};
+
+/// What shows where a ray meets nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sky {
+    pub zenith: Colour,
+    pub horizon: Colour,
+    pub stars: bool,
+}
+
+impl Sky {
+    pub const DAY: Self =
+        Self { zenith: Colour::hex(0x2f6fc4), horizon: Colour::hex(0xbcd6e8), stars: false };
+    pub const DUSK: Self =
+        Self { zenith: Colour::hex(0x1c2758), horizon: Colour::hex(0xf09a62), stars: true };
+    pub const NIGHT: Self =
+        Self { zenith: Colour::hex(0x04050f), horizon: Colour::hex(0x35264f), stars: true };
+}
+
+/// The textures and tiles of a level that is being put together.
+pub(crate) struct Plan {
+    textures: Vec<Texture>,
+    pub tiles: Vec<Tile>,
+    pub sky: Sky,
+    pub fog: Fog,
+}
+
+impl Plan {
+    /// The tile of cells that are not part of the level.
+    pub const OUTSIDE: TileId = 0;
+
+    pub fn new() -> Self {
+        let fog = Fog { colour: Colour::hex(0x0b0c14).rgb(), density: 0.09 };
+        Self { textures: Vec::new(), tiles: vec![Tile::default()], sky: Sky::DAY, fog }
+    }
+
+    pub fn texture(&mut self, texture: Texture) -> Slot {
+        self.textures.push(texture);
+        Slot(self.textures.len() as u16 - 1)
+    }
+
+    /// The id of a tile, which is added if it is new.
+    pub fn tile(&mut self, tile: Tile) -> TileId {
+        let known = self.tiles.iter().position(|known| *known == tile);
+        known.unwrap_or_else(|| {
+            self.tiles.push(tile);
+            self.tiles.len() - 1
+        }) as TileId
+    }
+
+    /// The level whose rows of `width` cells are in `cells`.
+    pub fn build(self, width: usize, cells: Vec<TileId>, start: Player) -> Level {
+        let Self { textures, tiles, sky, fog } = self;
+        let size = IVec2::new(width as i32, (cells.len() / width) as i32);
+        let sprites = (cells.iter().enumerate())
+            .filter_map(|(index, &id)| {
+                let sprite = tiles[usize::from(id)].sprite?;
+                Some((Vec2::new((index % width) as f32, (index / width) as f32) + 0.5, sprite))
+            })
+            .collect();
+        let top = tiles.iter().filter_map(|tile| tile.block).fold(1.0, |top, block| block.height.max(top));
+        let (atlas, doors) = (Atlas::new(&textures), Doors::default());
+        Level { size, cells, tiles, start, atlas, sprites, top, sky, fog, doors }
+    }
+}
+
+/// A world for the raycaster: read from a file, or generated.
+#[derive(Clone)]
+pub struct Level {
+    size: IVec2,
+    cells: Vec<TileId>,
+    tiles: Vec<Tile>,
+    start: Player,
+    fog: Fog,
+    pub(crate) atlas: Atlas,
+    pub(super) sprites: Vec<(Vec2, Sprite)>,
+    /// The height of the ceiling, which is that of the tallest wall.
+    pub(super) top: f32,
+    pub(super) sky: Sky,
+    pub(super) doors: Doors,
+}
+
+impl Level {
+    /// The most cells along either side.
+    pub const MAX_SIDE: usize = 4096;
+
+    /// The number of columns and rows.
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// Where the player starts.
+    pub fn start(&self) -> Player {
+        self.start
+    }
+
+    /// The haze that things in the level should be drawn with.
+    pub fn fog(&self) -> Fog {
+        self.fog
+    }
+
+    #[inline]
+    pub(super) fn tile_id(&self, cell: IVec2) -> Option<TileId> {
+        let inside = (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32;
+        inside.then(|| self.cells[(cell.y * self.size.x + cell.x) as usize])
+    }
+
+    #[inline]
+    pub(crate) fn tile(&self, cell: IVec2) -> &Tile {
+        &self.tiles[usize::from(self.tile_id(cell).unwrap_or(Plan::OUTSIDE))]
+    }
+
+    /// The ground that a cell's block covers just now.
+    #[inline]
+    pub(super) fn solid(&self, cell: IVec2, block: &Block) -> Solid {
+        match block.shape {
+            Shape::Square => Solid::Square,
+            Shape::Corner(corner) => Solid::Corner(corner),
+            Shape::Door => {
+                let walls = |axis: IVec2| [axis, -axis].map(|to| self.tile(cell + to).block.is_some() as u8);
+                let [across, down] = [IVec2::X, IVec2::Y].map(|axis| walls(axis).iter().sum::<u8>());
+                let along = if across >= down { Vec2::X } else { Vec2::Y };
+                Solid::Panel { along, open: self.doors.openness(cell) }
+            }
+        }
+    }
+
+    /// Where a ray from `origin` meets the block in the cell that it is crossing.
+    #[inline]
+    pub(super) fn hit(&self, origin: Vec2, ray: Vec2, crossing: &Crossing, block: &Block) -> Option<Hit> {
+        self.solid(crossing.cell, block).hit(origin - crossing.cell.as_vec2(), ray, crossing)
+    }
+
+    /// How many lengths of `ray` lie between `origin` and the first wall or door, if it meets one.
+    pub fn distance(&self, origin: Vec2, ray: Vec2) -> Option<f32> {
+        Dda::new(origin, ray).take_while(|crossing| self.tile_id(crossing.cell).is_some()).find_map(
+            |crossing| Some(self.hit(origin, ray, &crossing, self.tile(crossing.cell).block.as_ref()?)?.near),
+        )
+    }
+
+    /// The block that covers a point.
+    pub(crate) fn block_at(&self, point: Vec2) -> Option<&Block> {
+        let cell = point.floor().as_ivec2();
+        let within = point - cell.as_vec2();
+        self.tile(cell).block.as_ref().filter(|block| self.solid(cell, block).nearest(within) == within)
+    }
+
+    /// Whether a point is on the level's floor, and not inside a wall or a door.
+    pub fn is_floor(&self, point: Vec2) -> bool {
+        self.tile(point.floor().as_ivec2()).floor.is_some() && self.block_at(point).is_none()
+    }
+}
+
+impl std::fmt::Debug for Level {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Level").field("size", &self.size).field("start", &self.start).finish_non_exhaustive()
+    }
+}
