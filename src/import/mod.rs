@@ -6,6 +6,7 @@
 mod error;
 mod file;
 mod gltf;
+mod level;
 mod limits;
 mod normals;
 mod obj;
@@ -21,6 +22,8 @@ mod text;
 use std::path::Path;
 
 pub use error::Error;
+pub use level::{LevelFile, load_level};
+pub(crate) use level::{Prop, Stand, parse_level};
 pub use progress::Progress;
 pub use report::Loaded;
 pub use text::printable;

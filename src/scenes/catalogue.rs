@@ -4,8 +4,8 @@ use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Cube, Donut, Pyramids, Scene, Subject, Up, Viewer};
-use crate::import::{self, Format, Loaded, Progress};
+use super::{Cube, Donut, Pyramids, Raycaster, Scene, Subject, Up, Viewer};
+use crate::import::{self, Format, LevelFile, Loaded, Progress};
 use crate::model::{Material, Model};
 
 /// Makes a scene from a seed.
@@ -16,9 +16,9 @@ pub const SCENES: &[(&str, Maker)] = &[
     ("donut", |seed| Box::new(Donut::new(seed))),
     ("cube", |_| Box::new(Cube::default())),
     ("pyramids", |seed| Box::new(Pyramids::new(seed))),
-    // RAYCAST ("raycaster", |seed| Box::new(Raycaster::built_in(seed))),
+    ("raycaster", |seed| Box::new(Raycaster::built_in(seed))),
     ("viewer", |_| Box::new(Viewer::default())),
-    // RAYCAST ("city", |seed| Box::new(Raycaster::city(seed))),
+    ("city", |seed| Box::new(Raycaster::city(seed))),
 ];
 
 /// The name of the scene that shows this file, going by its extension.
@@ -31,7 +31,7 @@ pub fn scene_for(path: &Path) -> Option<&'static str> {
 /// What a file holds.
 pub enum Document {
     Model(Box<Subject>),
-    // RAYCAST Level(Box<LevelFile>),
+    Level(Box<LevelFile>),
 }
 
 impl Document {
@@ -41,7 +41,9 @@ impl Document {
         texture: Option<&Path>,
         progress: &Progress,
     ) -> Result<Loaded<Self>, import::Error> {
-        // RAYCAST if Format::of(path).is_none() { return Ok(map(import::load_level(path, progress)?, |level| Self::Level(Box::new(level)))); }
+        if Format::of(path).is_none() {
+            return Ok(map(import::load_level(path, progress)?, |level| Self::Level(Box::new(level))));
+        }
         let mut loaded = import::load_model(path, progress)?;
         if let Some(texture) = texture {
             paint(&mut loaded, texture)?;
@@ -51,10 +53,10 @@ impl Document {
     }
 
     /// A new scene that shows it.
-    pub fn into_scene(self, _seed: u64) -> Box<dyn Scene> {
+    pub fn into_scene(self, seed: u64) -> Box<dyn Scene> {
         match self {
             Self::Model(subject) => Box::new(Viewer::new(*subject)),
-            // RAYCAST Self::Level(level) => Box::new(Raycaster::new(*level, seed)),
+            Self::Level(level) => Box::new(Raycaster::new(*level, seed)),
         }
     }
 
@@ -69,7 +71,9 @@ impl Document {
                     viewer.show(*subject)
                 }
             }
-            // RAYCAST Self::Level(level) if is_same_file && let Some(raycaster) = shown.downcast_mut::<Raycaster>() => raycaster.replace_level(*level),
+            Self::Level(level) if is_same_file && let Some(raycaster) = shown.downcast_mut::<Raycaster>() => {
+                raycaster.replace_level(*level)
+            }
             document => *scene = document.into_scene(seed),
         }
     }

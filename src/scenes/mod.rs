@@ -9,6 +9,7 @@ mod donut;
 mod input;
 mod orbit;
 mod pyramids;
+mod raycaster;
 mod setting;
 mod viewer;
 
@@ -18,6 +19,7 @@ pub use donut::Donut;
 pub use input::Input;
 pub use orbit::{Orbit, Viewpoint};
 pub use pyramids::Pyramids;
+pub use raycaster::Raycaster;
 pub(crate) use setting::choice;
 pub use setting::{Choice, Setting, Value};
 pub use viewer::{Subject, Up, Viewer};

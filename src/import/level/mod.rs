@@ -1,0 +1,109 @@
+//! Reads levels: our own text format and `.cub`. `docs/levels.md` describes both.
+//!
+//! Each format says what its characters mean. The grid itself is read in one way for both.
+
+mod assembly;
+mod cub;
+mod grid;
+mod legend;
+mod txt;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use self::assembly::Assembly;
+use super::error::Cause;
+use super::report::Report;
+use super::{Error, Loaded, Progress, file, text};
+use crate::Model;
+use crate::raycast::Level;
+
+/// Room for the largest grid in any encoding.
+const FILE_BYTES: u64 = 128 << 20;
+
+/// A level, and the models that stand in it.
+#[derive(Clone, Debug)]
+pub struct LevelFile {
+    /// The walls, floors and sprites.
+    pub level: Level,
+    pub(crate) stands: Vec<Stand>,
+}
+
+impl From<Level> for LevelFile {
+    fn from(level: Level) -> Self {
+        Self { level, stands: Vec::new() }
+    }
+}
+
+/// A model that a level can show.
+#[derive(Clone, Debug)]
+pub(crate) enum Prop {
+    Cube,
+    Pyramids,
+    /// From a file, with the box around it.
+    File(Arc<Model>, crate::Bounds),
+}
+
+/// A model's place in a level.
+#[derive(Clone, Debug)]
+pub(crate) struct Stand {
+    pub prop: Prop,
+    pub position: Vec2,
+    /// The length of its longest side.
+    pub size: f32,
+    /// The height of its lowest point.
+    pub lift: f32,
+    /// Degrees counter-clockwise from above, and degrees a second.
+    pub turn: f32,
+    pub spin: f32,
+}
+
+/// Reads a level, with the textures and models that it names. Any extension but `.cub` is our own format.
+pub fn load_level(path: &Path, progress: &Progress) -> Result<Loaded<LevelFile>, Error> {
+    progress.restart();
+    let bytes = file::read_text(path, FILE_BYTES).map_err(|cause| Error::new(path, cause))?;
+    let loaded = parse_level(path, &bytes, progress)?;
+    progress.finish();
+    Ok(loaded)
+}
+
+/// Reads the decoded text of the level at `path`.
+pub(crate) fn parse_level(
+    path: &Path,
+    bytes: &[u8],
+    progress: &Progress,
+) -> Result<Loaded<LevelFile>, Error> {
+    let is_cub = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cub"));
+    let mut report = Report::default();
+    report.note_file(path);
+    let (assembly, read) =
+        (Assembly::new(path, &mut report, progress), if is_cub { cub::read } else { txt::read });
+    let level = file::refuse_stand_ins(bytes).and_then(|()| read(bytes, assembly));
+    Ok(report.finish(level.map_err(|cause| Error::new(path, cause))?))
+}
+
+/// A line of a file.
+struct Line {
+    number: usize,
+    text: String,
+}
+
+impl Line {
+    /// Every line, without the white space at its end.
+    fn all(bytes: &[u8]) -> impl Iterator<Item = Self> {
+        text::lines(bytes).zip(1..).map(|(line, number)| {
+            let mut text = text::to_string(line);
+            text.truncate(text.trim_end_matches(|c: char| c.is_whitespace() || c.is_control()).len());
+            Self { number, text }
+        })
+    }
+
+    /// An error that points at `part`, which is a slice of this line.
+    fn fault(&self, part: &str, message: impl std::fmt::Display) -> Cause {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let column = self.text.get(..offset).map_or(0, |before| before.chars().count()) + 1;
+        format!("line {}, column {column}: {message}", self.number).into()
+    }
+}

@@ -1,0 +1,59 @@
+//! The models that stand in a level: real triangles, in the depth buffer that the rays filled.
+
+use std::sync::OnceLock;
+
+use glam::{Mat4, Vec3};
+
+use crate::frame::{DepthScale, DrawMode};
+use crate::import::{LevelFile, Prop, Stand};
+use crate::model::{Bounds, DrawList, Model, Style, View};
+use crate::raster::Pass;
+use crate::raycast::Eye;
+use crate::scenes::{Canvas, Shot, cube, pyramids};
+
+/// The box that the pyramids stay in as they orbit.
+const ORBIT: Bounds = Bounds { min: Vec3::new(-2.5, -1.2, -2.5), max: Vec3::new(2.5, 1.2, 2.5) };
+
+#[derive(Default)]
+pub(super) struct Props {
+    cube: OnceLock<Model>,
+}
+
+pub(super) fn moves(stand: &Stand) -> bool {
+    stand.spin != 0.0 || matches!(stand.prop, Prop::Pyramids)
+}
+
+impl Props {
+    pub fn draw(&self, canvas: &mut Canvas, shot: &Shot, file: &LevelFile, eye: &Eye) {
+        if file.stands.is_empty() {
+            return;
+        }
+        let (view_from_world, clip_from_view) =
+            (eye.view_from_world(), eye.clip_from_view(canvas.frame.size()));
+        let orbiting = OnceLock::new();
+        let mut list =
+            DrawList::new(View { view_from_world, clip_from_view, depth: DepthScale::Perspective });
+        let style = Style { fog: (shot.mode == DrawMode::Shaded).then(|| file.level.fog()), ..shot.style() };
+        for stand in &file.stands {
+            let (model, bounds) = match &stand.prop {
+                Prop::Cube => {
+                    let cube = self.cube.get_or_init(cube::model);
+                    (cube, cube.bounds())
+                }
+                Prop::Pyramids => (orbiting.get_or_init(|| pyramids::model(shot.time)), ORBIT),
+                Prop::File(model, bounds) => (&**model, *bounds),
+            };
+            list.add(model, world_from_model(stand, bounds, shot.time), &style);
+        }
+        canvas.render(&Pass { clear: None, ..shot.pass(DepthScale::Perspective) }, &list.draws());
+    }
+}
+
+/// Scales a model to its size, and stands the middle of its base on its spot.
+fn world_from_model(stand: &Stand, bounds: Bounds, time: f64) -> Mat4 {
+    let degrees = (f64::from(stand.turn) + f64::from(stand.spin) * time) % 360.0;
+    Mat4::from_translation(Vec3::new(stand.position.x, stand.lift, stand.position.y))
+        * Mat4::from_rotation_y(degrees.to_radians() as f32)
+        * Mat4::from_scale(Vec3::splat(stand.size / bounds.size().max_element().max(f32::MIN_POSITIVE)))
+        * Mat4::from_translation(-bounds.centre().with_y(bounds.min.y))
+}
