@@ -8,6 +8,7 @@
 use rayon::prelude::*;
 
 use super::Texture;
+use crate::frame::Colour;
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, LANES, Vec2, lane_numbers, pack, vectorized};
 
@@ -32,6 +33,8 @@ pub(crate) struct Atlas {
     texels: Vec<u32>,
     sheets: Vec<Sheet>,
     stack_len: usize,
+    /// For each texture, the share of its width at either side that is all holes.
+    margins: Vec<[f32; 2]>,
 }
 
 impl Atlas {
@@ -53,7 +56,8 @@ impl Atlas {
                 vectorized!(simd => bake(simd, texture, level, crisp, *sheet, stack));
             }
         });
-        Self { texels, sheets, stack_len }
+        let margins = texels.chunks(stack_len).map(|stack| margins(&stack[..side * side], side)).collect();
+        Self { texels, sheets, stack_len, margins }
     }
 
     pub fn texels(&self) -> &[u32] {
@@ -75,10 +79,21 @@ impl Atlas {
         self.sheets[(index as usize).min(self.sheets.len() - 1)]
     }
 
-    /// The texture's mean colour.
-    pub fn mean(&self, slot: Slot) -> crate::frame::Colour {
-        crate::frame::Colour(self.texels[(self.start(slot) + self.sheet(f32::MAX).start) as usize])
+    pub fn margins(&self, slot: Slot) -> [f32; 2] {
+        self.margins[usize::from(slot.0)]
     }
+
+    /// The texture's mean colour.
+    pub fn mean(&self, slot: Slot) -> Colour {
+        Colour(self.texels[(self.start(slot) + self.sheet(f32::MAX).start) as usize])
+    }
+}
+
+fn margins(sheet: &[u32], side: usize) -> [f32; 2] {
+    let is_empty = |column: &&[u32]| column.iter().all(|texel| texel >> 24 == 0);
+    let columns = sheet.chunks(side);
+    [columns.clone().take_while(is_empty).count(), columns.rev().take_while(is_empty).count()]
+        .map(|count| count as f32 / side as f32)
 }
 
 #[inline(always)]

@@ -7,11 +7,11 @@ use glam::Vec2;
 use super::fill::store;
 use super::paint::Shade;
 use super::sky::overlap;
-use super::{Stage, Surfaces, wire};
-use crate::frame::{Colour, Fragment, Region, Source};
+use super::{Stage, Surfaces};
+use crate::frame::{Colour, Fragment, Region, Source, WIRE, WIRE_GROUND};
 use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, lane_numbers, lanes_of};
+use crate::lanes::{Bits, Float, Int, LANES, Mask, lane_numbers, lanes_of};
 use crate::raycast::Sprite;
 use crate::raycast::eye::pixel_after;
 use crate::texture::atlas::Sheet;
@@ -35,11 +35,13 @@ impl Billboard {
         let distance = depth * lens.stretch(offset / depth);
         let size = sprite.size * lens.focal / Vec2::new(depth, distance);
         let corner = Vec2::new(x - size.x / 2.0, lens.y(sprite.lift + sprite.size, distance));
-        let end = (corner + size).min(lens.size);
-        let (columns, rows) =
-            (pixel_after(corner.x)..pixel_after(end.x), pixel_after(corner.y)..pixel_after(end.y));
+        let [left, right] = atlas.margins(sprite.texture).map(|share| share * size.x);
+        let (start, end) = (corner + Vec2::X * left, corner + size - Vec2::X * right);
+        let [columns, rows] =
+            [0, 1].map(|axis| pixel_after(start[axis])..pixel_after(end[axis].min(lens.size[axis])));
         (!columns.is_empty() && !rows.is_empty()).then(|| {
             let sheet = atlas.sheet(0.7 / size.min_element());
+
             let sheet = Sheet { start: atlas.start(sprite.texture) + sheet.start, ..sheet };
             Self {
                 corner,
@@ -57,8 +59,8 @@ impl Billboard {
     #[inline(always)]
     fn texels<S: Simd>(&self, stage: &Stage, x: Float<S>, y: f32) -> Bits<S> {
         let (Sheet { start, side }, scale) = (self.sheet, self.sheet.side as f32 / self.size);
-        let column = (x * scale.x).to_int::<Int<S>>().min(side - 1);
-        let row = ((y * scale.y) as i32).min(side - 1);
+        let column = (x * scale.x).to_int::<Int<S>>().min(side - 1).max(0);
+        let row = ((y * scale.y) as i32).clamp(0, side - 1);
         look_up(stage.level.atlas.texels(), (column << side.trailing_zeros()) + (start + row))
     }
 }
@@ -98,7 +100,7 @@ fn draw_lanes<S: Simd>(
     (columns, y): (Range<usize>, usize),
     (colours, depths): (&mut [u32], &mut [f32]),
 ) {
-    let Billboard { corner, size, nearness, shade, .. } = *billboard;
+    let Billboard { corner, nearness, shade, .. } = *billboard;
     let (inside, behind) =
         (lane_numbers(simd).simd_lt(columns.len() as i32), Float::load_array(simd, load(depths)));
     let passes = if stage.look.depth_test { inside & behind.simd_lt(nearness) } else { inside };
@@ -108,11 +110,14 @@ fn draw_lanes<S: Simd>(
     let across = lane_numbers(simd).to_float::<Float<S>>() + (columns.start as f32 + 0.5 - corner.x);
     let down = y as f32 + 0.5 - corner.y;
     let mut texels = billboard.texels(stage, across, down);
-    let mut covered = texels.bitcast::<Int<S>>().simd_lt(0);
+    let covered = is_solid(texels);
     if stage.look.surfaces == Surfaces::Wireframe {
-        // The rectangle's outline, around the silhouette.
-        let to_edge = across.min(size.x - across).min(down.min(size.y - down));
-        (texels, covered) = (wire::line((to_edge - 0.5).abs()), covered | to_edge.simd_lt(1.0));
+        // The outline: wherever a hole is one pixel away.
+        let mut inner = covered;
+        for (right, below) in [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0)] {
+            inner &= is_solid(billboard.texels(stage, across + right, down + below));
+        }
+        texels = inner.select(Bits::splat(simd, WIRE_GROUND.0), Bits::splat(simd, WIRE.0));
     }
     let (colour, won) = (dim(texels, Bits::splat(simd, shade.light)) + shade.haze, covered & passes);
     if won.any_true() {
@@ -129,6 +134,12 @@ fn draw_lanes<S: Simd>(
             );
         }
     }
+}
+
+/// Whether alpha is at least a half.
+#[inline(always)]
+fn is_solid<S: Simd>(texels: Bits<S>) -> Mask<S> {
+    texels.bitcast::<Int<S>>().simd_lt(0)
 }
 
 /// Reads as many lanes as there are.

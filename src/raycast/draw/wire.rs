@@ -27,7 +27,7 @@ pub(super) fn cell_edges<S: Simd>(
 
 /// The colour this many pixels from the middle of a line.
 #[inline(always)]
-pub(super) fn line<S: Simd>(distance: Float<S>) -> Bits<S> {
+fn line<S: Simd>(distance: Float<S>) -> Bits<S> {
     let (simd, weight) = (distance.simd, (saturate(distance - 0.1) * 256.0).to_int::<Int<S>>());
     mix_packed(Bits::splat(simd, WIRE.0), Bits::splat(simd, WIRE_GROUND.0), weight.bitcast())
 }
