@@ -1,0 +1,104 @@
+//! Distances and pictures against geometry.
+
+use super::*;
+
+/// The ray of a column, as the manual defines it.
+fn ray(x: usize, degrees: f32) -> Vec2 {
+    let side = (2.0 * x as f32 + 1.0 - WIDTH as f32) / HEIGHT as f32 * 0.75 * 33f32.to_radians().tan();
+    Vec2::from_angle(degrees.to_radians()).rotate(Vec2::new(1.0, side))
+}
+
+#[test]
+fn rays_along_the_axes_and_the_grid_lines_find_their_walls() {
+    let mut scene = scene(ROOM);
+    for (direction, want) in [(0, 5.0), (90, 3.0), (180, 2.0), (270, 4.0)] {
+        set(&mut scene, &format!("x=3 y=5 direction={direction}"));
+        assert_near(distance_ahead(&shoot(&mut scene, &Shot::default(), (33, 25))), want);
+    }
+}
+
+#[test]
+fn every_pixel_has_the_depth_of_its_wall_floor_or_ceiling() {
+    let frame = picture(&mut scene(ROOM), "direction=30");
+    for (x, y) in (0..WIDTH).flat_map(|x| (0..HEIGHT).map(move |y| (x, y))) {
+        let wall = 3.5 / ray(x, 30.0).abs().max_element();
+        let plane = 0.5 * FOCAL / (y as f32 + 0.5 - HEIGHT as f32 / 2.0).abs();
+        assert_near(distance(&frame, x, y), wall.min(plane));
+    }
+}
+
+#[test]
+fn distances_to_a_diagonal_match_its_line() {
+    let mut scene =
+        scene("/ = wall corner=se\n#######\n#E..../\n#..../#\n#.../##\n#../###\n#./####\n#/#####");
+    let frame = picture(&mut scene, "x=2.5 y=2.25 direction=40");
+    for x in 0..WIDTH {
+        // The facade is the line x + y = 8.
+        assert_near(distance(&frame, x, HEIGHT / 2), (8.0 - 4.75) / ray(x, 40.0).element_sum());
+    }
+}
+
+#[test]
+fn a_tower_shows_over_a_roof() {
+    let frame =
+        picture(&mut scene("ceiling = sky\nT = wall height=4\no = wall height=0.25\nE.o.#.....T"), "");
+    let at = |height: f32, away: f32| {
+        distance(&frame, WIDTH / 2, (120.0 + (0.5 - height) * FOCAL / away) as usize)
+    };
+    assert_near(at(0.1, 1.5), 1.5);
+    assert!((at(0.25, 2.0) - 2.0).abs() < 0.05, "the top of the low wall");
+    assert_near(at(0.9, 3.5), 3.5);
+    assert_near(at(1.1, 3.5), 9.5);
+    assert_near(at(3.9, 9.5), 9.5);
+    assert_eq!(at(4.1, 9.5), f32::INFINITY);
+}
+
+#[test]
+fn pictures_read_the_right_way_round_on_every_face() {
+    let mut scene = scene("A = wall halves.xpm\n.....\n.....\nE.A..\n.....\n.....");
+    for (x, y, direction) in [(0.5, 2.5, 0), (2.5, 0.5, 90), (4.5, 2.5, 180), (2.5, 4.5, 270)] {
+        let frame = picture(&mut scene, &format!("x={x} y={y} direction={direction}"));
+        let channels = [(130, 100), (190, 100), (160, 200)].map(|(x, y)| strongest_channel(&frame, x, y));
+        assert_eq!(channels, [0, 2, 1], "facing {direction}");
+    }
+}
+
+#[test]
+fn few_rays_show_as_columns() {
+    let frame = picture(&mut scene(ROOM), "direction=20 rays=4");
+    let mut distances: Vec<f32> = (0..WIDTH).map(|x| distance(&frame, x, HEIGHT / 2)).collect();
+    distances.dedup();
+    assert_eq!(distances.len(), 4);
+}
+
+#[test]
+fn fisheye_bows_a_flat_wall_but_keeps_its_depth() {
+    let wall_height =
+        |frame: &Frame, x| (0..HEIGHT).filter(|&y| (distance(frame, x, y) - 3.5).abs() < 1e-3).count();
+    let [straight, bowed] = ["", "fisheye=on"].map(|settings| picture(&mut scene(ROOM), settings));
+    assert_eq!([0, WIDTH / 2].map(|x| wall_height(&straight, x)), [82, 82]);
+    assert_eq!([0, WIDTH / 2].map(|x| wall_height(&bowed, x)), [70, 82]);
+}
+
+#[test]
+fn the_distance_does_not_shimmer() {
+    let row = format!("{}\n", ".".repeat(60));
+    let walls = "2".repeat(60);
+    let mut scene = scene(&format!("visibility = 10000\nfloor = marble\n{walls}\n{row}E{row}{row}{walls}"));
+    let [before, after] = ["x=0.5", "x=0.53"].map(|settings| picture(&mut scene, settings));
+    let far = (0..WIDTH * HEIGHT).filter(|&index| (0.02..0.125).contains(&before.depths()[index]));
+    let change = |index: usize| {
+        let [a, b] = [&before, &after].map(|frame| Colour(frame.colours()[index]).rgb());
+        (a - b).abs().max_element()
+    };
+    let (mean, most) = (far.clone().map(change).sum::<f32>() / far.clone().count() as f32, far.count());
+    assert!(most > 1000 && mean < 0.01, "{most} far pixels changed by {mean}");
+}
+
+#[test]
+fn sprites_have_holes_and_hide_behind_walls() {
+    let frame = picture(&mut scene("t = thing tree size=1\n......\nE..t.#\n......"), "");
+    assert_near(distance(&frame, WIDTH / 2, 160), 3.0);
+    assert_near(distance(&frame, WIDTH / 2 + 20, 145), 4.5);
+    assert_near(distance_ahead(&picture(&mut scene("t = thing tree size=1\nE.#t.#"), "")), 1.5);
+}
