@@ -59,8 +59,7 @@ pub(super) struct Ray {
     pub first_span: usize,
 }
 
-/// The spans of some columns, each column's from the top down.
-#[derive(Default)]
+/// The spans of a few neighbouring columns, each column's from the top down.
 pub(super) struct Columns {
     pub rays: Vec<Ray>,
     pub spans: Vec<Span>,
@@ -70,18 +69,25 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn cast(&mut self, stage: &Stage, columns: Range<usize>) {
-        self.rays.clear();
-        self.spans.clear();
+    pub fn cast(stage: &Stage, columns: Range<usize>) -> Self {
+        let (rays, spans) = (Vec::with_capacity(columns.len()), Vec::with_capacity(4 * columns.len()));
+        let mut this = Self { rays, spans, below: Vec::new(), window: 0..0 };
         for x in columns {
             let (direction, stretch) = stage.lens.column_ray(x);
-            let ray = Ray { direction, stretch, first_span: self.spans.len() };
-            self.rays.push(ray);
-            self.window = 0..stage.lens.size.y as usize;
-            self.follow(stage, &ray);
-            self.close_above(f32::MAX, Surface::Sky, Paint::default);
-            self.spans.extend(self.below.drain(..).rev());
+            let ray = Ray { direction, stretch, first_span: this.spans.len() };
+            this.rays.push(ray);
+            this.window = 0..stage.lens.size.y as usize;
+            this.follow(stage, &ray);
+            this.close_above(f32::MAX, Surface::Sky, Paint::default);
+            this.spans.extend(this.below.drain(..).rev());
         }
+        this
+    }
+
+    /// The index of the span that holds row `y` of a ray's column.
+    #[inline]
+    pub fn span_at(&self, ray: &Ray, y: usize) -> usize {
+        ray.first_span + self.spans[ray.first_span..].iter().take_while(|span| span.end <= y).count()
     }
 
     fn follow(&mut self, stage: &Stage, ray: &Ray) {

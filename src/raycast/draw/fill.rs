@@ -2,13 +2,13 @@
 //!
 //! Each pixel is written once, in the order in which memory holds it.
 
-use super::column::{Columns, Ray, Span, Surface};
+use super::column::{Columns, Span, Surface};
 use super::paint::PlaneRow;
 use super::{Stage, Surfaces, wire};
 use crate::frame::Region;
 use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Mask, Stored, Vec2};
+use crate::lanes::{Bits, Float, Int, LANES, Mask, Stored, Vec2, lanes_of};
 
 /// The three ways to fill a pixel, as bits.
 const WALL: i32 = 1;
@@ -71,20 +71,21 @@ pub(super) struct Row {
 }
 
 impl Group {
-    fn new(rays: &[Ray]) -> Self {
-        let mut group = Self::default();
+    /// Makes every column due to enter the span that holds row `y`.
+    #[inline(always)]
+    fn start(&mut self, columns: &Columns, y: usize) {
         for lane in 0..LANES {
-            let ray = rays[lane.min(rays.len() - 1)];
-            (group.ray_x.0[lane], group.ray_y.0[lane]) = ray.direction.into();
-            (group.stretch.0[lane], group.next_span[lane]) = (ray.stretch, ray.first_span);
+            let ray = &columns.rays[lane.min(columns.rays.len() - 1)];
+            (self.ray_x.0[lane], self.ray_y.0[lane]) = ray.direction.into();
+            (self.stretch.0[lane], self.next_span[lane]) = (ray.stretch, columns.span_at(ray, y));
         }
-        group
+        (self.next_change, self.end) = (y, Stored::splat(y as i32));
     }
 
     /// Moves each column whose span ends at row `y` on to its next.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, y: usize, spans: &[Span]) {
-        for lane in crate::lanes::lanes_of(self.end.load(simd).simd_eq(y as i32)) {
+        for lane in lanes_of(self.end.load(simd).simd_eq(y as i32)) {
             let Span { end, surface, paint } = spans[self.next_span[lane]];
             self.next_span[lane] += 1;
             self.end.0[lane] = end as i32;
@@ -167,16 +168,24 @@ impl Group {
 }
 
 #[inline(always)]
-pub(super) fn fill<S: Simd>(simd: S, stage: &Stage, columns: &Columns, strip: &mut Region) {
-    let mut groups: Vec<Group> = columns.rays.chunks(LANES).map(Group::new).collect();
+pub(super) fn fill<S: Simd>(
+    simd: S,
+    stage: &Stage,
+    columns: &[Columns],
+    groups: &mut Vec<Group>,
+    band: &mut Region,
+) {
+    groups.resize_with(columns.len(), Group::default);
+    for (group, columns) in groups.iter_mut().zip(columns) {
+        group.start(columns, band.rows().start);
+    }
     let (texels, origin) = (stage.level.atlas.texels(), stage.lens.origin.fract_gl());
-    for y in strip.rows() {
+    for y in band.rows() {
         let below = y as f32 + 0.5 - stage.lens.horizon;
         let row = Row { below, plane: stage.plane_row(below), origin, sky: stage.sky_colour(below).0 };
-        let (colours, depths) = strip.row(y);
-        for ((group, colours), depths) in
-            groups.iter_mut().zip(colours.chunks_mut(LANES)).zip(depths.chunks_mut(LANES))
-        {
+        let (colours, depths) = band.row(y);
+        let pixels = colours.chunks_mut(LANES).zip(depths.chunks_mut(LANES));
+        for ((group, columns), (colours, depths)) in groups.iter_mut().zip(columns).zip(pixels) {
             if y == group.next_change {
                 group.advance(simd, y, &columns.spans);
             }

@@ -1,4 +1,4 @@
-//! From a level to pixels. Each thread takes a strip of columns through every step.
+//! From a level to pixels. The threads share out columns to cast, and then bands of rows to fill.
 
 mod column;
 mod fill;
@@ -6,6 +6,8 @@ mod paint;
 mod sky;
 mod sprites;
 mod wire;
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -21,6 +23,8 @@ pub enum Surfaces {
     /// Their textures.
     #[default]
     Textured,
+    /// Their textures, less filtered and fading to black: for text, which has few pixels to spare.
+    Stark,
     /// One colour each, shaded by side and distance.
     Flat,
     /// One hue for walls that face north or south and another for east or west: for text.
@@ -36,7 +40,7 @@ pub enum Surfaces {
 pub struct Look {
     /// What surfaces show.
     pub surfaces: Surfaces,
-    /// Stands in for the sky, unless surfaces are textured or flat.
+    /// Stands in for the sky, except behind textured and flat surfaces.
     pub background: Colour,
     /// Off, sprites paint over walls.
     pub depth_test: bool,
@@ -66,36 +70,39 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
     let lens = eye.lens(glam::Vec2::new(width as f32, height as f32));
     let stage = &Stage { level, lens, look, probe: target.probe() };
     let (billboards, stars) = (sprites::project(stage), sky::project_stars(stage));
-    // Wide strips write memory in long runs, and several for each thread even out the load.
-    let strip_width = width.div_ceil(STRIPS * threads).next_multiple_of(LANES).max(4 * LANES);
-    let strips = target.into_regions(DepthScale::Perspective, strip_width, height);
+    let firsts = (0..width).into_par_iter().step_by(LANES).with_min_len(8);
+    let columns: Vec<_> = firsts.map(|x| Columns::cast(stage, x..width.min(x + LANES))).collect();
+
+    // Memory takes whole rows fastest. A few bands for each thread even out the load.
+    let band_height = height.div_ceil(4 * threads).max(32);
+    let bands = target.into_regions(DepthScale::Perspective, width, band_height);
     (0..threads).into_par_iter().with_max_len(1).for_each(|_| {
-        let mut columns = Columns::default();
-        while let Some(mut strip) = strips.take(|_, _| 1) {
-            columns.cast(stage, strip.columns());
-            vectorized!(simd => fill::fill(simd, stage, &columns, &mut strip));
-            sky::draw_stars(&stars, &mut strip);
+        let mut groups = Vec::new();
+        while let Some(mut band) = bands.take(|_, _| 1) {
+            vectorized!(simd => fill::fill(simd, stage, &columns, &mut groups, &mut band));
+            sky::draw_stars(&stars, &mut band);
             if let Some(probe) = stage.probe {
-                report(probe, &columns, &mut strip);
+                report(probe, &columns, &mut band);
             }
-            vectorized!(simd => sprites::draw(simd, stage, &billboards, &mut strip));
+            vectorized!(simd => sprites::draw(simd, stage, &billboards, &mut band));
         }
     });
 }
 
-const STRIPS: usize = 3;
-
 /// Tells the probe of each span's pixels. Spans never overlap, so all of them won.
-fn report(probe: &Probe, columns: &Columns, strip: &mut Region) {
-    let left = strip.columns().start;
-    let mut current: Vec<usize> = columns.rays.iter().map(|ray| ray.first_span).collect();
-    for y in strip.rows() {
-        let (colours, depths) = strip.row(y);
-        for (x, index) in current.iter_mut().enumerate() {
-            *index += usize::from(columns.spans[*index].end == y);
-            let Some(name) = columns.spans[*index].surface.name() else { continue };
+fn report(probe: &Probe, columns: &[Columns], band: &mut Region) {
+    for y in band.rows() {
+        let (colours, depths) = band.row(y);
+        let spans =
+            columns.iter().flat_map(|group| group.rays.iter().map(|ray| &group.spans[group.span_at(ray, y)]));
+        for (x, span) in spans.enumerate() {
+            let Some(name) = span.surface.name() else { continue };
             let (source, colour) = (Source::Ray(name), Colour(colours[x]));
-            probe.report(left + x, y, Fragment { source, colour, nearness: depths[x], won: true });
+            probe.report(x, y, Fragment { source, colour, nearness: depths[x], won: true });
         }
     }
+}
+
+fn overlap(a: &Range<usize>, b: Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
 }

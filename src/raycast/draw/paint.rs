@@ -14,8 +14,8 @@ use crate::texture::atlas::{Sheet, Slot};
 
 const NORTH_SOUTH_HUE: Colour = Colour::hex(0xffb347);
 const EAST_WEST_HUE: Colour = Colour::hex(0x4fc3ff);
-const FLOOR_HUE: Colour = Colour::hex(0x34402f);
-const CEILING_HUE: Colour = Colour::hex(0x1b1c28);
+const FLOOR_HUE: Colour = Colour::hex(0x465240);
+const CEILING_HUE: Colour = Colour::hex(0x2a2c3c);
 
 /// Light and fog together: a pixel is `texel * light / 256 + haze`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -139,23 +139,29 @@ impl Stage<'_> {
 
     /// The smallest sheet is a texture's mean colour, which is all that flat shading takes.
     fn sheet(&self, footprint: f32) -> Sheet {
-        self.level.atlas.sheet(if self.look.surfaces == Surfaces::Textured { footprint } else { f32::MAX })
+        self.level.atlas.sheet(match self.look.surfaces {
+            Surfaces::Textured => footprint,
+            Surfaces::Stark => 0.4 * footprint,
+            _ => f32::MAX,
+        })
     }
 
     /// For a surface whose `normal` is in the level's axes, with `z` upward.
     fn shade(&self, normal: Vec3, distance: f32) -> Shade {
-        let fog = self.level.fog();
+        let (fog, by_side) = (self.level.fog(), 1.0 - 0.3 * normal.y * normal.y);
+        // Characters thin out with distance by themselves, so text needs less fog.
+        let dark = Fog { colour: Vec3::ZERO, density: 0.7 * fog.density };
         match self.look.surfaces {
-            Surfaces::Textured | Surfaces::Flat => {
-                Shade::textured(1.0 - 0.3 * normal.y * normal.y, fog, distance)
-            }
+            Surfaces::Textured => Shade::textured(by_side, fog, distance),
+            Surfaces::Stark => Shade::textured(by_side.sqrt(), dark, distance),
+            Surfaces::Flat => Shade::textured(by_side * (0.5 + 0.5 / (1.0 + 0.25 * distance)), fog, distance),
             Surfaces::Hues => {
                 let hue = match normal.z {
                     0.0 => EAST_WEST_HUE.rgb().lerp(NORTH_SOUTH_HUE.rgb(), normal.y * normal.y),
                     1.0 => FLOOR_HUE.rgb(),
                     _ => CEILING_HUE.rgb(),
                 };
-                Shade::plain(hue, Fog { colour: Vec3::ZERO, ..fog }, distance)
+                Shade::plain(hue, dark, distance)
             }
             Surfaces::Wireframe => Shade::textured(1.0, Fog { colour: WIRE_GROUND.rgb(), ..fog }, distance),
             Surfaces::Normals => Shade::new(0.0, normal_colour(self.lens.view_normal(normal))),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::{Stage, Surfaces};
+use super::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Region};
 use crate::raycast::Eye;
 use crate::raycast::art::random;
@@ -48,25 +48,21 @@ pub(super) fn project_stars(stage: &Stage) -> Vec<Star> {
             brightness: (0.3 + 0.7 * magnitude) * (3.0 * slope).min(1.0),
         })
     };
-    let count = if stage.level.sky.stars && stage.shows_sky() { STARS } else { 0 };
+    let count = if stage.level.sky.stars && (stage.shows_sky() || stage.look.surfaces == Surfaces::Stark) {
+        STARS
+    } else {
+        0
+    };
     (0..count).filter_map(star).collect()
 }
 
-pub(super) fn draw_stars(stars: &[Star], strip: &mut Region) {
-    let left = strip.columns().start;
+pub(super) fn draw_stars(stars: &[Star], band: &mut Region) {
     for star in stars {
-        for x in overlap(&star.columns, strip.columns()) {
-            for y in overlap(&star.rows, strip.rows()) {
-                let (colours, depths) = strip.row(y);
-                if depths[x - left] == 0.0 {
-                    let sky = Colour(colours[x - left]).rgb();
-                    colours[x - left] = Colour::from_rgb(sky.lerp(Vec3::ONE, star.brightness)).0;
-                }
+        for y in overlap(&star.rows, band.rows()) {
+            let (colours, depths) = band.row(y);
+            for x in overlap(&star.columns, 0..depths.len()).filter(|&x| depths[x] == 0.0) {
+                colours[x] = Colour::from_rgb(Colour(colours[x]).rgb().lerp(Vec3::ONE, star.brightness)).0;
             }
         }
     }
-}
-
-pub(super) fn overlap(a: &Range<usize>, b: Range<usize>) -> Range<usize> {
-    a.start.max(b.start)..a.end.min(b.end)
 }

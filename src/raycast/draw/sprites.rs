@@ -6,8 +6,7 @@ use glam::Vec2;
 
 use super::fill::store;
 use super::paint::Shade;
-use super::sky::overlap;
-use super::{Stage, Surfaces};
+use super::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Fragment, Region, Source, WIRE, WIRE_GROUND};
 use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
@@ -75,17 +74,18 @@ pub(super) fn project(stage: &Stage) -> Vec<Billboard> {
 }
 
 #[inline(always)]
-pub(super) fn draw<S: Simd>(simd: S, stage: &Stage, billboards: &[Billboard], strip: &mut Region) {
+pub(super) fn draw<S: Simd>(simd: S, stage: &Stage, billboards: &[Billboard], band: &mut Region) {
     for billboard in billboards {
-        let (columns, left) = (overlap(&billboard.columns, strip.columns()), strip.columns().start);
-        if columns.is_empty() {
-            continue;
-        }
-        for y in billboard.rows.clone() {
-            let (colours, depths) = strip.row(y);
-            for x in columns.clone().step_by(LANES) {
-                let pixels = (&mut colours[x - left..], &mut depths[x - left..]);
-                draw_lanes(simd, stage, billboard, (x..columns.end, y), pixels);
+        for y in overlap(&billboard.rows, band.rows()) {
+            let (colours, depths) = band.row(y);
+            for x in billboard.columns.clone().step_by(LANES) {
+                draw_lanes(
+                    simd,
+                    stage,
+                    billboard,
+                    (x..billboard.columns.end, y),
+                    (&mut colours[x..], &mut depths[x..]),
+                );
             }
         }
     }

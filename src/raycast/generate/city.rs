@@ -96,8 +96,8 @@ impl Planner {
         let mut rng =
             Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(16) ^ (lot.y * SIDE + lot.x) as u64);
         // Low roofs around the start leave the skyline in view.
-        let from_start = lot.as_vec2().distance((START * PERIOD).as_vec2());
-        let tallest = (from_start * 0.55 - 1.0).clamp(2.0, 20.0);
+        let from_start = (lot + LOT / 2).as_vec2().distance((START * PERIOD + ROAD / 2).as_vec2());
+        let tallest = (from_start * 0.6 - 6.0).clamp(1.5, 20.0);
         let height = (3.0 + 2.0 * tallest * rng.random::<f32>().powf(1.6)).round() / 2.0;
         if from_start > 14.0 && rng.random_bool(0.07) {
             return if cell % 2 == IVec2::ZERO { self.tree } else { self.grass };

@@ -10,7 +10,7 @@ use glam::Vec2;
 use self::map::Map;
 use self::props::Props;
 use super::{Canvas, Input, Lettering, Scene, Setting, Shot};
-use crate::frame::{DrawMode, MAX_SIDE};
+use crate::frame::{Colour, DrawMode, Frame, MAX_SIDE};
 use crate::import::{LevelFile, Progress, parse_level};
 use crate::raycast::{self, Eye, Level, Look, Player, Surfaces};
 
@@ -200,17 +200,21 @@ impl Scene for Raycaster {
             DrawMode::Wireframe => Surfaces::Wireframe,
             DrawMode::Normals => Surfaces::Normals,
             DrawMode::Shaded if shot.for_ascii && !self.is_city => Surfaces::Hues,
+            DrawMode::Shaded if shot.for_ascii && self.textures => Surfaces::Stark,
             DrawMode::Shaded if self.textures => Surfaces::Textured,
             DrawMode::Shaded => Surfaces::Flat,
         };
         let (eye, look) =
             (self.eye_for(shot), Look { surfaces, background: shot.background, depth_test: shot.depth_test });
         raycast::draw(&mut canvas.frame, &self.shown().level, &eye, look);
+        if surfaces == Surfaces::Stark {
+            raise_contrast(&mut canvas.frame);
+        }
         self.props.draw(canvas, shot, self.shown(), &eye);
     }
 
     fn lettering(&self) -> Lettering {
-        if self.is_city { Lettering::Brightness } else { Lettering::Distance(14.0) }
+        if self.is_city { Lettering::Brightness } else { Lettering::Distance(24.0) }
     }
 
     fn opens_in_ascii(&self) -> bool {
@@ -230,5 +234,14 @@ impl Scene for Raycaster {
             self.settle_doors();
         }
         true
+    }
+}
+
+/// Darkens walls and brightens windows, so that they get characters from opposite ends of the ramp.
+fn raise_contrast(frame: &mut Frame) {
+    for pixel in frame.colours_mut() {
+        let rgb = Colour(*pixel).rgb();
+        let (level, gain) = (rgb.max_element(), 0.25 + 1.6 * rgb.max_element());
+        *pixel = Colour::from_rgb(rgb * gain.min(1.0 / level)).0;
     }
 }

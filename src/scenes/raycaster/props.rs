@@ -12,7 +12,7 @@ use crate::raycast::Eye;
 use crate::scenes::{Canvas, Shot, cube, pyramids};
 
 /// The box that the pyramids stay in as they orbit.
-const ORBIT: Bounds = Bounds { min: Vec3::new(-2.5, -1.2, -2.5), max: Vec3::new(2.5, 1.2, 2.5) };
+const ORBIT: Bounds = Bounds { min: Vec3::new(-2.4, -1.0, -2.4), max: Vec3::new(2.4, 1.1, 2.4) };
 
 #[derive(Default)]
 pub(super) struct Props {
