@@ -8,9 +8,9 @@ use super::*;
 #[test]
 fn a_mesh_is_half_hidden_by_a_wall() {
     // The eye looks along the wall's edge, at the middle of the cube.
-    let level = "C = model cube size=0.8\n######\n...#.C\nE.....";
+    let level = "C = model cube size=0.8\n######\n...#.C\nE.....\n......";
     let mut scene = scene(level);
-    let frame = picture(&mut scene, "x=0.5 y=2.5 direction=-11.31");
+    let frame = picture(&mut scene, "x=0.5 y=3.167 direction=-18.43");
     let [left, right] = [WIDTH / 2 - 6, WIDTH / 2 + 12].map(|x| distance(&frame, x, HEIGHT / 2));
     assert!((2.4..3.7).contains(&left) && (4.5..5.0).contains(&right), "{left} and {right}");
 

@@ -5,7 +5,7 @@ mod floors;
 mod sprites;
 mod walls;
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use crate::frame::Colour;
 use crate::texture::{Texture, Wrap};
@@ -85,6 +85,7 @@ fn rgb(hex: u32) -> Vec3 {
 }
 
 /// A number from 0 to 1 that depends only on its arguments.
+#[inline]
 pub(super) fn random(x: i32, y: i32, seed: u32) -> f32 {
     let mut bits = (x as u32).wrapping_mul(0x9e37_79b1) ^ (y as u32).wrapping_mul(0x85eb_ca77) ^ seed << 20;
     for multiplier in [0x7feb_352d_u32, 0x846c_a68b] {
@@ -93,13 +94,14 @@ pub(super) fn random(x: i32, y: i32, seed: u32) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
 }
 
-/// Smooth blotches from 0 to 1, `size` texels across, that tile.
+/// Smooth blotches from 0 to 1, `size` texels across, that tile. The size is a power of two.
+#[inline]
 fn blotches(x: i32, y: i32, size: i32, seed: u32) -> f32 {
     let corner =
-        |right, down| random((x / size + right) % (SIDE / size), (y / size + down) % (SIDE / size), seed);
-    let [across, down] = [x, y].map(|at| (at % size) as f32 / size as f32);
-    let row = |down| corner(0, down) + (corner(1, down) - corner(0, down)) * across;
-    row(0) + (row(1) - row(0)) * down
+        |x: i32, y: i32| random((x & (SIDE - 1)) >> size.ilog2(), (y & (SIDE - 1)) >> size.ilog2(), seed);
+    let (across, down) = ((x & (size - 1)) as f32 / size as f32, (y & (size - 1)) as f32 / size as f32);
+    let row = |y| FloatExt::lerp(corner(x, y), corner(x + size, y), across);
+    FloatExt::lerp(row(y), row(y + size), down)
 }
 
 /// A brightness near 1 that roughens a surface by `amount`.
@@ -130,6 +132,7 @@ struct Masonry {
 }
 
 impl Masonry {
+    #[inline]
     fn paint(&self, x: i32, y: i32) -> Vec3 {
         let Self { width, height, .. } = *self;
         let shifted = (x + y / height * self.stagger) % SIDE;

@@ -150,7 +150,7 @@ impl Stage<'_> {
     fn shade(&self, normal: Vec3, distance: f32) -> Shade {
         let (fog, by_side) = (self.level.fog(), 1.0 - 0.3 * normal.y * normal.y);
         // Characters thin out with distance by themselves, so text needs less fog.
-        let dark = Fog { colour: Vec3::ZERO, density: 0.7 * fog.density };
+        let dark = Fog { colour: Vec3::ZERO, density: 0.4 * fog.density };
         match self.look.surfaces {
             Surfaces::Textured => Shade::textured(by_side, fog, distance),
             Surfaces::Stark => Shade::textured(by_side.sqrt(), dark, distance),

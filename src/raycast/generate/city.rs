@@ -97,8 +97,8 @@ impl Planner {
             Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(16) ^ (lot.y * SIDE + lot.x) as u64);
         // Low roofs around the start leave the skyline in view.
         let from_start = (lot + LOT / 2).as_vec2().distance((START * PERIOD + ROAD / 2).as_vec2());
-        let tallest = (from_start * 0.6 - 6.0).clamp(1.5, 20.0);
-        let height = (3.0 + 2.0 * tallest * rng.random::<f32>().powf(1.6)).round() / 2.0;
+        let tallest = (from_start * 0.8 - 8.0).clamp(0.8, 22.0);
+        let height = (3.0 + 2.0 * tallest * rng.random::<f32>().powf(1.3)).round() / 2.0;
         if from_start > 14.0 && rng.random_bool(0.07) {
             return if cell % 2 == IVec2::ZERO { self.tree } else { self.grass };
         }
