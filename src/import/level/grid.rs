@@ -1,5 +1,7 @@
 //! The rows of characters that both formats draw their map with.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use glam::Vec2;
 
@@ -69,12 +71,15 @@ impl Grid {
             assembly.progress.advance(0.9 / self.rows.len() as f32)?;
             for (x, (offset, character)) in line_cells(line).skip(indent).enumerate() {
                 let fault = |message: std::fmt::Arguments| line.fault(&line.text[offset..], message);
-                if !known.contains_key(&character) {
-                    let new = meaning(&mut assembly, character)
-                        .ok_or_else(|| fault(format_args!("unknown character {character:?}; {advice}")))?;
-                    known.insert(character, (assembly.plan.tile(new.tile), new));
-                }
-                let (id, Meaning { tile, stand }) = &known[&character];
+                let (id, Meaning { tile, stand }) = match known.entry(character) {
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => {
+                        let new = meaning(&mut assembly, character).ok_or_else(|| {
+                            fault(format_args!("unknown character {character:?}; {advice}"))
+                        })?;
+                        entry.insert((assembly.plan.tile(new.tile), new))
+                    }
+                };
                 cells[y * width + x] = *id;
                 if let Some(direction) = start_direction(character)
                     && let Some((_, first)) = start.replace((Player::in_cell(x, y, direction), line.number))
