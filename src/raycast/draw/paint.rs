@@ -12,6 +12,8 @@ use crate::raycast::solid::Hit;
 use crate::raycast::{Block, Eye};
 use crate::texture::atlas::{Sheet, Slot};
 
+/// How bright surfaces are that face along x, along y, and up or down.
+const SIDE_LIGHT: Vec3 = Vec3::new(1.0, 0.7, 0.88);
 const NORTH_SOUTH_HUE: Colour = Colour::hex(0xffb347);
 const EAST_WEST_HUE: Colour = Colour::hex(0x4fc3ff);
 const FLOOR_HUE: Colour = Colour::hex(0x465240);
@@ -148,7 +150,7 @@ impl Stage<'_> {
 
     /// For a surface whose `normal` is in the level's axes, with `z` upward.
     fn shade(&self, normal: Vec3, distance: f32) -> Shade {
-        let (fog, by_side) = (self.level.fog(), 1.0 - 0.3 * normal.y * normal.y);
+        let (fog, by_side) = (self.level.fog(), (normal * normal).dot(SIDE_LIGHT));
         // Characters thin out with distance by themselves, so text needs less fog.
         let dark = Fog { colour: Vec3::ZERO, density: 0.4 * fog.density };
         match self.look.surfaces {
