@@ -22,8 +22,9 @@ mod text;
 use std::path::Path;
 
 pub use error::Error;
-pub use level::{LevelFile, load_level};
-pub(crate) use level::{Prop, Stand, parse_level};
+#[cfg(feature = "app")]
+pub(crate) use level::parse_level;
+pub use level::{LevelFile, Prop, Stand, load_level};
 pub use progress::Progress;
 pub use report::Loaded;
 pub use text::printable;

@@ -8,7 +8,6 @@
 use rayon::prelude::*;
 
 use super::Texture;
-use crate::frame::Colour;
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, LANES, Vec2, lane_numbers, pack, vectorized};
 
@@ -84,8 +83,9 @@ impl Atlas {
     }
 
     /// The texture's mean colour.
-    pub fn mean(&self, slot: Slot) -> Colour {
-        Colour(self.texels[(self.start(slot) + self.sheet(f32::MAX).start) as usize])
+    #[cfg(feature = "app")]
+    pub fn mean(&self, slot: Slot) -> crate::Colour {
+        crate::Colour(self.texels[(self.start(slot) + self.sheet(f32::MAX).start) as usize])
     }
 }
 

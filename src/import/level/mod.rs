@@ -28,7 +28,8 @@ const FILE_BYTES: u64 = 128 << 20;
 pub struct LevelFile {
     /// The walls, floors and sprites.
     pub level: Level,
-    pub(crate) stands: Vec<Stand>,
+    /// The models.
+    pub stands: Vec<Stand>,
 }
 
 impl From<Level> for LevelFile {
@@ -39,8 +40,11 @@ impl From<Level> for LevelFile {
 
 /// A model that a level can show.
 #[derive(Clone, Debug)]
-pub(crate) enum Prop {
+#[non_exhaustive]
+pub enum Prop {
+    /// The demo's cube.
     Cube,
+    /// The demo's orbiting pair.
     Pyramids,
     /// From a file, with the box around it.
     File(Arc<Model>, crate::Bounds),
@@ -48,15 +52,19 @@ pub(crate) enum Prop {
 
 /// A model's place in a level.
 #[derive(Clone, Debug)]
-pub(crate) struct Stand {
+#[non_exhaustive]
+pub struct Stand {
+    /// What stands here.
     pub prop: Prop,
+    /// The middle of its cell.
     pub position: Vec2,
     /// The length of its longest side.
     pub size: f32,
     /// The height of its lowest point.
     pub lift: f32,
-    /// Degrees counter-clockwise from above, and degrees a second.
+    /// Degrees counter-clockwise from above.
     pub turn: f32,
+    /// Degrees a second.
     pub spin: f32,
 }
 
