@@ -14,17 +14,41 @@ pub(crate) type Row = [f32; 4];
 /// The columns of `table[index]` for each lane. An index past the end reads the last row.
 #[inline(always)]
 pub(crate) fn gather_rows<S: Simd>(table: &[Row], index: Bits<S>) -> [Float<S>; 4] {
-    let last = table.len().checked_sub(1).expect("the table has a row").min(u32::MAX as usize / 2);
-    // Addressing can scale by eight bytes but not by sixteen.
-    let halves = in_memory(index.min(last as u32) << 1);
-    transposed(
-        #[inline(always)]
-        |lane| {
-            // SAFETY: every index was just clamped to `last`, so this is the start of a row.
-            let row = unsafe { &*table.as_ptr().cast::<[f32; 2]>().add(halves[lane] as usize).cast::<Row>() };
-            f32x4::load_array_ref(index.simd, row)
-        },
-    )
+    Records::new(table, index, 1).row(0)
+}
+
+/// For each lane, a few consecutive rows of a table.
+pub(crate) struct Records<'a, S: Simd> {
+    simd: S,
+    table: &'a [Row],
+    rows: usize,
+    /// Counted in half rows, since addressing can scale by eight bytes but not by sixteen.
+    starts: [u32; LANES],
+}
+
+impl<'a, S: Simd> Records<'a, S> {
+    /// The `rows` rows from each lane's index on. A record that would pass the end is moved back.
+    #[inline(always)]
+    pub fn new(table: &'a [Row], index: Bits<S>, rows: usize) -> Self {
+        let last = table.len().checked_sub(rows).expect("the table has a record").min(u32::MAX as usize / 2);
+        Self { simd: index.simd, table, rows, starts: in_memory(index.min(last as u32) << 1) }
+    }
+
+    /// The columns of one row of each record.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> [Float<S>; 4] {
+        assert!(row < self.rows);
+        let halves = self.table.as_ptr().wrapping_add(row).cast::<[f32; 2]>();
+        transposed(
+            #[inline(always)]
+            |lane| {
+                // SAFETY: `new` left room for `rows` rows after every start, and `row` is one of them.
+                f32x4::load_array_ref(self.simd, unsafe {
+                    &*halves.add(self.starts[lane] as usize).cast::<Row>()
+                })
+            },
+        )
+    }
 }
 
 /// Keeps the compiler from picking each lane out of a register, which is slower than loading it.

@@ -9,7 +9,7 @@ use super::mesh::Topology;
 use super::shader::{Interpolation, MAX_VARYINGS};
 use super::tile::{Block, block_pixels};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Row, Stored, Vec2, gather_rows, vectorized};
+use crate::lanes::{Bits, Float, LANES, Records, Row, Stored, Vec2, set_bits, vectorized};
 
 /// A corner is its homogeneous position and then its varyings, in rows of four.
 pub(super) const POSITION_FLOATS: usize = 3;
@@ -97,7 +97,7 @@ pub(super) struct Interpolator {
     /// A ring, with room for the last group's final entry and a whole new group.
     primitives: [Primitives; GROUP + 1],
     latest: usize,
-    ids: Option<Stored<u32>>,
+    ids: Stored<u32>,
     /// Whether those are one primitive, with the same varyings at every corner.
     is_constant: bool,
     weighed: [(Weights, usize); GROUP],
@@ -108,7 +108,7 @@ pub(super) struct Interpolator {
 impl Interpolator {
     /// Forgets the primitives, whose ids are about to mean something else.
     pub fn restart(&mut self) {
-        self.ids = None;
+        self.ids = Stored::splat(id::SHADED);
     }
 
     #[inline(always)]
@@ -128,22 +128,21 @@ impl Interpolator {
     ) {
         vectorized!(simd => {
             self.repeats = 0;
-            for (index, ((&block, ids), (weights, primitives))) in blocks.iter().zip(ids).zip(&mut self.weighed).enumerate() {
-                let position = block_pixels(simd, block);
-                let mut is_new = true;
-                if let Some(last) = &self.ids {
-                    is_new = ids.load(simd).simd_ne(last.load(simd)).any_true();
-                }
-                if is_new {
-                    (self.ids, self.latest) = (Some(*ids), if self.latest == GROUP { 0 } else { self.latest + 1 });
-                    self.is_constant = self.primitives[self.latest].set_up(corners, layout, ids.load(simd), position);
-                } else if self.is_constant && may_repeat {
-                    self.repeats |= 1 << index;
-                    continue;
+            for (index, ((&block, ids), (_, primitives))) in blocks.iter().zip(ids).zip(&mut self.weighed).enumerate() {
+                let ids = ids.load(simd);
+                if ids.simd_ne(self.ids.load(simd)).any_true() {
+                    self.ids.store(ids);
+                    self.latest = if self.latest == GROUP { 0 } else { self.latest + 1 };
+                    self.is_constant = self.primitives[self.latest].set_up(corners, layout, ids, block_pixels(simd, block));
+                } else {
+                    self.repeats |= u32::from(self.is_constant && may_repeat) << index;
                 }
                 *primitives = self.latest;
-                let Primitives { anchor: [x, y], planes: [second, third, total], .. } = &self.primitives[self.latest];
-                let offset = position - Vec2::new(x.load(simd), y.load(simd));
+            }
+            for index in set_bits(!u64::from(self.repeats) & ((1 << blocks.len()) - 1)) {
+                let (weights, primitives) = &mut self.weighed[index];
+                let Primitives { anchor: [x, y], planes: [second, third, total], .. } = &self.primitives[*primitives];
+                let offset = block_pixels(simd, blocks[index]) - Vec2::new(x.load(simd), y.load(simd));
                 let inverse_total = 1.0 / total.at(offset);
                 weights.second.store(second.at(offset) * inverse_total);
                 weights.third.store(third.at(offset) * inverse_total);
@@ -175,13 +174,15 @@ impl Primitives {
                 }
             }
         } else {
+            let (table, count) = (&corners.rows, rows_for(layout.varyings));
+            let records =
+                [Records::new(table, a, count), Records::new(table, b, count), Records::new(table, c, count)];
             for (row, floats) in rows {
-                let table = &corners.rows[row..];
-                for (float, value) in floats.iter_mut().zip(gather_rows(table, a)) {
+                for (float, value) in floats.iter_mut().zip(records[0].row(row)) {
                     float[0].store(value);
                 }
-                for (corner, vertex) in [(1, b), (2, c)] {
-                    for (float, value) in floats.iter_mut().zip(gather_rows(table, vertex)) {
+                for corner in [1, 2] {
+                    for (float, value) in floats.iter_mut().zip(records[corner].row(row)) {
                         float[corner].store(value - float[0].load(simd));
                     }
                 }
@@ -207,7 +208,7 @@ impl Primitives {
                 self.floats[1][index].load(simd),
                 self.floats[2][index].load(simd),
             ];
-            *corner = Vec2::new(x - anchor.x * w, y - anchor.y * w).extend(w);
+            *corner = anchor.mul_add(-w, Vec2::new(x, y)).extend(w);
         }
         let [first, mut to_second, mut to_third] = corners;
         // Lines and points repeat their first corner. Moving the repeats aside makes a front face.
