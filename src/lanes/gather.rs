@@ -3,7 +3,7 @@
 //! Gather instructions are slow on many processors. Loading four neighbours for each lane and then
 //! transposing is faster everywhere.
 
-use fearless_simd::{f32x4, f32x8, u64x2};
+use fearless_simd::{f32x4, f32x8};
 
 use super::prelude::*;
 use super::{Bits, Float, LANES};
@@ -59,24 +59,52 @@ fn in_memory<S: Simd>(lanes: Bits<S>) -> [u32; LANES] {
     stored
 }
 
-/// The 2x2 values whose top left is at each lane's index, in reading order. A square that would
-/// pass the end is moved back.
-#[inline(always)]
-pub(crate) fn gather_squares<S: Simd>(table: &[u32], stride: usize, index: Bits<S>) -> [Bits<S>; 4] {
-    let last = table.len().checked_sub(stride.saturating_add(2)).expect("the table has a square");
-    let indices = in_memory(index.min(last as u32));
-    let [a, b, c, d] = transposed(
-        #[inline(always)]
-        |lane| {
-            // SAFETY: the index is at most `last`, so both pairs lie within the table.
-            let pairs = unsafe {
-                let top = table.as_ptr().add(indices[lane] as usize);
-                [top.cast::<u64>().read_unaligned(), top.add(stride).cast::<u64>().read_unaligned()]
-            };
-            u64x2::load_array(index.simd, pairs).bitcast()
-        },
-    );
-    [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
+/// For each lane, 2x2 values of a picture. Rows are read four values at a time, so the picture needs
+/// two to spare at its end.
+pub(crate) struct Squares<'a, S: Simd> {
+    simd: S,
+    /// The picture from its first row, and from its second.
+    rows: [&'a [u32]; 2],
+    starts: [u32; LANES],
+}
+
+impl<'a, S: Simd> Squares<'a, S> {
+    /// The squares whose top left is at each lane's index. One that would pass the end is moved back.
+    #[inline(always)]
+    pub fn new(picture: &'a [u32], stride: usize, index: Bits<S>) -> Self {
+        let rows = [picture, &picture[stride..]];
+        let last = rows[1].len().checked_sub(4).expect("the picture has a square");
+        Self { simd: index.simd, rows, starts: in_memory(index.min(last as u32)) }
+    }
+
+    /// The left and right values of one row of each square.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> [Bits<S>; 2] {
+        let [left, right, ..] = transposed(
+            #[inline(always)]
+            |lane| {
+                // SAFETY: `new` left four values after every start, even in the shorter slice.
+                let values =
+                    unsafe { &*self.rows[row].as_ptr().add(self.starts[lane] as usize).cast::<Row>() };
+                f32x4::load_array_ref(self.simd, values)
+            },
+        );
+        [left.bitcast(), right.bitcast()]
+    }
+
+    /// Starts loading what the block below this one is likely to need.
+    #[inline(always)]
+    pub fn prefetch_below(&self) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = self.simd.level().as_sse2() {
+            let ahead = self.rows[0]
+                .as_ptr()
+                .wrapping_offset(2 * (self.starts[12] as isize - self.starts[0] as isize));
+            for lane in [0, 3, 5, 6, 9, 10, 12, 15] {
+                x86::prefetch(sse2, ahead.wrapping_add(self.starts[lane] as usize));
+            }
+        }
+    }
 }
 
 /// Writes each lane's row, `stride` rows apart.
@@ -149,10 +177,20 @@ fn zip_quarters<S: Simd>(a: Float<S>, b: Float<S>) -> (Float<S>, Float<S>) {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps};
+    use std::arch::x86_64::{
+        _MM_HINT_T0, _mm_prefetch, _mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps,
+        _mm512_unpacklo_ps,
+    };
 
     use bytemuck::cast;
     use fearless_simd::kernel;
+
+    kernel!(
+        #[inline(always)]
+        pub fn prefetch(_sse2: Sse2, address: *const u32) {
+            _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        }
+    );
 
     kernel!(
         #[inline(always)]
@@ -186,8 +224,11 @@ mod tests {
 
     #[test]
     fn squares_are_in_reading_order() {
-        let table: Vec<u32> = (0..15).collect();
-        let got = vectorized!(simd => gather_squares(&table, 5, Bits::load_array(simd, INDICES)).map(|v| *v));
+        let picture: Vec<u32> = (0..17).collect();
+        let got = vectorized!(simd => {
+            let squares = Squares::new(&picture, 5, Bits::load_array(simd, INDICES));
+            [squares.row(0), squares.row(1)].concat().iter().map(|values| **values).collect::<Vec<_>>()
+        });
         assert_eq!(got, [0, 1, 5, 6].map(|offset| INDICES.map(|index| index.min(8) + offset)));
     }
 }

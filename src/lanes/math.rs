@@ -62,12 +62,6 @@ fn exp2<S: Simd>(x: Float<S>) -> Float<S> {
     (fraction.bitcast::<Int<S>>() + (whole.to_int::<Int<S>>() << MANTISSA_BITS)).bitcast()
 }
 
-/// Exact at powers of two and straight between them: a float's bits, read as a number.
-#[inline(always)]
-pub(crate) fn coarse_log2<S: Simd>(x: Float<S>) -> Float<S> {
-    x.bitcast::<Int<S>>().to_float::<Float<S>>().mul_add(1.0 / (1 << MANTISSA_BITS) as f32, -127.0)
-}
-
 /// 0, 1, 2 and so on.
 #[inline(always)]
 pub(crate) fn lane_numbers<S: Simd>(simd: S) -> Int<S> {
@@ -84,6 +78,12 @@ pub(crate) fn first_lane<S: Simd>(mask: Mask<S>) -> Option<usize> {
 #[inline(always)]
 pub(crate) fn lanes_of<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {
     set_bits(mask.to_bitmask()).map(|lane| lane % LANES)
+}
+
+/// A bit for each lane that is negative.
+#[inline(always)]
+pub(crate) fn sign_bits<S: Simd>(values: Int<S>) -> u64 {
+    values.simd_lt(0).to_bitmask()
 }
 
 /// The places of the bits that are 1, lowest first.

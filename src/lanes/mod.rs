@@ -21,9 +21,9 @@ pub use level::{UnknownLevel, check_level, level_name};
 pub use math::{inverse_sqrt, log2, mix, pow, saturate, smoothstep};
 pub use vector::{Vec2, Vec3, Vec4};
 
-pub(crate) use gather::{Records, Row, gather_rows, gather_squares, store_rows};
+pub(crate) use gather::{Records, Row, Squares, gather_rows, store_rows};
 pub(crate) use level::{level, vectorized};
-pub(crate) use math::{coarse_log2, first_lane, lane_numbers, lanes_of, set_bits};
+pub(crate) use math::{first_lane, lane_numbers, lanes_of, set_bits, sign_bits};
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
 pub(crate) use pages::Pages;
 

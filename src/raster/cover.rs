@@ -7,7 +7,7 @@ use super::setup::Batch;
 use super::tile::{BLOCK, BLOCKS_ACROSS, Block, LANE_X, LANE_Y, block_at, sample_offset};
 use super::viewport::SUBPIXELS;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, LANES, Stored, lane_numbers, set_bits};
+use crate::lanes::{Float, Int, LANES, Stored, lane_numbers, set_bits, sign_bits};
 
 /// Takes what coverage finds.
 pub(super) trait Sink<S: Simd, const SAMPLES: usize> {
@@ -109,7 +109,7 @@ impl Coverage {
                     float(across) * slope_x.load(simd) + float(down) * slope_y.load(simd) + start.load(simd),
                 );
                 block.store((first_row + y as i32) * BLOCKS_ACROSS as i32 + first_column + x as i32);
-                touched |= (outside.simd_ge(0).to_bitmask() & in_box) << (x * LANES);
+                touched |= (!sign_bits(outside) & in_box) << (x * LANES);
             }
             for bit in set_bits(touched) {
                 let ((corner, block), lane) = (&corners[bit / LANES % SMALL], bit % LANES);
@@ -145,28 +145,41 @@ pub(super) fn cover<S: Simd, const SAMPLES: usize>(
             (across.edges[index].load(simd) + low, across.edges[index].load(simd) + high);
     }
 
-    for row in block_of(top)..block_of(batch.bottom.0[lane]) + 1 {
-        let y = (row * BLOCK) as i32 - top;
-        let [a, b, c] = &batch.edges;
-        let down = [y * a.step_y.0[lane], y * b.step_y.0[lane], y * c.step_y.0[lane]];
-        let inside =
-            ((worst[0] + down[0]) | (worst[1] + down[1]) | (worst[2] + down[2])).simd_ge(0).to_bitmask();
-        let touched =
-            ((best[0] + down[0]) | (best[1] + down[1]) | (best[2] + down[2])).simd_ge(0).to_bitmask();
-        let row_nearness = y as f32 * batch.depth[2].0[lane] + batch.depth[0].0[lane];
-        for column in set_bits(inside & in_box) {
-            let nearness =
-                samples(simd, batch, lane, &pattern, None, row_nearness + across.nearness.0[column % LANES]);
-            sink.block(block_at(column, row), batch.ids.0[lane], nearness);
+    let down = Values::change(batch, lane, zero, lane_numbers(simd) * BLOCK as i32 - top);
+    let ([a, b, c], end) = (&down.edges, block_of(batch.bottom.0[lane]) + 1);
+    // Four rows of blocks fit in one word, which makes for fewer and longer loops.
+    for first_row in (block_of(top)..end).step_by(4) {
+        let (mut inside, mut touched) = (0, 0);
+        for row in first_row..end.min(first_row + 4) {
+            let ([a, b, c], shift) = ([a.0[row], b.0[row], c.0[row]], (row - first_row) * BLOCKS_ACROSS);
+            inside |=
+                (sign_bits((worst[0] + a) | (worst[1] + b) | (worst[2] + c)) & in_box ^ in_box) << shift;
+            touched |= (sign_bits((best[0] + a) | (best[1] + b) | (best[2] + c)) & in_box ^ in_box) << shift;
         }
-        let starts =
-            [down[0] + a.start[0].0[lane], down[1] + b.start[0].0[lane], down[2] + c.start[0].0[lane]];
-        for column in set_bits(touched & !inside & in_box) {
-            let ([a, b, c], column) = (&across.edges, column % LANES);
-            let edges = [starts[0] + a.0[column], starts[1] + b.0[column], starts[2] + c.0[column]];
-            let nearness =
-                samples(simd, batch, lane, &pattern, Some(edges), row_nearness + across.nearness.0[column]);
-            sink.block(block_at(column, row), batch.ids.0[lane], nearness);
+        let place = |bit: usize| (bit % BLOCKS_ACROSS, (first_row + bit / BLOCKS_ACROSS) % BLOCKS_ACROSS);
+        let nearness = |column: usize, row: usize| {
+            across.nearness.0[column] + (down.nearness.0[row] + batch.depth[0].0[lane])
+        };
+        for (column, row) in set_bits(inside).map(place) {
+            sink.block(
+                block_at(column, row),
+                batch.ids.0[lane],
+                samples(simd, batch, lane, &pattern, None, nearness(column, row)),
+            );
+        }
+        for (column, row) in set_bits(touched & !inside).map(place) {
+            let edge = |index: usize| {
+                across.edges[index].0[column] + down.edges[index].0[row] + batch.edges[index].start[0].0[lane]
+            };
+            let samples = samples(
+                simd,
+                batch,
+                lane,
+                &pattern,
+                Some([edge(0), edge(1), edge(2)]),
+                nearness(column, row),
+            );
+            sink.block(block_at(column, row), batch.ids.0[lane], samples);
         }
     }
 }

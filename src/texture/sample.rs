@@ -3,7 +3,7 @@
 use super::mipmap::GAP;
 use super::{Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Mixture, Share, Vec2, Vec4, gather_squares, saturate, share};
+use crate::lanes::{Float, Int, Mixture, Share, Squares, Vec2, Vec4, saturate, share};
 
 impl Texture {
     /// The colour at `uv`, with straight alpha. `ddx` and `ddy` say how far `uv` moves from one pixel
@@ -37,56 +37,59 @@ impl Texture {
         let (simd, uv) = (level.simd, Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])));
         let level = level.max(0).min(256 * self.layout.last_level as i32);
         if level.simd_eq(0).all_true() {
-            return self.bilinear(uv * self.size, level, None, Mixture::new(simd));
+            return self.footprint(uv * self.size, level).add_to(Mixture::new(simd), None);
         }
-        let coarser = share((level & 255).bitcast());
-        let mixture = self.in_level(uv, level >> 8, 256 - coarser, Mixture::new(simd));
-        self.in_level(uv, (level >> 8) + 1, coarser, mixture)
+        // Both levels are located before either is read, so that their loads overlap.
+        let (finer, coarser) = (self.in_level(uv, level >> 8), self.in_level(uv, (level >> 8) + 1));
+        let blend = share((level & 255).bitcast());
+        coarser.add_to(finer.add_to(Mixture::new(simd), Some(256 - blend)), Some(blend))
     }
 
     #[inline(always)]
-    fn in_level<S: Simd>(
-        &self,
-        uv: Vec2<S>,
-        level: Int<S>,
-        share: Share<S>,
-        mixture: Mixture<S>,
-    ) -> Mixture<S> {
+    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Footprint<'_, S> {
         // Shifting by a different amount in each lane is slow on SSE, so this scales floats instead.
         let scale: Float<S> = ((127 - level) << 23).bitcast();
         let (width, height) = (scale * self.size.x, scale * self.size.y);
         let size = Vec2::new(width.floor().max(1.0), height.floor().max(1.0));
         let base = (self.layout.second_level() + self.layout.width - GAP) as i32;
         let start = level * GAP as i32 + base - (width + width).to_int::<Int<S>>();
-        self.bilinear(uv * size, start & level.simd_gt(0).to_vector(), Some(share), mixture)
+        self.footprint(uv * size, start & level.simd_gt(0).to_vector())
     }
 
-    /// Adds the four texels around `texel` in the level that begins at `start`. They divide `whole`
-    /// among them, or else everything.
+    /// The four texels around `texel` in the level that begins at `start`.
     #[inline(always)]
-    fn bilinear<S: Simd>(
-        &self,
-        texel: Vec2<S>,
-        start: Int<S>,
-        whole: Option<Share<S>>,
-        mixture: Mixture<S>,
-    ) -> Mixture<S> {
+    fn footprint<S: Simd>(&self, texel: Vec2<S>, start: Int<S>) -> Footprint<'_, S> {
         // Centres are half a texel in, and the border adds a whole one.
         let x = texel.x.mul_add(256.0, 128.5).to_int::<Int<S>>();
         let y = texel.y.mul_add(256.0, 128.5).to_int::<Int<S>>();
         let index = start + (y >> 8) * self.layout.stride as i32 + (x >> 8);
-        let (across, up) = (share((x & 255).bitcast()), share((y & 255).bitcast()));
-        let (lower, upper) = match whole {
-            Some(whole) => (whole - part(whole, up), part(whole, up)),
-            None => (256 - up, up),
+        let squares = Squares::new(&self.texels, self.layout.stride, index.bitcast());
+        squares.prefetch_below();
+        Footprint { squares, across: share((x & 255).bitcast()), up: share((y & 255).bitcast()) }
+    }
+}
+
+/// Four texels for each lane, and where among them it lies.
+struct Footprint<'a, S: Simd> {
+    squares: Squares<'a, S>,
+    across: Share<S>,
+    up: Share<S>,
+}
+
+impl<S: Simd> Footprint<'_, S> {
+    /// The texels divide `whole` among them, or else everything.
+    #[inline(always)]
+    fn add_to(&self, mut mixture: Mixture<S>, whole: Option<Share<S>>) -> Mixture<S> {
+        let shares = match whole {
+            Some(whole) => [whole - part(whole, self.up), part(whole, self.up)],
+            None => [256 - self.up, self.up],
         };
-        let (lower_right, upper_right) = (part(lower, across), part(upper, across));
-        let [a, b, c, d] = gather_squares(&self.texels, self.layout.stride, index.bitcast());
+        let [[a, b], [c, d]] = [self.squares.row(0), self.squares.row(1)];
+        for (share, left, right) in [(shares[0], a, b), (shares[1], c, d)] {
+            mixture =
+                mixture.plus(left, share - part(share, self.across)).plus(right, part(share, self.across));
+        }
         mixture
-            .plus(a, lower - lower_right)
-            .plus(b, lower_right)
-            .plus(c, upper - upper_right)
-            .plus(d, upper_right)
     }
 }
 
