@@ -19,6 +19,7 @@ pub use outline::Outline;
 
 use glam::{DVec3, Mat4, Vec3};
 
+#[cfg(feature = "app")]
 pub(crate) use lighting::diffuse;
 
 pub use crate::frame::{DrawMode, Fog};

@@ -36,7 +36,7 @@ impl Default for Shot {
             turn: 0.0,
             mode: DrawMode::Shaded,
             for_ascii: false,
-            background: Colour::hex(0x14171f),
+            background: Colour::hex(0x22262f),
             samples: Samples::Four,
             cull: Cull::None,
             fill: Fill::Tiled,

@@ -49,8 +49,8 @@ pub(crate) use choice;
 pub enum Value<'a> {
     /// A slider.
     Number(&'a mut f32, RangeInclusive<f32>),
-    /// A slider that stops at whole numbers.
-    Whole(&'a mut u32, RangeInclusive<u32>),
+    /// A slider that stops at whole numbers, and whether the greatest is called `all`.
+    Whole(&'a mut u32, RangeInclusive<u32>, bool),
     /// On or off.
     Switch(&'a mut bool),
     /// One of a few names.
@@ -67,13 +67,15 @@ pub struct Setting<'a> {
     pub help: &'static str,
     /// The letter that steps it, if any.
     pub key: Option<char>,
+    /// Whether its slider gives small values more room.
+    pub logarithmic: bool,
     /// The field.
     pub value: Value<'a>,
 }
 
 impl<'a> Setting<'a> {
     fn new(name: &'static str, value: Value<'a>, help: &'static str) -> Self {
-        Self { name, help, key: None, value }
+        Self { name, help, key: None, logarithmic: false, value }
     }
 
     /// A slider.
@@ -93,7 +95,17 @@ impl<'a> Setting<'a> {
         range: RangeInclusive<u32>,
         help: &'static str,
     ) -> Self {
-        Self::new(name, Value::Whole(field, range), help)
+        Self::new(name, Value::Whole(field, range, false), help)
+    }
+
+    /// A whole number whose greatest value is called `all`.
+    pub fn count(
+        name: &'static str,
+        field: &'a mut u32,
+        range: RangeInclusive<u32>,
+        help: &'static str,
+    ) -> Self {
+        Self::new(name, Value::Whole(field, range, true), help)
     }
 
     /// A switch.
@@ -116,6 +128,11 @@ impl<'a> Setting<'a> {
         Self::new(name, Value::Colour(field, true), help)
     }
 
+    /// Gives small values more of the slider.
+    pub fn logarithmic(self) -> Self {
+        Self { logarithmic: true, ..self }
+    }
+
     /// Binds a letter that flips or cycles it.
     pub fn key(self, key: char) -> Self {
         Self { key: Some(key), ..self }
@@ -130,7 +147,10 @@ impl Value<'_> {
             Self::Number(field, range) => {
                 **field = text.parse().ok().filter(|value| range.contains(value))?
             }
-            Self::Whole(field, range) => **field = text.parse().ok().filter(|value| range.contains(value))?,
+            Self::Whole(field, range, true) if text == "all" => **field = *range.end(),
+            Self::Whole(field, range, _) => {
+                **field = text.parse().ok().filter(|value| range.contains(value))?
+            }
             Self::Switch(field) => {
                 let words = ["off", "on", "false", "true", "no", "yes", "0", "1"];
                 **field = words.iter().position(|word| word == text)? % 2 == 1;
@@ -146,7 +166,10 @@ impl Value<'_> {
     pub fn allowed(&self) -> String {
         match self {
             Self::Number(_, range) => format!("a number from {} to {}", range.start(), range.end()),
-            Self::Whole(_, range) => format!("a whole number from {} to {}", range.start(), range.end()),
+            Self::Whole(_, range, true) => format!("a whole number from {} to all", range.start()),
+            Self::Whole(_, range, false) => {
+                format!("a whole number from {} to {}", range.start(), range.end())
+            }
             Self::Switch(_) => "on or off".into(),
             Self::Choice(field) => format!("one of {}", field.names().join(", ")),
             Self::Colour(_, false) => "a colour as RRGGBB".into(),
@@ -162,8 +185,8 @@ impl Value<'_> {
                 **field =
                     (((**field / notch).round() + steps as f32) * notch).clamp(*range.start(), *range.end());
             }
-            Self::Whole(field, range) => {
-                let notch = (**field / 16).max(1) as i32;
+            Self::Whole(field, range, _) => {
+                let notch = (**field / 8).max(1) as i32;
                 **field = field.saturating_add_signed(steps * notch).clamp(*range.start(), *range.end());
             }
             Self::Switch(field) => **field ^= true,
@@ -182,7 +205,8 @@ impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Number(field, _) => field.fmt(f),
-            Self::Whole(field, _) => field.fmt(f),
+            Self::Whole(field, range, true) if **field == *range.end() => f.write_str("all"),
+            Self::Whole(field, ..) => field.fmt(f),
             Self::Switch(field) => f.write_str(if **field { "on" } else { "off" }),
             Self::Choice(field) => f.write_str(field.name()),
             Self::Colour(field, _) if **field == Colour::TRANSPARENT => f.write_str("none"),

@@ -9,7 +9,7 @@ const BY_BRIGHTNESS: &[char] = &['.', ':', '-', '=', '+', '*', 'o', '%', '#', '@
 const BY_NEARNESS: &[char] = &['█', '#', '@', '%', '*', '+', '=', ':', '-', '.'];
 
 /// Makes a character of every two pixels, one above the other.
-pub fn cells(frame: &Frame, lettering: Lettering) -> Cells {
+pub fn cells(frame: &Frame, lettering: Lettering, background: Colour) -> Cells {
     let columns = frame.width();
     let mut cells = vec![Cell::EMPTY; columns * (frame.height() / 2)];
     cells.par_chunks_mut(columns.max(1)).enumerate().with_min_len(16).for_each(|(row, cells)| {
@@ -17,7 +17,9 @@ pub fn cells(frame: &Frame, lettering: Lettering) -> Cells {
             let [upper, lower] = [0, 1].map(|half| (2 * row + half) * columns + column);
             let colour = (Colour(frame.colours()[upper]).rgb() + Colour(frame.colours()[lower]).rgb()) / 2.0;
             let nearness = frame.depths()[upper].max(frame.depths()[lower]);
-            *cell = letter(colour, frame.depth_scale.distance(nearness), lettering);
+            if nearness > 0.0 || frame.colours()[upper] != background.0 {
+                *cell = letter(colour, frame.depth_scale.distance(nearness), lettering);
+            }
         }
     });
     Cells { columns, cells }
@@ -28,9 +30,9 @@ fn letter(colour: Vec3, distance: f32, lettering: Lettering) -> Cell {
     let strongest = colour.max_element();
     match lettering {
         Lettering::Distance(farthest) if distance.is_finite() => {
-            Cell { glyph: pick(BY_NEARNESS, (distance / farthest).sqrt()), colour: Colour::from_rgb(colour) }
+            Cell { glyph: pick(BY_NEARNESS, distance / farthest), colour: Colour::from_rgb(colour) }
         }
-        // Only what stands out from an empty background, such as a star, gets a character.
+        // Only what stands out from a night sky, such as a star, gets a character.
         _ if distance.is_infinite() && strongest < 0.25 => Cell::EMPTY,
         _ => {
             let brightness = 0.5 * strongest + 0.5 * colour.dot(Vec3::new(0.3, 0.59, 0.11));

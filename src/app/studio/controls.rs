@@ -63,7 +63,7 @@ impl Controls {
                 .key('z'),
             Setting::switch("inspect", &mut self.inspect, "List the fragments of the pixel that you click")
                 .key('i'),
-            Setting::whole("triangles", &mut self.triangles, 0..=self.offered, "Draw only the first so many"),
+            Setting::count("triangles", &mut self.triangles, 0..=self.offered, "Draw only the first so many"),
             Setting::whole("pixel-scale", &mut self.pixel_scale, 1..=32, "The side of a pixel"),
             Setting::choice("msaa", &mut shot.samples, "Samples a pixel"),
             Setting::choice("cull", &mut shot.cull, "Which side of triangles to skip"),

@@ -153,7 +153,9 @@ impl Studio {
     }
 
     fn cells(&self, scene: &dyn Scene) -> Cells {
-        scene.cells(&self.scene.frame).unwrap_or_else(|| ascii::cells(&self.scene.frame, scene.lettering()))
+        scene.cells(&self.scene.frame).unwrap_or_else(|| {
+            ascii::cells(&self.scene.frame, scene.lettering(), self.controls.shot.background)
+        })
     }
 
     /// Paints the frame as characters in the left `pane` columns, if it is to be shown so.

@@ -5,7 +5,7 @@ use crate::app::session::{FragmentLine, Session};
 use crate::frame::{Cell, Colour};
 use crate::view::ascii;
 
-const GROUND: Colour = Colour::hex(0x1e222b);
+const GROUND: Colour = Colour::hex(0x15181e);
 const TEXT: Colour = Colour::hex(0xcdd2dc);
 const ACCENT: Colour = Colour::hex(0x5ab8f0);
 const PANEL_WIDTH: usize = 32;

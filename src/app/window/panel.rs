@@ -8,7 +8,7 @@ use crate::frame::Colour;
 use crate::scenes::Setting;
 
 /// Behind the panel and the status line. The screen is filled with it, which is quicker than blending it.
-pub const GROUND: Colour = Colour::hex(0x1e222b);
+pub const GROUND: Colour = Colour::hex(0x15181e);
 const WIDTH: f32 = 272.0;
 
 pub fn set_style(context: &egui::Context) {
@@ -18,7 +18,7 @@ pub fn set_style(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.extreme_bg_color) =
-            (to_egui(GROUND), Color32::from_rgb(0x14, 0x17, 0x1f));
+            (to_egui(GROUND), Color32::from_rgb(0x0c, 0x0e, 0x12));
         (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
         visuals.slider_trailing_fill = true;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);

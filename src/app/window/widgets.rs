@@ -23,7 +23,7 @@ pub fn setting(ui: &mut Ui, setting: &mut Setting, is_selected: bool) {
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
         ui.spacing_mut().slider_width =
             (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(20.0);
-        let control = control(ui, setting.name, &mut setting.value);
+        let control = control(ui, setting);
         (label | control).on_hover_text(setting.help);
         if let Some(key) = setting.key {
             ui.weak(key.to_uppercase().to_string());
@@ -31,7 +31,7 @@ pub fn setting(ui: &mut Ui, setting: &mut Setting, is_selected: bool) {
     });
 }
 
-fn control(ui: &mut Ui, name: &str, value: &mut Value) -> Response {
+fn control(ui: &mut Ui, Setting { name, value, logarithmic, .. }: &mut Setting) -> Response {
     let number_size = vec2(NUMBER_WIDTH, ui.spacing().interact_size.y);
     match value {
         Value::Number(field, range) => {
@@ -45,15 +45,21 @@ fn control(ui: &mut Ui, name: &str, value: &mut Value) -> Response {
             slider
                 | ui.add_sized(
                     number_size,
-                    number.fixed_decimals(if span > 100.0 { 0 } else { 2 }).update_while_editing(false),
+                    number.fixed_decimals(if span > 100.0 { 1 } else { 2 }).update_while_editing(false),
                 )
         }
-        Value::Whole(field, range) => {
-            let is_wide = range.end() - range.start() > 300 && name != "triangles";
-            let slider =
-                Slider::new(*field, range.clone()).show_value(false).smart_aim(is_wide).logarithmic(is_wide);
+        Value::Whole(field, range, has_all) => {
+            let slider = Slider::new(*field, range.clone())
+                .show_value(false)
+                .smart_aim(false)
+                .logarithmic(*logarithmic);
             let slider = ui.add(slider.clamping(SliderClamping::Edits));
-            let number = DragValue::new(*field).range(range.clone()).clamp_existing_to_range(false);
+            let all = has_all.then_some(f64::from(*range.end()));
+            let spell = |value: f64, _| if Some(value) == all { "all".into() } else { value.to_string() };
+            let number = DragValue::new(*field)
+                .range(range.clone())
+                .clamp_existing_to_range(false)
+                .custom_formatter(spell);
             slider | ui.add_sized(number_size, number.update_while_editing(false))
         }
         Value::Switch(field) => ui.checkbox(field, ""),

@@ -142,7 +142,8 @@ impl Scene for Raycaster {
         let Vec2 { x, y } = position;
         vec![
             Setting::number("fov", fov, 10.0..=160.0, "Horizontal angle of a 4:3 frame"),
-            Setting::whole("rays", rays, 4..=MAX_SIDE as u32, "How many rays, up to one a column"),
+            Setting::count("rays", rays, 4..=MAX_SIDE as u32, "How many rays, up to one a column")
+                .logarithmic(),
             Setting::number("height-scale", height_scale, 0.1..=4.0, "Frame heights of a wall one cell away"),
             Setting::number("direction", direction, -360.0..=360.0, "0 faces +x, and 90 faces +y"),
             Setting::number("pitch", pitch, -MAX_PITCH..=MAX_PITCH, "Looks up by shifting the horizon"),
@@ -153,7 +154,8 @@ impl Scene for Raycaster {
                 &mut self.maze_rooms,
                 0..=Level::MAX_MAZE,
                 "Rooms a side of a maze, or 0 for none",
-            ),
+            )
+            .logarithmic(),
             Setting::switch("textures", &mut self.textures, "Off, surfaces are flat-shaded").key('x'),
             Setting::switch("fisheye", fisheye, "Leaves out the correction that keeps walls straight")
                 .key('f'),
@@ -214,7 +216,7 @@ impl Scene for Raycaster {
     }
 
     fn lettering(&self) -> Lettering {
-        if self.is_city { Lettering::Brightness } else { Lettering::Distance(24.0) }
+        if self.is_city { Lettering::Brightness } else { Lettering::Distance(12.0) }
     }
 
     fn opens_in_ascii(&self) -> bool {

@@ -110,7 +110,7 @@ impl Viewer {
     fn thickness_of(&self, part: &Part, frame_height: f32) -> f32 {
         let usual = match part.mesh.topology() {
             Topology::Points => {
-                (frame_height / (part.mesh.primitive_count() as f32).sqrt()).min(frame_height / 150.0)
+                (0.8 * frame_height / (part.mesh.primitive_count() as f32).sqrt()).min(frame_height / 80.0)
             }
             _ => frame_height / 500.0,
         };
