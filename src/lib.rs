@@ -32,6 +32,6 @@ pub use texture::{DepthTexture, Opacity, Texture, Wrap};
 /// Everything that a shader needs: `use zview::prelude::*`.
 pub mod prelude {
     pub use crate::lanes::prelude::*;
-    pub use crate::lanes::{Float, Mask, Vec2, Vec3, Vec4, mix, pow, saturate, smoothstep};
+    pub use crate::lanes::{Float, Mask, Vec2, Vec3, Vec4, cos, log2, mix, pow, saturate, sin, smoothstep};
     pub use crate::{Pixel, Shader, Vertex, glam};
 }

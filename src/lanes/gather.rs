@@ -3,8 +3,9 @@
 //! Gather instructions are slow on many processors. Loading four neighbours for each lane and then
 //! transposing is faster everywhere.
 
-use fearless_simd::{f32x4, f32x8};
+use fearless_simd::f32x4;
 
+use super::native::{join, prefetch, quarters, zip_quarters};
 use super::prelude::*;
 use super::{Bits, Float, LANES};
 
@@ -95,14 +96,10 @@ impl<'a, S: Simd> Squares<'a, S> {
     /// Starts loading what the block below this one is likely to need.
     #[inline(always)]
     pub fn prefetch_below(&self) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(sse2) = self.simd.level().as_sse2() {
-            let ahead = self.rows[0]
-                .as_ptr()
-                .wrapping_offset(2 * (self.starts[12] as isize - self.starts[0] as isize));
-            for lane in [0, 3, 5, 6, 9, 10, 12, 15] {
-                x86::prefetch(sse2, ahead.wrapping_add(self.starts[lane] as usize));
-            }
+        let ahead =
+            self.rows[0].as_ptr().wrapping_offset(2 * (self.starts[12] as isize - self.starts[0] as isize));
+        for lane in [0, 3, 5, 6, 9, 10, 12, 15] {
+            prefetch(self.simd, ahead.wrapping_add(self.starts[lane] as usize));
         }
     }
 }
@@ -134,77 +131,6 @@ fn transpose_quarters<S: Simd>([a, b, c, d]: [Float<S>; 4]) -> [Float<S>; 4] {
     let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_quarters(a, c), zip_quarters(b, d));
     let ((x, y), (z, w)) = (zip_quarters(ac_low, bd_low), zip_quarters(ac_high, bd_high));
     [x, y, z, w]
-}
-
-#[inline(always)]
-fn join<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> Float<S> {
-    a.combine(b).combine(c.combine(d))
-}
-
-#[inline(always)]
-fn quarters<S: Simd>(lanes: Float<S>) -> [f32x4<S>; 4] {
-    let (low, high) = lanes.split();
-    let ((a, b), (c, d)) = (low.split(), high.split());
-    [a, b, c, d]
-}
-
-/// Interleaves within each quarter, which is one instruction on every processor.
-#[inline(always)]
-fn zip_quarters<S: Simd>(a: Float<S>, b: Float<S>) -> (Float<S>, Float<S>) {
-    let simd = a.simd;
-    #[cfg(target_arch = "x86_64")]
-    {
-        if let Some(avx512) = simd.level().as_avx512() {
-            let (low, high) = x86::zip_512(avx512, a.to_array(), b.to_array());
-            return (Float::load_array(simd, low), Float::load_array(simd, high));
-        }
-        if let Some(avx2) = simd.level().as_avx2() {
-            let ((a0, a1), (b0, b1)) = (a.split(), b.split());
-            let (low0, high0) = x86::zip_256(avx2, a0.to_array(), b0.to_array());
-            let (low1, high1) = x86::zip_256(avx2, a1.to_array(), b1.to_array());
-            return (
-                f32x8::load_array(simd, low0).combine(low1),
-                f32x8::load_array(simd, high0).combine(high1),
-            );
-        }
-    }
-    let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (quarters(a), quarters(b));
-    (
-        join([a0.zip_low(b0), a1.zip_low(b1), a2.zip_low(b2), a3.zip_low(b3)]),
-        join([a0.zip_high(b0), a1.zip_high(b1), a2.zip_high(b2), a3.zip_high(b3)]),
-    )
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::{
-        _MM_HINT_T0, _mm_prefetch, _mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_unpackhi_ps,
-        _mm512_unpacklo_ps,
-    };
-
-    use bytemuck::cast;
-    use fearless_simd::kernel;
-
-    kernel!(
-        #[inline(always)]
-        pub fn prefetch(_sse2: Sse2, address: *const u32) {
-            _mm_prefetch::<_MM_HINT_T0>(address.cast());
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        pub fn zip_256(_avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {
-            (cast(_mm256_unpacklo_ps(cast(a), cast(b))), cast(_mm256_unpackhi_ps(cast(a), cast(b))))
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        pub fn zip_512(_avx512: Avx512, a: [f32; 16], b: [f32; 16]) -> ([f32; 16], [f32; 16]) {
-            (cast(_mm512_unpacklo_ps(cast(a), cast(b))), cast(_mm512_unpackhi_ps(cast(a), cast(b))))
-        }
-    );
 }
 
 #[cfg(test)]

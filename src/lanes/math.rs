@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use super::native::rough_inverse_sqrt;
 use super::prelude::*;
 use super::{Float, Int, LANES, Mask};
 
@@ -27,10 +28,36 @@ pub fn smoothstep<S: Simd>(low: f32, high: f32, x: Float<S>) -> Float<S> {
     t * t * (3.0 - 2.0 * t)
 }
 
-/// `1 / sqrt(x)`.
+/// `1 / sqrt(x)` for a positive `x`, to six digits.
 #[inline(always)]
 pub fn inverse_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
-    1.0 / x.sqrt()
+    // One step of Newton's method.
+    let guess = rough_inverse_sqrt(x);
+    (x * guess).mul_add(guess * -0.5, 1.5) * guess
+}
+
+/// `sqrt(x)` for an `x` of 0 or more, to three digits: enough for a colour, and much faster.
+#[inline(always)]
+pub fn rough_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
+    x * rough_inverse_sqrt(x + 1e-20)
+}
+
+/// The sine of an angle in radians, to five places.
+#[inline(always)]
+pub fn sin<S: Simd>(angle: Float<S>) -> Float<S> {
+    let turns = angle * (1.0 / std::f32::consts::TAU);
+    let turns = turns - turns.round_ties_even();
+    // Folded into the quarter turn on either side of zero, where a short Taylor series is close.
+    let x = turns.abs().min(0.5 - turns.abs()).copysign(turns) * std::f32::consts::TAU;
+    let square = x * x;
+    let series = square.mul_add(1.0 / 362_880.0, -1.0 / 5040.0).mul_add(square, 1.0 / 120.0);
+    series.mul_add(square, -1.0 / 6.0).mul_add(square, 1.0) * x
+}
+
+/// The cosine of an angle in radians, to five places.
+#[inline(always)]
+pub fn cos<S: Simd>(angle: Float<S>) -> Float<S> {
+    sin(angle + std::f32::consts::FRAC_PI_2)
 }
 
 /// `base` to the power of `exponent`, close enough for colours. A base of 0 or less gives nearly 0.
@@ -103,6 +130,18 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 mod tests {
     use super::*;
     use crate::lanes::vectorized;
+
+    #[test]
+    fn roots_and_waves_are_as_close_as_they_claim() {
+        for x in (1..2000).map(|step| step as f32 / 100.0) {
+            let [inverse, root, sine, cosine] = vectorized!(simd => {
+                let x = Float::splat(simd, x);
+                [inverse_sqrt(x)[0], rough_sqrt(x)[0], sin(-x)[0], cos(x)[0]]
+            });
+            assert!((inverse * x.sqrt() - 1.0).abs() < 1e-6 && (root / x.sqrt() - 1.0).abs() < 1e-3, "{x}");
+            assert!((sine + x.sin()).abs() < 1e-5 && (cosine - x.cos()).abs() < 1e-5, "{x}");
+        }
+    }
 
     #[test]
     fn pow_is_within_a_quarter_of_a_colour_step() {

@@ -12,13 +12,14 @@ mod level;
 #[cfg(feature = "import")]
 pub(crate) mod lookup;
 mod math;
+mod native;
 mod packed;
 mod pages;
 mod vector;
 
 pub use fearless_simd::{Simd, prelude};
 pub use level::{UnknownLevel, check_level, level_name};
-pub use math::{inverse_sqrt, log2, mix, pow, saturate, smoothstep};
+pub use math::{cos, inverse_sqrt, log2, mix, pow, rough_sqrt, saturate, sin, smoothstep};
 pub use vector::{Vec2, Vec3, Vec4};
 
 pub(crate) use gather::{Records, Row, Squares, gather_rows, store_rows};

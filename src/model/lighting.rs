@@ -2,7 +2,7 @@
 
 use crate::frame::{DrawMode, Fog};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, pow};
+use crate::lanes::{Float, Vec3, pow, rough_sqrt};
 use crate::raster::State;
 
 /// Over the viewer's left shoulder, in view space.
@@ -58,7 +58,7 @@ impl Highlight {
         if cosine.simd_gt(self.threshold).any_true() {
             Light { diffuse, highlight: Some(pow(cosine, self.shininess)) }
         } else {
-            Light { diffuse: diffuse.sqrt(), highlight: None }
+            Light { diffuse: rough_sqrt(diffuse), highlight: None }
         }
     }
 
@@ -66,9 +66,9 @@ impl Highlight {
     #[inline(always)]
     pub fn light<S: Simd>(&self, base: Vec3<S>, light: Light<S>) -> Vec3<S> {
         let Some(highlight) = light.highlight else { return base * light.diffuse };
-        (base * base)
-            .mul_add(light.diffuse, Vec3::splat(highlight.simd, self.specular_squared) * highlight)
-            .sqrt()
+        let square = (base * base)
+            .mul_add(light.diffuse, Vec3::splat(highlight.simd, self.specular_squared) * highlight);
+        Vec3::new(rough_sqrt(square.x), rough_sqrt(square.y), rough_sqrt(square.z))
     }
 }
 

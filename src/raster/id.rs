@@ -3,6 +3,8 @@
 //! From the lowest bit: three vertex indices, the slot that holds their cluster, and, for opaque
 //! meshes, which of the tile's waiting draws the cluster belongs to.
 
+use std::ops::{BitAnd, BitOr, Shl, Shr};
+
 use super::cluster::MAX_VERTICES;
 use crate::lanes::{Bits, Simd};
 
@@ -30,14 +32,12 @@ pub(super) fn of_primitive<S: Simd>([a, b, c]: [Bits<S>; 3]) -> Bits<S> {
     a | b << VERTEX_BITS | c << (2 * VERTEX_BITS)
 }
 
+/// Each corner's vertex, counted through all slots, for one id or for lanes of them.
 #[inline(always)]
-pub(super) fn without_draw<S: Simd>(id: Bits<S>) -> Bits<S> {
-    id & ((1 << DRAW_SHIFT) - 1)
-}
-
-/// Each corner's vertex, counted through all slots.
-#[inline(always)]
-pub(super) fn vertices<S: Simd>(id: Bits<S>) -> [Bits<S>; 3] {
+pub(super) fn vertices<T>(id: T) -> [T; 3]
+where
+    T: Copy + Shl<u32, Output = T> + Shr<u32, Output = T> + BitAnd<u32, Output = T> + BitOr<Output = T>,
+{
     let (first, index) = (id >> SLOT_SHIFT << VERTEX_BITS, MAX_VERTICES as u32 - 1);
     [first | id & index, first | id >> VERTEX_BITS & index, first | id >> (2 * VERTEX_BITS) & index]
 }

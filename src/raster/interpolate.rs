@@ -9,7 +9,7 @@ use super::mesh::Topology;
 use super::shader::{Interpolation, MAX_VARYINGS};
 use super::tile::{Block, block_pixels};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Records, Row, Stored, Vec2, set_bits, vectorized};
+use crate::lanes::{Float, LANES, Records, Row, Stored, Vec2, set_bits, vectorized};
 
 /// A corner is its homogeneous position and then its varyings, in rows of four.
 pub(super) const POSITION_FLOATS: usize = 3;
@@ -127,43 +127,48 @@ impl Interpolator {
         ids: &[Stored<u32>],
     ) {
         vectorized!(simd => {
-            self.repeats = 0;
-            for (index, ((&block, ids), (_, primitives))) in blocks.iter().zip(ids).zip(&mut self.weighed).enumerate() {
-                let ids = ids.load(simd);
-                if ids.simd_ne(self.ids.load(simd)).any_true() {
-                    self.ids.store(ids);
-                    self.latest = if self.latest == GROUP { 0 } else { self.latest + 1 };
-                    self.is_constant = self.primitives[self.latest].set_up(corners, layout, ids, block_pixels(simd, block));
-                } else {
-                    self.repeats |= u32::from(self.is_constant && may_repeat) << index;
-                }
-                *primitives = self.latest;
-            }
-            for index in set_bits(!u64::from(self.repeats) & ((1 << blocks.len()) - 1)) {
-                let (weights, primitives) = &mut self.weighed[index];
-                let Primitives { anchor: [x, y], planes: [second, third, total], .. } = &self.primitives[*primitives];
-                let offset = block_pixels(simd, blocks[index]) - Vec2::new(x.load(simd), y.load(simd));
-                let inverse_total = 1.0 / total.at(offset);
-                weights.second.store(second.at(offset) * inverse_total);
-                weights.third.store(third.at(offset) * inverse_total);
-                weights.inverse_total.store(inverse_total);
-            }
-        });
+                   self.repeats = 0;
+                   for (index, ((&block, ids), (_, primitives))) in blocks.iter().zip(ids).zip(&mut self.weighed).enumerate() {
+                       if ids.load(simd).simd_ne(self.ids.load(simd)).any_true() {
+        self.ids = *ids;
+                           self.latest = if self.latest == GROUP { 0 } else { self.latest + 1 };
+                           self.is_constant = self.primitives[self.latest].set_up(corners, layout, ids, block_pixels(simd, block));
+                       } else {
+                           self.repeats |= u32::from(self.is_constant && may_repeat) << index;
+                       }
+                       *primitives = self.latest;
+                   }
+                   for index in set_bits(!u64::from(self.repeats) & ((1 << blocks.len()) - 1)) {
+                       let (weights, primitives) = &mut self.weighed[index];
+                       let Primitives { anchor: [x, y], planes: [second, third, total], .. } = &self.primitives[*primitives];
+                       let offset = block_pixels(simd, blocks[index]) - Vec2::new(x.load(simd), y.load(simd));
+                       let inverse_total = 1.0 / total.at(offset);
+                       weights.second.store(second.at(offset) * inverse_total);
+                       weights.third.store(third.at(offset) * inverse_total);
+                       weights.inverse_total.store(inverse_total);
+                   }
+               });
     }
 }
 
 impl Primitives {
     /// Says whether all lanes have one primitive, whose varyings are constant.
     #[inline(always)]
-    fn set_up<S: Simd>(&mut self, corners: &Corners, layout: Layout, ids: Bits<S>, anchor: Vec2<S>) -> bool {
-        let (simd, [a, b, c], stride) = (ids.simd, id::vertices(ids), corners.stride as u32);
-        let (a, b, c) = (a * stride, b * stride, c * stride);
+    fn set_up<S: Simd>(
+        &mut self,
+        corners: &Corners,
+        layout: Layout,
+        ids: &Stored<u32>,
+        anchor: Vec2<S>,
+    ) -> bool {
+        let (simd, stride) = (anchor.x.simd, corners.stride as u32);
         let rows = self.floats.as_chunks_mut::<4>().0.iter_mut().take(rows_for(layout.varyings)).enumerate();
-        let mut is_constant = ids.simd_eq(ids[0]).all_true();
+        let mut is_constant = ids.load(simd).simd_eq(ids.0[0]).all_true();
         if is_constant {
+            let [a, b, c] = id::vertices(ids.0[0]);
             for (row, floats) in rows {
-                let at = |vertex: u32| glam::Vec4::from_array(corners.rows[vertex as usize + row]);
-                let values = [at(a[0]), at(b[0]) - at(a[0]), at(c[0]) - at(a[0])];
+                let at = |vertex: u32| glam::Vec4::from_array(corners.rows[(vertex * stride) as usize + row]);
+                let values = [at(a), at(b) - at(a), at(c) - at(a)];
                 for (column, float) in floats.iter_mut().enumerate() {
                     let is_varying =
                         (POSITION_FLOATS..POSITION_FLOATS + layout.varyings).contains(&(4 * row + column));
@@ -174,17 +179,16 @@ impl Primitives {
                 }
             }
         } else {
-            let (table, count) = (&corners.rows, rows_for(layout.varyings));
+            let (table, count, [a, b, c]) =
+                (&corners.rows, rows_for(layout.varyings), id::vertices(ids.load(simd)));
+            let (a, b, c) = (a * stride, b * stride, c * stride);
             let records =
                 [Records::new(table, a, count), Records::new(table, b, count), Records::new(table, c, count)];
             for (row, floats) in rows {
-                for (float, value) in floats.iter_mut().zip(records[0].row(row)) {
-                    float[0].store(value);
-                }
-                for corner in [1, 2] {
-                    for (float, value) in floats.iter_mut().zip(records[corner].row(row)) {
-                        float[corner].store(value - float[0].load(simd));
-                    }
+                if POSITION_FLOATS + layout.varyings <= 4 * row + 2 {
+                    gather_row(&records, row, &mut floats[..2]);
+                } else {
+                    gather_row(&records, row, floats);
                 }
             }
         }
@@ -232,5 +236,18 @@ impl Primitives {
         }
         self.anchor[0].store(anchor.x);
         self.anchor[1].store(anchor.y);
+    }
+}
+
+/// Fills `floats` from the first columns of one row of each corner.
+#[inline(always)]
+fn gather_row<S: Simd>(corners: &[Records<S>; 3], row: usize, floats: &mut [[Stored<f32>; 3]]) {
+    for (float, value) in floats.iter_mut().zip(corners[0].row(row)) {
+        float[0].store(value);
+    }
+    for corner in [1, 2] {
+        for (float, value) in floats.iter_mut().zip(corners[corner].row(row)) {
+            float[corner].store(value - float[0].load(value.simd));
+        }
     }
 }

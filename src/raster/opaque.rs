@@ -7,15 +7,17 @@ use super::bin::Entry;
 use super::cover::Sink;
 use super::id;
 use super::stages::{Context, Stages};
-use super::tile::{BLOCK, BLOCKS_ACROSS, Block, Tile, block_at};
+use super::tile::{BLOCK, BLOCKS_ACROSS, Block, Tile};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, first_lane, set_bits, vectorized};
+use crate::lanes::{Bits, Float, LANES, Mask, Stored, first_lane, set_bits, vectorized};
+
+const WORDS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS / 64;
 
 /// A draw whose samples are waiting to be shaded.
 pub(super) struct Waiting {
     draw: u32,
-    /// For each row of blocks, a bit for each block that it may have written.
-    blocks: [u16; BLOCKS_ACROSS],
+    /// A bit for each block that it may have written.
+    blocks: [u64; WORDS],
 }
 
 struct DepthTest<'a, S: Simd, const SAMPLES: usize> {
@@ -54,11 +56,12 @@ pub(super) fn draw<const SAMPLES: usize>(
         stages.keep_corners(context, entry, slot);
         slot += 1;
         if draw == waiting.len() {
-            waiting.push(Waiting { draw: entry.draw, blocks: [0; BLOCKS_ACROSS] });
+            waiting.push(Waiting { draw: entry.draw, blocks: [0; WORDS] });
         }
         let (columns, rows) = entry.area.squares(BLOCK);
-        let columns = ((1u32 << columns.end) - (1 << columns.start)) as u16;
-        waiting[draw].blocks[rows].iter_mut().for_each(|row| *row |= columns);
+        for first in rows.map(|row| row * BLOCKS_ACROSS) {
+            waiting[draw].blocks[first / 64] |= ((1 << columns.end) - (1 << columns.start)) << (first % 64);
+        }
         if slot == id::MAX_SLOTS_WITH_DRAW || waiting.len() == id::MAX_DRAWS {
             shade(context, tile, stages, waiting);
             slot = 0;
@@ -99,16 +102,32 @@ fn shade<const SAMPLES: usize>(
         let (jobs, tag) = (&mut stages.jobs, id::of_cluster(0, number));
         jobs.clear();
         vectorized!(simd => {
-            for (row, columns) in blocks.into_iter().enumerate() {
-                for column in set_bits(columns.into()) {
-                    let block = block_at(column, row);
-                    let mut samples = Unshaded::new(simd, tile.ids.block(block), number as u32);
-                    while let Some(ids) = samples.next_round() {
-                        jobs.push(block, id::without_draw(ids).to_array());
-                    }
-                }
-            }
-        });
+                   // Blocks inside one primitive go first, so that edges do not interrupt their runs.
+                   let mut on_edges = [0u64; WORDS];
+                   for (word, bits) in blocks.into_iter().enumerate() {
+                       for bit in set_bits(bits) {
+                           let block = (64 * word + bit) as Block;
+        let first = tile.ids.block(block)[0].0[0];
+                           let mut is_alike = Mask::splat(simd, true);
+                           for ids in tile.ids.block(block) {
+                               is_alike &= ids.load(simd).simd_eq(first);
+                           }
+                           on_edges[word] |= u64::from(!is_alike.all_true()) << bit;
+                           if is_alike.all_true() & (first >> id::DRAW_SHIFT == number as u32) {
+                               jobs.push(block, [first ^ tag; LANES]);
+                           }
+                       }
+                   }
+                   for (word, bits) in on_edges.into_iter().enumerate() {
+                       for bit in set_bits(bits) {
+                           let block = (64 * word + bit) as Block;
+                           let mut samples = Unshaded::new(simd, tile.ids.block(block), number as u32);
+                           while let Some(ids) = samples.next_round() {
+                               jobs.push(block, (ids ^ tag).to_array());
+                           }
+                       }
+                   }
+               });
         stages.shade(context, draw);
         let jobs = &stages.jobs;
         vectorized!(simd => {

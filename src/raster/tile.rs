@@ -4,10 +4,13 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
+use fearless_simd::u32x4;
+
 use super::id;
 use crate::frame::{Colour, Region};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, LANES, Stored, Vec2, average4};
+use crate::lanes::{Bits, Float, LANES, Stored, Vec2, average4};
 
 pub(super) const TILE: usize = 64;
 pub(super) const BLOCK: usize = 4;
@@ -82,7 +85,7 @@ impl Area {
 /// One value for every sample of a tile.
 pub(super) struct Plane<T, const SAMPLES: usize>(Box<[[Stored<T>; SAMPLES]; BLOCKS]>);
 
-impl<T: Copy, const SAMPLES: usize> Plane<T, SAMPLES> {
+impl<T: Pod, const SAMPLES: usize> Plane<T, SAMPLES> {
     fn new(value: T) -> Self {
         Self(Box::new([[Stored::splat(value); SAMPLES]; BLOCKS]))
     }
@@ -114,15 +117,27 @@ impl<T: Copy, const SAMPLES: usize> Plane<T, SAMPLES> {
 
     /// Copies out a row of first samples.
     #[inline(always)]
-    fn store_row(&self, y: usize, row: &mut [T]) {
-        let (whole, rest) = row.as_chunks_mut::<BLOCK>();
-        let (blocks, lane) = (&self.0[y / BLOCK * BLOCKS_ACROSS..], y % BLOCK * BLOCK);
-        for (block, pixels) in blocks.iter().zip(whole.iter_mut()) {
-            pixels.copy_from_slice(&block[0].0[lane..lane + BLOCK]);
+    fn store_row<S: Simd>(&self, simd: S, y: usize, row: &mut [T]) {
+        let (whole, rest) = bytemuck::cast_slice_mut::<T, u32>(row).as_chunks_mut::<LANES>();
+        let (fours, block_row) = (self.0[y / BLOCK * BLOCKS_ACROSS..].as_chunks::<4>().0, y % BLOCK);
+        for (blocks, pixels) in fours.iter().zip(whole.iter_mut()) {
+            Self::row_of(simd, blocks, block_row).store_array(pixels);
         }
         if !rest.is_empty() {
-            rest.copy_from_slice(&blocks[whole.len()][0].0[lane..lane + rest.len()]);
+            rest.copy_from_slice(
+                &Self::row_of(simd, &fours[whole.len()], block_row).as_slice()[..rest.len()],
+            );
         }
+    }
+
+    /// One row of four neighbouring blocks.
+    #[inline(always)]
+    fn row_of<S: Simd>(simd: S, blocks: &[[Stored<T>; SAMPLES]; 4], row: usize) -> Bits<S> {
+        let mut parts = [u32x4::splat(simd, 0); 4];
+        for (part, block) in parts.iter_mut().zip(blocks) {
+            *part = u32x4::from_slice(simd, bytemuck::cast_slice(&block[0].0[row * BLOCK..][..BLOCK]));
+        }
+        parts[0].combine(parts[1]).combine(parts[2].combine(parts[3]))
     }
 }
 
@@ -184,8 +199,8 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
         }
         for (tile_y, y) in region.rows().enumerate() {
             let (colours, depths) = region.row(y);
-            self.colours.store_row(tile_y, colours);
-            self.depths.store_row(tile_y, depths);
+            self.colours.store_row(simd, tile_y, colours);
+            self.depths.store_row(simd, tile_y, depths);
         }
     }
 }
