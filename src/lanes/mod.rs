@@ -67,3 +67,13 @@ macro_rules! load {
     )*};
 }
 load!(f32 => Float, i32 => Int, u32 => Bits);
+
+/// Stores as many lanes as there is room for: all sixteen, or fewer at the end of a row.
+#[cfg(feature = "app")]
+#[inline(always)]
+pub(crate) fn store_some<S: Simd>(lanes: Bits<S>, to: &mut [u32]) {
+    match to.as_mut_array() {
+        Some(whole) => *whole = *lanes,
+        None => to.copy_from_slice(&(*lanes)[..to.len()]),
+    }
+}

@@ -185,10 +185,13 @@ impl Primitives {
             let records =
                 [Records::new(table, a, count), Records::new(table, b, count), Records::new(table, c, count)];
             for (row, floats) in rows {
-                if POSITION_FLOATS + layout.varyings <= 4 * row + 2 {
-                    gather_row(&records, row, &mut floats[..2]);
-                } else {
-                    gather_row(&records, row, floats);
+                for (float, value) in floats.iter_mut().zip(records[0].row(row)) {
+                    float[0].store(value);
+                }
+                for corner in [1, 2] {
+                    for (float, value) in floats.iter_mut().zip(records[corner].row(row)) {
+                        float[corner].store(value - float[0].load(simd));
+                    }
                 }
             }
         }
@@ -236,18 +239,5 @@ impl Primitives {
         }
         self.anchor[0].store(anchor.x);
         self.anchor[1].store(anchor.y);
-    }
-}
-
-/// Fills `floats` from the first columns of one row of each corner.
-#[inline(always)]
-fn gather_row<S: Simd>(corners: &[Records<S>; 3], row: usize, floats: &mut [[Stored<f32>; 3]]) {
-    for (float, value) in floats.iter_mut().zip(corners[0].row(row)) {
-        float[0].store(value);
-    }
-    for corner in [1, 2] {
-        for (float, value) in floats.iter_mut().zip(corners[corner].row(row)) {
-            float[corner].store(value - float[0].load(value.simd));
-        }
     }
 }

@@ -47,6 +47,11 @@ impl Default for Shot {
 }
 
 impl Shot {
+    /// What shows behind characters. Thin strokes need a darker default than solid shapes do.
+    pub fn paper(&self) -> Colour {
+        if self.background == Self::default().background { Colour::hex(0x0a0c10) } else { self.background }
+    }
+
     /// A pass that clears the frame and obeys this shot.
     pub fn pass(&self, depth: DepthScale) -> Pass {
         let Self { samples, fill, limit, .. } = *self;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Legend;
 use crate::frame::{Colour, DepthScale, Frame};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Vec3, mix, pack, saturate, vectorized};
+use crate::lanes::{Bits, Float, LANES, Vec3, mix, pack, saturate, store_some, vectorized};
 
 /// From the farthest to the nearest, growing evenly lighter.
 const STOPS: [Colour; 3] = [Colour::hex(0x231a5e), Colour::hex(0x2aa198), Colour::hex(0xfffbd0)];
@@ -27,7 +27,7 @@ pub fn paint(frame: &mut Frame) -> Option<Legend> {
                 let nearness = padded(simd, depths);
                 let colour = ramp(closeness(scale, nearness, least, most));
                 let colour = nearness.simd_gt(0.0).select(colour, Bits::splat(simd, EMPTY.0));
-                colours.copy_from_slice(&colour.as_slice()[..colours.len()]);
+                store_some(colour, colours);
             }
         });
     });

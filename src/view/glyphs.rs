@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Legend;
 use crate::frame::{Cell, Cells, Colour, Frame};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, LANES, mix_packed, vectorized};
+use crate::lanes::{Bits, LANES, mix_packed, store_some, vectorized};
 
 /// The font's rows that a cell shows: twice its width, without the space between lines.
 const FONT_ROWS: std::ops::Range<usize> = 3..31;
@@ -26,7 +26,7 @@ pub struct Glyphs {
 impl Glyphs {
     /// Characters for a picture, rather than for words.
     pub fn glowing() -> Self {
-        Self { glow: 0.16, ..Self::default() }
+        Self { glow: 0.14, ..Self::default() }
     }
 
     /// Paints `cells`, each `cell_width` wide and twice that tall, from `(left, top)` on, as far as they fit.
@@ -64,11 +64,7 @@ impl Glyphs {
                     let sources = colours.as_chunks().0.iter().zip(ink.as_chunks().0);
                     for (pixels, (colour, ink)) in row[left..left + width].chunks_mut(LANES).zip(sources) {
                         let (colour, ink) = (Bits::load_array_ref(simd, colour), Bits::load_array_ref(simd, ink));
-                        let painted = mix_packed(Bits::splat(simd, paper.0), colour, ink);
-                        match pixels.as_mut_array() {
-                            Some(whole) => painted.store_array(whole),
-                            None => pixels.copy_from_slice(&painted.as_slice()[..pixels.len()]),
-                        }
+                        store_some(mix_packed(Bits::splat(simd, paper.0), colour, ink), pixels);
                     }
                 }
             });

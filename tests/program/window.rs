@@ -9,7 +9,7 @@ use crate::support::*;
 use crate::x11::*;
 
 /// The middle of the first slider's row, and of its number.
-const FIRST_SLIDER: (i16, i16) = (130, 146);
+const FIRST_SLIDER: (i16, i16) = (130, 142);
 const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
 
 #[test]

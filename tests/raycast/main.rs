@@ -3,9 +3,9 @@
 #![cfg(feature = "app")]
 
 mod cub;
+mod fuzz;
 mod generated;
 mod meshes;
-mod mutation;
 mod rays;
 mod text;
 mod views;

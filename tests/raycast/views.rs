@@ -81,7 +81,7 @@ fn every_setting_draws_every_pixel_at_both_ends_of_its_range() {
             scene.settings().into_iter().filter(|setting| setting.name != "maze").flat_map(|setting| {
                 let ends = match setting.value {
                     Value::Number(_, range) => [range.start(), range.end()].map(ToString::to_string),
-                    Value::Whole(_, range) => [range.start(), range.end()].map(ToString::to_string),
+                    Value::Whole(_, range, _) => [range.start(), range.end()].map(ToString::to_string),
                     _ => ["off", "on"].map(String::from),
                 };
                 ends.map(|end| format!("{}={end}", setting.name))

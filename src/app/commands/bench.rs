@@ -50,9 +50,10 @@ fn bench_in(place: Place, args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Re
         draw(&mut session);
         scene_times.push(f64::from(session.times[0]));
     });
-    let around =
-        times.iter().zip(&scene_times[WARM_UP as usize..]).map(|(whole, scene)| whole - scene).collect();
-    report(args, times, Some(median(around)), size)
+    // The mean, since the panel is drawn on only some frames.
+    let around = (times.iter().sum::<f64>() - scene_times[WARM_UP as usize..].iter().sum::<f64>())
+        / times.len() as f64;
+    report(args, times, Some(around), size)
 }
 
 /// Each frame's milliseconds. `draw` is told how far round the subject to go, from 0 to 1.
@@ -70,7 +71,7 @@ fn median(mut times: Vec<f64>) -> f64 {
     (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0
 }
 
-/// `interface` is the part of a frame that is not the scene.
+/// `interface` is the mean part of a frame that is not the scene.
 fn report(args: &Bench, times: Vec<f64>, interface: Option<f64>, (width, height): (usize, usize)) -> Result {
     let (least, most) =
         times.iter().fold((f64::INFINITY, 0.0), |(least, most), &time| (time.min(least), time.max(most)));
@@ -83,7 +84,8 @@ fn report(args: &Bench, times: Vec<f64>, interface: Option<f64>, (width, height)
         });
         return print(format!("{report}\n"));
     }
-    let interface = interface.map_or(String::new(), |time| format!(", {time:.3} of it the interface"));
+    let interface =
+        interface.map_or(String::new(), |time| format!(", and on average {time:.3} for the interface"));
     print(format!(
         "{median:.3} ms a frame{interface}: the median of {frames}, from {least:.3} to {most:.3}; \
          {width}x{height}, threads {threads}, {simd}\n"

@@ -154,6 +154,7 @@ impl Session {
         controls.lift_limit();
         (self.current, self.selected, self.is_stale) = (index, None, true);
         self.times.clear();
+        self.notice = None;
     }
 
     /// Lets `change` at every setting, and says how many of them are the scene's own.
@@ -227,11 +228,13 @@ impl Session {
         Ok(self.is_stale)
     }
 
-    /// Brings [`Studio::picture`] up to date. A still picture is not drawn again.
-    pub fn draw_pixels(&mut self, size: (usize, usize)) {
-        if self.is_stale || size != self.picture_size {
+    /// Brings [`Studio::picture`] up to date, and says whether that took any drawing.
+    pub fn draw_pixels(&mut self, size: (usize, usize)) -> bool {
+        let is_needed = self.is_stale || size != self.picture_size;
+        if is_needed {
             self.timed(size, |studio, scene| studio.draw_pixels(scene, size));
         }
+        is_needed
     }
 
     pub fn draw_cells(&mut self, (columns, rows): (usize, usize)) -> Cells {

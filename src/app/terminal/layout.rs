@@ -36,7 +36,7 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
         let cells =
             ascii::fitted(&session.draw_cells((columns - left, picture_rows)), columns - left, picture_rows);
         for (row, cells) in cells.rows().enumerate() {
-            screen.write((left, row), cells.iter().copied(), session.studio.controls.shot.background);
+            screen.write((left, row), cells.iter().copied(), session.studio.controls.shot.paper());
         }
     } else {
         session.draw_pixels((columns - left, 2 * picture_rows));

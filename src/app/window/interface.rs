@@ -5,12 +5,16 @@ use std::time::{Duration, Instant};
 use egui::{Modifiers, PointerButton, Pos2, RawInput, Rect, ViewportId};
 use glam::Vec2;
 use minifb::Key as Physical;
+use rayon::prelude::*;
 
 use super::events::{Event, translate};
 use super::painter::Painter;
 use super::panel::{self, Panel};
 use crate::app::session::{Key, Pointer, Session};
 use crate::frame::Frame;
+
+/// While the picture moves, the panel's figures and graph catch up after this many frames.
+const FRAMES_A_REPORT: u32 = 8;
 
 pub struct Interface {
     context: egui::Context,
@@ -27,6 +31,10 @@ pub struct Interface {
     is_typing_known_key: bool,
     /// Where the picture's left edge and bottom are.
     picture_corner: Vec2,
+    /// The help, tooltips and the like, in pixels, from left to right.
+    boxes: Vec<Rect>,
+    /// Pictures drawn since the panel last showed its figures.
+    unreported: u32,
     status: String,
     opened: Instant,
     /// When the panel next needs drawing, for an animation or a tooltip.
@@ -48,6 +56,8 @@ impl Default for Interface {
             drags_picture: false,
             is_typing_known_key: false,
             picture_corner: Vec2::ZERO,
+            boxes: Vec::new(),
+            unreported: 0,
             status: String::new(),
             opened: Instant::now(),
             due: None,
@@ -61,7 +71,9 @@ impl Interface {
     }
 
     pub fn handle(&mut self, event: Event, session: &mut Session) {
-        self.due = Some(Instant::now());
+        // A drag across the picture is none of the panel's business.
+        let is_drag = matches!(event, Event::Pointer(now) if self.drags_picture && (now.left || now.right));
+        self.due = if is_drag { self.due } else { Some(Instant::now()) };
         let (is_editing, modifiers) = (self.context.text_edit_focused(), Modifiers::NONE);
         match event {
             Event::Key(physical, pressed) if is_editing => {
@@ -125,30 +137,40 @@ impl Interface {
 
     fn is_over_picture(&self) -> bool {
         let position = self.pointer.position;
-        let is_covered = self
-            .context
-            .layer_id_at(self.pointer_in_points())
-            .is_some_and(|layer| layer.order != egui::Order::Background);
+        let is_covered = self.boxes.iter().any(|rect| rect.contains(position.to_array().into()));
         position.x >= self.picture_corner.x && position.y < self.picture_corner.y && !is_covered
     }
 
     /// Brings the screen up to date, and says whether that changed it.
+    ///
+    /// The panel and the boxes over the picture are opaque, so they stay on the screen while the
+    /// picture changes around them, until they have something new to show.
     pub fn draw(&mut self, session: &mut Session, (width, height): (usize, usize), is_stale: bool) -> bool {
         let is_resized = (width, height) != (self.screen.width(), self.screen.height());
-        let has_news = std::mem::replace(&mut self.status, session.status()) != self.status;
-        if !(is_stale || is_resized || has_news || self.due.is_some_and(|due| due <= Instant::now())) {
-            return false;
-        }
         if is_resized {
             self.previous_screen = std::mem::replace(&mut self.screen, Frame::new(width, height));
         }
+        let has_news = std::mem::replace(&mut self.status, session.status()) != self.status;
+        let has_old_figures = self.unreported >= if is_stale { FRAMES_A_REPORT } else { 1 };
+        let is_due =
+            is_resized || has_news || has_old_figures || self.due.is_some_and(|due| due <= Instant::now());
+        let output = is_due.then(|| self.lay_out(session));
+        let [left, bottom] = self.picture_corner.to_array().map(|pixels| pixels as usize);
+        let has_drawn = session.draw_pixels((width - left, bottom));
+        self.unreported += u32::from(has_drawn);
+        if has_drawn || is_due {
+            self.place_picture(session.studio.picture(), is_due);
+        }
+        if let Some(output) = output {
+            self.painter.paint(&self.context, output, &mut self.screen);
+        }
+        has_drawn || is_due
+    }
 
-        let scale = self.panel.scale;
+    fn lay_out(&mut self, session: &mut Session) -> egui::FullOutput {
+        let (scale, size) = (self.panel.scale, self.screen.size());
         let mut input = RawInput {
-            screen_rect: Some(Rect::from_min_size(
-                Pos2::ZERO,
-                egui::vec2(width as f32, height as f32) / scale,
-            )),
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, egui::vec2(size.x, size.y) / scale)),
             time: Some(self.opened.elapsed().as_secs_f64()),
             max_texture_side: Some(1024),
             events: std::mem::take(&mut self.events),
@@ -156,24 +178,41 @@ impl Interface {
         };
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         let mut free = Rect::ZERO;
-        let output = self.context.run_ui(input, |ui| free = self.panel.show(ui, session));
+        let output = self.context.run_ui(input, |ui| free = self.panel.show(ui, session) * scale);
         let wait =
             output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
-        // The panel was laid out before this picture was drawn, so it shows that picture's figures next time.
-        self.due = Instant::now().checked_add(if is_stale || is_resized { Duration::ZERO } else { wait });
+        (self.due, self.unreported) = (Instant::now().checked_add(wait), 0);
+        self.picture_corner = Vec2::new(free.left(), free.bottom()).round().clamp(Vec2::Y, size - Vec2::X);
+        self.boxes = self.context.memory(|memory| {
+            let layers = memory
+                .areas()
+                .visible_layer_ids()
+                .into_iter()
+                .filter(|layer| layer.order != egui::Order::Background);
+            layers.filter_map(|layer| Some(memory.area_rect(layer.id)? * scale)).collect()
+        });
+        self.boxes.sort_by(|a, b| a.left().total_cmp(&b.left()));
+        output
+    }
 
-        let left = ((free.left() * scale).round() as usize).min(width - 1);
-        let bottom = ((free.bottom() * scale).round() as usize).clamp(1, height);
-        self.picture_corner = Vec2::new(left as f32, bottom as f32);
-        session.draw_pixels((width - left, bottom));
-        let mut picture = session.studio.picture().colours().chunks(width - left);
-        for row in self.screen.colours_mut().chunks_mut(width) {
-            let pixels = picture.next().unwrap_or_default();
-            let (margin, rest) = row.split_at_mut(width - pixels.len());
-            margin.fill(panel::GROUND.0);
-            rest.copy_from_slice(pixels);
-        }
-        self.painter.paint(&self.context, output, &mut self.screen);
-        true
+    /// Copies the picture to where nothing covers it and, if `wipes`, blanks the rest for the panel.
+    fn place_picture(&mut self, picture: &Frame, wipes: bool) {
+        let (width, left, boxes) = (self.screen.width(), self.picture_corner.x as usize, &self.boxes);
+        self.screen.colours_mut().par_chunks_mut(width).enumerate().with_min_len(128).for_each(|(y, row)| {
+            let pixels = picture.colours().chunks(picture.width()).nth(y).unwrap_or_default();
+            let crossing = boxes.iter().filter(|rect| rect.y_range().contains(y as f32 + 0.5));
+            let covered =
+                crossing.map(|rect| [rect.left(), rect.right()].map(|x| (x.round() as usize).min(width)));
+            let mut done = 0;
+            for [start, end] in [[0, width - pixels.len()]].into_iter().chain(covered).chain([[width; 2]]) {
+                if done < start {
+                    row[done..start].copy_from_slice(&pixels[done - left..start - left]);
+                }
+                if wipes {
+                    row[start..end].fill(panel::GROUND.0);
+                }
+                done = done.max(end);
+            }
+        });
     }
 }

@@ -7,7 +7,7 @@ use crate::app::session::{FragmentLine, Session};
 use crate::frame::Colour;
 use crate::scenes::Setting;
 
-/// Behind the panel and the status line. The screen is filled with it, which is quicker than blending it.
+/// Behind the panel, the status line and every box. The screen is filled with it, which is quicker than blending it.
 pub const GROUND: Colour = Colour::hex(0x15181e);
 const WIDTH: f32 = 272.0;
 
@@ -15,11 +15,13 @@ pub fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         style.spacing.item_spacing = vec2(6.0, 3.0);
+        style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.extreme_bg_color) =
-            (to_egui(GROUND), Color32::from_rgb(0x0c, 0x0e, 0x12));
+            (Color32::TRANSPARENT, Color32::from_rgb(0x0c, 0x0e, 0x12));
         (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
+        (visuals.window_corner_radius, visuals.menu_corner_radius) = Default::default();
         visuals.slider_trailing_fill = true;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
         let idle = &mut visuals.widgets.inactive;
@@ -60,9 +62,11 @@ impl Panel {
         }
         let free = ui.available_rect_before_wrap();
         if let Some(fraction) = session.progress() {
-            let bar = Rect::from_center_size(free.center(), vec2(free.width() / 3.0, 6.0));
-            ui.painter().rect_filled(bar, 3.0, ui.visuals().widgets.inactive.bg_fill);
-            ui.painter().rect_filled(bar.split_left_right_at_fraction(fraction).0, 3.0, ACCENT);
+            let bar = egui::ProgressBar::new(fraction)
+                .desired_width(free.width() / 3.0)
+                .desired_height(8.0)
+                .fill(ACCENT);
+            card(ui, "progress", Align2::CENTER_CENTER, free, |ui| _ = ui.add(bar));
         }
         if let Some((heading, rows)) = session.fragments() {
             card(ui, "fragments", Align2::LEFT_TOP, free, |ui| fragments(ui, &heading, rows));
@@ -134,12 +138,13 @@ fn status_line(ui: &mut Ui, session: &Session) {
     });
 }
 
-/// A box in a corner of the picture.
+/// A box over the picture.
 fn card(ui: &Ui, name: &str, corner: Align2, picture: Rect, contents: impl FnOnce(&mut Ui)) {
     let area = egui::Area::new(egui::Id::unique(name))
         .pivot(corner)
         .fixed_pos(corner.pos_in_rect(&picture.shrink(10.0)));
-    area.fade_in(false).show(ui, |ui| Frame::window(ui.style()).inner_margin(10).show(ui, contents));
+    let frame = Frame::NONE.stroke(ui.visuals().window_stroke).inner_margin(10);
+    area.fade_in(false).show(ui, |ui| frame.show(ui, contents));
 }
 
 fn fragments(ui: &mut Ui, heading: &str, rows: Vec<FragmentLine>) {

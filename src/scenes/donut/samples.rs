@@ -1,12 +1,17 @@
 //! Dropping the donut's points onto its grid.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use glam::{Mat3, Vec2};
+use rayon::prelude::*;
 
 use crate::frame::{Colour, Frame};
+use crate::lanes::lookup::look_up;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Stored, Vec3, lanes_of, mix, pack, smoothstep, vectorized};
+use crate::lanes::{
+    Bits, Float, Int, LANES, Stored, Vec3, lane_numbers, lanes_of, mix, pack, smoothstep, vectorized,
+};
 use crate::model::{DrawMode, WIRE, WIRE_GROUND, diffuse, normal_colour};
 use crate::scenes::Shot;
 
@@ -14,6 +19,7 @@ const DOUGH: Colour = Colour::hex(0xffc070);
 const ICING: Colour = Colour::hex(0xff6fb5);
 /// How many of the sample rings the wireframe shows.
 const WIRE_RINGS: f32 = 16.0;
+const RINGS_WORTH_A_THREAD: usize = 250;
 
 pub(super) struct Torus {
     pub major: f32,
@@ -27,20 +33,46 @@ pub(super) struct Torus {
 impl Torus {
     /// Draws a ring of samples around the tube for each step around the hole.
     pub fn draw(&self, frame: &mut Frame, shot: &Shot) {
-        let angle = |axis: usize, step: usize| self.coverage[axis] * step as f32 / self.steps as f32;
-        let tube: Vec<[Stored<f32>; 2]> = (0..self.steps.div_ceil(LANES))
-            .map(|group| {
-                [f32::cos, f32::sin]
-                    .map(|f| Stored(std::array::from_fn(|lane| f(angle(1, group * LANES + lane)))))
-            })
-            .collect();
-        let side = frame.width() as f32;
-        let keeps_every_sample = frame.probe.is_some() || !shot.depth_test;
+        let waves = |group: usize| {
+            [f32::cos, f32::sin]
+                .map(|f| Stored(std::array::from_fn(|lane| f(self.angle(1, group * LANES + lane)))))
+        };
+        let tube: Vec<[Stored<f32>; 2]> = (0..self.steps.div_ceil(LANES)).map(waves).collect();
+        let shares = (self.steps / RINGS_WORTH_A_THREAD).min(rayon::current_num_threads());
+        if shares < 2 || !is_order_free(frame, shot) {
+            return self.draw_rings(0..self.steps, &tube, frame, shot);
+        }
+        // Each thread fills a grid of its own, and the depth test then merges them.
+        let side = frame.width();
+        let draw_share = |share: usize| {
+            let mut own = Frame::new(side, side);
+            self.draw_rings(
+                self.steps * share / shares..self.steps * (share + 1) / shares,
+                &tube,
+                &mut own,
+                shot,
+            );
+            own
+        };
+        for own in (0..shares).into_par_iter().map(draw_share).collect::<Vec<_>>() {
+            for (index, (&colour, &height)) in own.colours().iter().zip(own.depths()).enumerate() {
+                frame.set_pixel((index % side) as i32, (index / side) as i32, Colour(colour), height);
+            }
+        }
+    }
+
+    fn angle(&self, axis: usize, step: usize) -> f32 {
+        self.coverage[axis] * step as f32 / self.steps as f32
+    }
+
+    /// `tube` holds the cosines and sines of the inner angle.
+    fn draw_rings(&self, rings: Range<usize>, tube: &[[Stored<f32>; 2]], frame: &mut Frame, shot: &Shot) {
+        let (side, may_skip) = (frame.width() as f32, is_order_free(frame, shot));
         vectorized!(simd => {
-            for ring in 0..self.steps {
-                let outer = angle(0, ring);
+            for ring in rings {
+                let outer = self.angle(0, ring);
                 let outward = Vec3::splat(simd, self.rotation * Vec2::from_angle(outer).extend(0.0));
-                let axis = Vec3::splat(simd, self.rotation.z_axis);
+                let (axis, look) = (Vec3::splat(simd, self.rotation.z_axis), RingLook::at(outer));
                 let count = self.steps.min(shot.limit.saturating_sub(ring * self.steps));
                 for (group, [cos, sin]) in tube.iter().enumerate().take(count.div_ceil(LANES)) {
                     let (cos, sin) = (cos.load(simd), sin.load(simd));
@@ -49,13 +81,16 @@ impl Torus {
                     let column: Int<_> = (point.x.round_ties_even() + side / 2.0).to_int();
                     let row: Int<_> = (point.y.round_ties_even() + side / 2.0).to_int();
                     let height = point.z + side;
-                    let mut wanted = crate::lanes::lane_numbers(simd).simd_lt((count - group * LANES) as i32);
-                    if !keeps_every_sample {
-                        wanted &= !beaten_by_neighbour(row * side as i32 + column, height);
+                    let mut wanted = lane_numbers(simd).simd_lt((count - group * LANES) as i32);
+                    if may_skip {
+                        let there = look_up(bytemuck::cast_slice(frame.depths()), row * side as i32 + column);
+                        wanted &= height.simd_gt(there.bitcast::<Float<_>>());
                     }
-                    let colours = paint(shot.mode, outward * cos + axis * sin, sin, radius, outer);
-                    for lane in lanes_of(wanted) {
-                        frame.offer_pixel(column[lane], row[lane], Colour(colours[lane]), height[lane], shot.depth_test);
+                    if wanted.any_true() {
+                        let colours = look.paint(shot.mode, outward * cos + axis * sin, sin, radius);
+                        for lane in lanes_of(wanted) {
+                            frame.offer_pixel(column[lane], row[lane], Colour(colours[lane]), height[lane], shot.depth_test);
+                        }
                     }
                 }
             }
@@ -63,30 +98,47 @@ impl Torus {
     }
 }
 
-/// Several samples in a row land in each cell, and only the highest needs a visit to the frame.
-#[inline(always)]
-fn beaten_by_neighbour<S: Simd>(cell: Int<S>, height: Float<S>) -> crate::lanes::Mask<S> {
-    cell.simd_eq(cell.shift_elements_right::<1>(-1)) & height.simd_lt(height.shift_elements_right::<1>(0.0))
+/// Whether only the highest sample of each cell matters.
+fn is_order_free(frame: &Frame, shot: &Shot) -> bool {
+    frame.probe.is_none() && shot.depth_test
 }
 
-/// `rise` is the sine of the inner angle, and `radius` the distance from the donut's axis.
-#[inline(always)]
-fn paint<S: Simd>(mode: DrawMode, normal: Vec3<S>, rise: Float<S>, radius: Float<S>, outer: f32) -> Bits<S> {
-    let simd = rise.simd;
-    // In view space Y is up, and an open tube shows its inside.
-    let normal = Vec3::new(normal.x, -normal.y, normal.z);
-    let normal = Vec3::select(normal.z.simd_lt(0.0), -normal, normal);
-    let colour = match mode {
-        DrawMode::Shaded => {
-            let iced = smoothstep(-0.1, 0.1, rise + (0.18 * (9.0 * outer).sin() + 0.1));
-            mix(Vec3::splat(simd, DOUGH.rgb()), Vec3::splat(simd, ICING.rgb()), iced) * diffuse(normal).sqrt()
+/// What the samples of one ring share.
+struct RingLook {
+    /// How far down the tube the icing runs.
+    drip: f32,
+    /// The angle to the nearest ring of the wireframe.
+    from_wire: f32,
+}
+
+impl RingLook {
+    fn at(outer: f32) -> Self {
+        let wires = outer * (WIRE_RINGS / TAU);
+        Self {
+            drip: 0.18 * (9.0 * outer).sin() - 0.15,
+            from_wire: (wires - wires.round()).abs() * (TAU / WIRE_RINGS),
         }
-        DrawMode::Normals => normal_colour(normal),
-        DrawMode::Wireframe => {
-            let rings = outer * (WIRE_RINGS / TAU);
-            let on_ring = (radius * ((rings - rings.round()) * (TAU / WIRE_RINGS))).abs().simd_lt(0.5);
-            Vec3::select(on_ring, Vec3::splat(simd, WIRE.rgb()), Vec3::splat(simd, WIRE_GROUND.rgb() * 2.0))
-        }
-    };
-    pack(colour.extend(1.0))
+    }
+
+    /// `rise` is the sine of the inner angle, and `radius` the distance from the donut's axis.
+    #[inline(always)]
+    fn paint<S: Simd>(&self, mode: DrawMode, normal: Vec3<S>, rise: Float<S>, radius: Float<S>) -> Bits<S> {
+        let simd = rise.simd;
+        // In view space Y is up, and an open tube shows its inside.
+        let normal = Vec3::new(normal.x, -normal.y, normal.z);
+        let normal = Vec3::select(normal.z.simd_lt(0.0), -normal, normal);
+        let colour = match mode {
+            DrawMode::Shaded => {
+                let iced = smoothstep(-0.1, 0.1, rise + self.drip);
+                mix(Vec3::splat(simd, DOUGH.rgb()), Vec3::splat(simd, ICING.rgb()), iced)
+                    * diffuse(normal).sqrt()
+            }
+            DrawMode::Normals => normal_colour(normal),
+            DrawMode::Wireframe => {
+                let on_wire = (radius.abs() * self.from_wire).simd_lt(0.5);
+                Vec3::select(on_wire, Vec3::splat(simd, WIRE.rgb()), Vec3::splat(simd, WIRE_GROUND.rgb()))
+            }
+        };
+        pack(colour.extend(1.0))
+    }
 }
