@@ -152,7 +152,7 @@ fn merge<const SAMPLES: usize>(
                     depths.store(won.select(nearness, depth));
                 }
                 if let Some(probe) = context.probe {
-                    for lane in lanes_of(covered) {
+                    for lane in lanes_of(nearness.simd_gt(0.0)) {
                         let source = source_of(topology);
                         let fragment = Fragment { source, colour: Colour(colour[lane]), nearness: nearness[lane], won: won.test(lane) };
                         report(context, probe, block, lane, fragment);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Legend;
 use crate::frame::{Colour, DepthScale, Frame};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Vec3, mix, pack, saturate, store_some, vectorized};
+use crate::lanes::{Bits, Float, LANES, Vec3, log2, mix, pack, saturate, store_some, vectorized};
 
 /// From the farthest to the nearest, growing evenly lighter.
 const STOPS: [Colour; 3] = [Colour::hex(0x231a5e), Colour::hex(0x2aa198), Colour::hex(0xfffbd0)];
@@ -21,13 +21,14 @@ pub fn paint(frame: &mut Frame) -> Option<Legend> {
     let extremes = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));
     let (least, most) = depths.par_chunks(CHUNK).map(range_drawn).reduce(|| (f32::INFINITY, 0.0), extremes);
     let (near, far) = (scale.distance(most), scale.distance(least));
+    let closeness = Closeness::new(scale, least, most);
     colours.par_chunks_mut(CHUNK).zip(depths.par_chunks(CHUNK)).for_each(|(colours, depths)| {
         vectorized!(simd => {
             for (colours, depths) in colours.chunks_mut(LANES).zip(depths.chunks(LANES)) {
                 let nearness = padded(simd, depths);
-                let colour = ramp(closeness(scale, nearness, least, most));
-                let colour = nearness.simd_gt(0.0).select(colour, Bits::splat(simd, EMPTY.0));
-                store_some(colour, colours);
+                let (is_drawn, empty) = (nearness.simd_gt(0.0), Bits::splat(simd, EMPTY.0));
+                let colour = if is_drawn.any_true() { ramp(closeness.of(nearness)) } else { empty };
+                store_some(is_drawn.select(colour, empty), colours);
             }
         });
     });
@@ -37,18 +38,26 @@ pub fn paint(frame: &mut Frame) -> Option<Legend> {
     (most > 0.0).then(|| Legend { ends, colours: COLOURS.map(Colour).into() })
 }
 
-/// 0 at the farthest and 1 at the nearest. In perspective, equal steps are equal ratios of distance,
-/// so that a horizon does not wash out the foreground.
-#[inline(always)]
-fn closeness<S: Simd>(scale: DepthScale, nearness: Float<S>, least: f32, most: f32) -> Float<S> {
-    if most - least <= most * 1e-5 {
-        return Float::splat(nearness.simd, 0.75);
+/// Takes nearness to 0 at the farthest and 1 at the nearest. In perspective, equal steps are equal
+/// ratios of distance, so that a horizon does not wash out the foreground.
+struct Closeness {
+    is_logarithmic: bool,
+    zero: f32,
+    gain: f32,
+}
+
+impl Closeness {
+    fn new(scale: DepthScale, least: f32, most: f32) -> Self {
+        // A wall that faces the eye has one depth, give or take rounding.
+        let (is_logarithmic, least) = (scale == DepthScale::Perspective, least.min(most * 0.999));
+        let [zero, one] =
+            [least, most].map(|nearness| if is_logarithmic { nearness.log2() } else { nearness });
+        Self { is_logarithmic, zero, gain: 1.0 / (one - zero) }
     }
-    match scale {
-        DepthScale::Perspective => {
-            crate::lanes::log2(nearness * (1.0 / least)) * (1.0 / (most / least).log2())
-        }
-        DepthScale::Parallel { .. } => (nearness - least) * (1.0 / (most - least)),
+
+    #[inline(always)]
+    fn of<S: Simd>(&self, nearness: Float<S>) -> Float<S> {
+        (if self.is_logarithmic { log2(nearness) } else { nearness } - self.zero) * self.gain
     }
 }
 

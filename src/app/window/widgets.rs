@@ -97,7 +97,7 @@ pub fn graph(ui: &mut Ui, times: &std::collections::VecDeque<f32>) {
     bars.add_colored_rect(rect, ui.visuals().extreme_bg_color);
     for (age, time) in times.iter().enumerate() {
         let corner = rect.right_bottom() - vec2(age as f32 * bar_width, 0.0);
-        let size = vec2(bar_width, rect.height() * 0.9 * time / slowest.max(1e-6));
+        let size = vec2(bar_width, rect.height() * 0.55 * time / slowest.max(1e-6));
         bars.add_colored_rect(
             egui::Rect::from_min_max(corner - size, corner),
             Color32::from_rgb(0x2c, 0x62, 0x86),

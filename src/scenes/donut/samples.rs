@@ -55,8 +55,12 @@ impl Torus {
             own
         };
         for own in (0..shares).into_par_iter().map(draw_share).collect::<Vec<_>>() {
-            for (index, (&colour, &height)) in own.colours().iter().zip(own.depths()).enumerate() {
-                frame.set_pixel((index % side) as i32, (index / side) as i32, Colour(colour), height);
+            for (y, (colours, heights)) in
+                (0..).zip(own.colours().chunks(side).zip(own.depths().chunks(side)))
+            {
+                for (x, (&colour, &height)) in (0..).zip(colours.iter().zip(heights)) {
+                    frame.set_pixel(x, y, Colour(colour), height);
+                }
             }
         }
     }
