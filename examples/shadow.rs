@@ -18,7 +18,7 @@ impl Shader for DepthOnly {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, ()>) -> Vec4<S> {
-        Vec4::splat(pixel.simd(), glam::Vec4::ONE)
+        pixel.splat(glam::Vec4::ONE)
     }
 }
 
@@ -47,11 +47,9 @@ impl Shader for Shadowed<'_> {
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
         let (seen, normal) = pixel.varyings;
-        let nearest_to_light = self.shadow_map.nearness(seen.xy() / seen.w * 0.5 + 0.5);
-        let is_lit = (1.0 / seen.w).simd_ge(nearest_to_light);
         let direct = saturate(normal.normalize().dot(LIGHT.normalize()));
-        let light = 0.3 + 0.7 * is_lit.select(direct, Float::splat(pixel.simd(), 0.0));
-        (Vec3::splat(pixel.simd(), self.colour) * light).extend(1.0)
+        let light = 0.3 + 0.7 * select(self.shadow_map.sees(seen), direct, 0.0);
+        (pixel.splat(self.colour) * light).extend(1.0)
     }
 }
 

@@ -25,7 +25,7 @@ impl Shader for Toon {
         let (normal, to_eye) = (normal.normalize(), (self.eye - position).normalize());
         let bands = (saturate(normal.dot(self.light)) * 3.0).ceil() / 3.0;
         let ink = smoothstep(0.25, 0.28, normal.dot(to_eye));
-        (Vec3::splat(pixel.simd(), self.colour) * (0.35 + 0.65 * bands) * ink).extend(1.0)
+        (pixel.splat(self.colour) * (0.35 + 0.65 * bands) * ink).extend(1.0)
     }
 }
 

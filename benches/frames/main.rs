@@ -89,9 +89,10 @@ fn main() {
     let mesa =
         llvmpipe::Mesa::open().inspect_err(|reason| println!("No comparison with llvmpipe: {reason}")).ok();
     println!("zview: {} threads, {}", rayon::current_num_threads(), zview::lanes::level_name());
+    println!("llvmpipe's threads: {}", std::env::var("LP_NUM_THREADS").unwrap_or("one for each core".into()));
     println!(
-        "{:14}{:>11}{:>10}{:>13}{:>8}{:>12}",
-        "scene", "triangles", "zview ms", "llvmpipe ms", "ratio", "pixels off"
+        "{:14}{:>11}{:>12}{:>10}{:>13}{:>8}{:>12}",
+        "scene", "triangles", "prepare ms", "zview ms", "llvmpipe ms", "ratio", "pixels off"
     );
 
     let mut ratios = Vec::new();
@@ -100,7 +101,9 @@ fn main() {
         .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| name.contains(word)))
     {
         let scene = make();
+        let start = Instant::now();
         let mut zview = Zview::new(&scene);
+        let preparation = start.elapsed().as_secs_f64() * 1e3;
         let (camera, bounds) = (scene.camera, zview.model.bounds());
         let views: Vec<View> = (0..FRAMES)
             .map(|frame| Quat::from_rotation_y(std::f32::consts::TAU * frame as f32 / FRAMES as f32))
@@ -119,13 +122,16 @@ fn main() {
             theirs = peer.as_mut().map_or(theirs, |peer| theirs.min(time(peer, &views)));
         }
         let triangles: usize = zview.model.parts.iter().map(|part| part.mesh.primitive_count()).sum();
-        print!("{name:14}{triangles:11}{ours:10.2}");
+        print!("{name:14}{triangles:11}{preparation:12.1}{ours:10.2}");
         if let Some(peer) = &mut peer {
-            print!(
-                "{theirs:13.2}{:7.1}x{:11.2}%",
-                theirs / ours,
+            let compare = |view| {
+                zview.draw(view);
+                peer.draw(view);
                 mismatch(&zview.picture(), &peer.picture())
-            );
+            };
+            let worst = views.iter().step_by(3).map(compare).fold(0.0, f64::max);
+            print!("{theirs:13.2}{:7.1}x{worst:11.2}%", theirs / ours);
+            assert!(worst < 1.0, "the pictures differ, so the times cannot be compared");
             ratios.push(theirs / ours);
         }
         println!();

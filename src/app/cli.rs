@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec3;
 
+use super::output::Format;
 use crate::frame::MAX_SIDE;
 
 const EXAMPLES: &str = "\
@@ -59,6 +60,9 @@ pub struct Render {
     /// The picture: .png, .jpg, .gif or .txt, or - for PNG on standard output
     #[arg(short, long, value_name = "FILE", required_unless_present = "depth")]
     pub output: Option<PathBuf>,
+    /// The picture's format, whatever its name
+    #[arg(long)]
+    pub format: Option<Format>,
     /// Also write each pixel's distance along the view axis
     #[arg(long, value_name = "FILE.pfm")]
     pub depth: Option<PathBuf>,

@@ -8,6 +8,7 @@ mod output;
 mod session;
 mod studio;
 mod terminal;
+mod theme;
 mod window;
 
 use std::io::IsTerminal;
@@ -71,5 +72,10 @@ fn interact(
     options::start_threads(&common);
     let size = common.size.unwrap_or(options::DEFAULT_SIZE);
     let session = Session::new(&what, common, own)?;
-    if in_terminal { terminal::run(session) } else { window::run(session, size) }
+    match (!in_terminal).then(|| window::open(&session, size)) {
+        Some(Ok(window)) => window::run(session, window),
+        Some(Err(failure)) if !has_terminal => Err(failure),
+        // Over SSH, `DISPLAY` often names a server that has gone.
+        _ => terminal::run(session),
+    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::cli::Common;
 use super::failure::{Failure, Result};
-use super::studio::{Controls, View};
+use super::studio::{Controls, ViewKind};
 use crate::scenes::{Scene, Setting, Viewpoint, catalogue};
 
 pub const DEFAULT_SIZE: (usize, usize) = (1280, 720);
@@ -50,7 +50,10 @@ pub fn all_settings<'a>(scene: &'a mut dyn Scene, controls: &'a mut Controls) ->
 
 pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) -> Result {
     if scene.opens_in_ascii() {
-        controls.view = View::Ascii;
+        controls.view = ViewKind::Ascii;
+    }
+    if common.up.is_some() && scene.name() != "viewer" {
+        return Err(Failure::usage("--up is for a model; name a model file"));
     }
     for (name, value) in common.shorthands().into_iter().filter_map(|(name, value)| Some((name, value?))) {
         set(scene, controls, name, value)

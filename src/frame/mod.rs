@@ -19,7 +19,7 @@ pub use probe::{Fragment, Probe, Source};
 pub use target::Target;
 pub(crate) use target::{Region, Regions};
 
-use crate::lanes::Pages;
+use crate::lanes::{Float, Pages, Simd};
 
 /// The greatest width or height of a frame.
 pub const MAX_SIDE: usize = 16384;
@@ -40,6 +40,15 @@ pub enum DepthScale {
 }
 
 impl DepthScale {
+    /// The nearness of a clip position.
+    #[inline(always)]
+    pub(crate) fn nearness<S: Simd>(self, z: Float<S>, inverse_w: Float<S>) -> Float<S> {
+        match self {
+            Self::Perspective => inverse_w,
+            Self::Parallel { near, far } => (1.0 - z * inverse_w) * (far - near),
+        }
+    }
+
     /// The distance along the view axis, or infinity where nothing was drawn.
     #[inline]
     pub fn distance(self, nearness: f32) -> f32 {

@@ -19,8 +19,8 @@ pub(super) const DRAWN_PRIMITIVES: usize = 2_000_000_000;
 pub(super) const INSTANCES: usize = 1_000_000;
 /// Cutting up a concave face can take the square of this.
 pub(super) const FACE_CORNERS: usize = 20_000;
-/// Squares of differences between such coordinates still fit in an `f32`.
-pub(super) const COORDINATE: f64 = 1e18;
+/// Interpolation multiplies two such distances and two pixel offsets, which must fit in an `f32`.
+pub(super) const COORDINATE: f64 = 1e15;
 /// Over all of a model's textures.
 const TEXELS: usize = 1 << 30;
 

@@ -18,6 +18,7 @@ mod report;
 mod shape;
 mod stl;
 mod text;
+mod visibility;
 
 use std::path::Path;
 
@@ -64,7 +65,8 @@ pub fn load_model(path: &Path, progress: &Progress) -> Result<Loaded<Model>, Err
     let mut report = Report::default();
     report.note_file(path);
     progress.restart();
-    let model = read_model(path, &mut report, progress).map_err(|cause| Error::new(path, cause))?;
+    let mut model = read_model(path, &mut report, progress).map_err(|cause| Error::new(path, cause))?;
+    visibility::check(&mut model, path, &mut report);
     progress.finish();
     Ok(report.finish(model))
 }
@@ -95,7 +97,7 @@ pub fn parse_obj(bytes: &[u8]) -> Result<Model, Error> {
         .map_err(|cause| Error::new(Path::new("OBJ text"), cause))
 }
 
-/// Reads a PNG, JPEG, TGA, BMP or XPM picture as a repeating texture.
+/// Reads a PNG, JPEG, TGA, BMP, GIF or XPM picture as a repeating texture.
 pub fn load_texture(path: &Path) -> Result<Texture, Error> {
     let picture = picture::read(path, &limits::Budget::texels()).map_err(|cause| Error::new(path, cause))?;
     Ok(picture::to_texture(&picture, [Wrap::Repeat; 2]))

@@ -14,6 +14,8 @@ pub(super) const FLAT: u32 = 0;
 pub(super) const BY_ANGLE: u32 = u32::MAX;
 /// The cosine of 40 degrees, which leaves a 45-degree chamfer sharp.
 const CREASE: f32 = 0.766;
+/// A smooth neighbour that turns further than this cosine is taken to be wound the other way.
+const REVERSED: f32 = -0.5;
 /// Around a busier vertex the faces are sampled, since the work grows with their square.
 const MAX_NEIGHBOURS: usize = 64;
 
@@ -167,7 +169,8 @@ impl Neighbours {
                 if other.group == own.group
                     && (own.group != BY_ANGLE || other.normal.dot(own.normal) > CREASE)
                 {
-                    sum += other.normal * other.weights[corner as usize % 3];
+                    let side = if other.normal.dot(own.normal) < REVERSED { -1.0 } else { 1.0 };
+                    sum += other.normal * (side * other.weights[corner as usize % 3]);
                 }
             }
         }

@@ -9,7 +9,7 @@ use image_extras::xpm::XpmDecoder;
 use super::error::Cause;
 use super::file;
 use super::limits::{self, Budget};
-use crate::{Blend, Colour, Opacity, Texture, Wrap};
+use crate::{Texture, Wrap};
 
 pub(super) fn read(path: &Path, texels: &Budget) -> Result<RgbaImage, Cause> {
     decode(&file::read(path, limits::SIDE_FILE_BYTES)?, ImageFormat::from_path(path).ok(), texels)
@@ -24,7 +24,7 @@ pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>, texels: &Budget) 
         return expand(XpmDecoder::new(bytes).map_err(damaged)?, texels, damaged);
     }
     let format = (image::guess_format(bytes).ok().or(named))
-        .ok_or("not a picture that zview reads; convert it to PNG, JPEG, TGA, BMP or XPM")?;
+        .ok_or("not a picture that zview reads; convert it to PNG, JPEG, TGA, BMP, GIF or XPM")?;
     if !format.reading_enabled() {
         return Err(format!("{format:?} pictures are not supported; convert it to PNG or JPEG").into());
     }
@@ -35,7 +35,12 @@ pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>, texels: &Budget) 
     let damaged = |error: ImageError| {
         format!("the picture is damaged ({}); save it again", error.to_string().trim()).into()
     };
-    expand(reader.into_decoder().map_err(damaged)?, texels, damaged)
+    let mut picture = expand(reader.into_decoder().map_err(damaged)?, texels, damaged)?;
+    // Old programs leave these formats' fourth byte at zero when they mean no alpha at all.
+    if matches!(format, ImageFormat::Tga | ImageFormat::Bmp) && picture.pixels().all(|texel| texel[3] == 0) {
+        picture.pixels_mut().for_each(|texel| texel[3] = 255);
+    }
+    Ok(picture)
 }
 
 fn expand(
@@ -53,17 +58,5 @@ fn expand(
 }
 
 pub(super) fn to_texture(picture: &RgbaImage, wrap: [Wrap; 2]) -> Texture {
-    let (width, height) = (picture.width() as usize, picture.height() as usize);
-    let texels = picture.as_raw().as_chunks().0;
-    Texture::from_fn(width, height, wrap, |x, y| Colour::from_rgba8(texels[y * width + x]))
-}
-
-/// The blending for a format that does not say which it wants.
-pub(super) fn blend_for(alpha: f32, texture: Option<&Texture>) -> Blend {
-    match texture.map_or(Opacity::Opaque, Texture::opacity) {
-        _ if alpha < 1.0 => Blend::Alpha,
-        Opacity::Opaque => Blend::Opaque,
-        Opacity::CutOut => Blend::CutOut(0.5),
-        Opacity::Translucent => Blend::Alpha,
-    }
+    Texture::from_rgba8(picture.width() as usize, picture.height() as usize, wrap, picture)
 }

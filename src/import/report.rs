@@ -16,7 +16,7 @@ pub struct Loaded<T> {
     pub value: T,
     /// One line for each kind of fault, naming the first place where it occurs.
     pub warnings: Vec<String>,
-    /// Every file that was read, starting with the one asked for.
+    /// Every file that was read, starting with the one asked for, and where each missing one should be.
     pub files: Vec<PathBuf>,
     /// The material libraries and textures that were not found.
     pub missing: Vec<String>,
@@ -79,6 +79,7 @@ impl Report {
     pub fn note_missing(&mut self, kind: &'static str, name: &str, path: &Path, line: Option<usize>) {
         self.warn(kind, path, line, format_args!("{kind} \"{name}\" was not found; put it beside this file"));
         self.missing.push(printable(name));
+        self.files.push(path.with_file_name(name.rsplit(['/', '\\']).next().unwrap_or(name)));
     }
 
     /// Looks for a file that `path` names, and records it as read or as missing.
@@ -89,7 +90,8 @@ impl Report {
         path: &Path,
         line: Option<usize>,
     ) -> Option<PathBuf> {
-        let found = file::resolve(path, name);
+        // A name may hold ` #`, or that may start a comment.
+        let found = file::resolve(path, name).or_else(|| file::resolve(path, name.split_once(" #")?.0));
         match &found {
             Some(found) => self.note_file(found),
             None => self.note_missing(kind, name, path, line),

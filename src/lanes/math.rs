@@ -1,29 +1,24 @@
 //! The functions that shaders expect.
 
-use std::ops::{Add, Mul, Sub};
-
 use super::native::rough_inverse_sqrt;
+use super::parts::{Parts, each_part};
 use super::prelude::*;
 use super::{Float, Int, LANES, Mask};
 
-/// `a` where `t` is 0 and `b` where it is 1.
-#[inline(always)]
-pub fn mix<V, T>(a: V, b: V, t: T) -> V
-where
-    V: Copy + Add<Output = V> + Sub<Output = V> + Mul<T, Output = V>,
-{
-    a + (b - a) * t
-}
-
 /// Clamps to 0..=1.
 #[inline(always)]
-pub fn saturate<S: Simd>(x: Float<S>) -> Float<S> {
-    x.max(0.0).min(1.0)
+pub fn saturate<S: Simd, V: Parts<S>>(value: V) -> V {
+    each_part!(value, |x| x.max(0.0).min(1.0))
 }
 
 /// Rises smoothly from 0 at `low` to 1 at `high`.
 #[inline(always)]
-pub fn smoothstep<S: Simd>(low: f32, high: f32, x: Float<S>) -> Float<S> {
+pub fn smoothstep<S: Simd>(
+    low: impl SimdInto<Float<S>, S>,
+    high: impl SimdInto<Float<S>, S>,
+    x: Float<S>,
+) -> Float<S> {
+    let (low, high) = (low.simd_into(x.simd), high.simd_into(x.simd));
     let t = saturate((x - low) * (1.0 / (high - low)));
     t * t * (3.0 - 2.0 * t)
 }
@@ -38,7 +33,7 @@ pub fn inverse_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
 
 /// `sqrt(x)` for an `x` of 0 or more, to three digits: enough for a colour, and much faster.
 #[inline(always)]
-pub fn rough_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
+pub(crate) fn rough_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
     x * rough_inverse_sqrt(x + 1e-20)
 }
 
@@ -62,9 +57,11 @@ pub fn cos<S: Simd>(angle: Float<S>) -> Float<S> {
 
 /// `base` to the power of `exponent`, close enough for colours. A base of 0 or less gives nearly 0.
 #[inline(always)]
-pub fn pow<S: Simd>(base: Float<S>, exponent: f32) -> Float<S> {
+pub fn pow<S: Simd, V: Parts<S>>(base: V, exponent: impl SimdInto<Float<S>, S> + Copy) -> V {
     // The floor keeps later products clear of subnormal numbers, which are slow.
-    exp2((log2(base.max(f32::MIN_POSITIVE)) * exponent).max(-60.0).min(127.0))
+    each_part!(base, |x| exp2(
+        (log2(x.max(f32::MIN_POSITIVE)) * exponent.simd_into(x.simd)).max(-60.0).min(127.0)
+    ))
 }
 
 const MANTISSA_BITS: u32 = 23;

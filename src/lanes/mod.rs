@@ -15,16 +15,18 @@ mod math;
 mod native;
 mod packed;
 mod pages;
+mod parts;
 mod vector;
 
 pub use fearless_simd::{Simd, prelude};
 pub use level::{UnknownLevel, check_level, level_name};
-pub use math::{cos, inverse_sqrt, log2, mix, pow, rough_sqrt, saturate, sin, smoothstep};
+pub use math::{cos, inverse_sqrt, log2, pow, saturate, sin, smoothstep};
+pub use parts::{IntoLanes, Parts, mix, select};
 pub use vector::{Vec2, Vec3, Vec4};
 
 pub(crate) use gather::{Records, Row, Squares, gather_rows, store_rows};
 pub(crate) use level::{level, vectorized};
-pub(crate) use math::{first_lane, lane_numbers, lanes_of, set_bits, sign_bits};
+pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, sign_bits};
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
 pub(crate) use pages::Pages;
 
@@ -37,7 +39,7 @@ pub type Float<S> = fearless_simd::f32x16<S>;
 pub type Int<S> = fearless_simd::i32x16<S>;
 /// Sixteen `u32`: bit fields and packed colours.
 pub type Bits<S> = fearless_simd::u32x16<S>;
-/// Sixteen `bool`. `mask.select(a, b)` is the `if` of lanes.
+/// Sixteen `bool`. [`select`] is the `if` of lanes.
 pub type Mask<S> = fearless_simd::mask32x16<S>;
 
 /// Sixteen values in memory, aligned so that they load without straddling cache lines.

@@ -3,11 +3,18 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::prelude::*;
-use super::{Float, Mask, inverse_sqrt};
+use super::{Float, inverse_sqrt};
 
 /// One operator, with lanes, plain numbers or a glam vector on its other side.
 macro_rules! operator {
-    ($vector:ident { $($part:ident),+ }, $trait:ident, $method:ident) => {
+    ($vector:ident { $($part:ident),+ }, $trait:ident, $method:ident, $assign:ident, $assign_method:ident) => {
+        impl<S: Simd, T> std::ops::$assign<T> for $vector<S> where Self: $trait<T, Output = Self> {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: T) {
+                *self = self.$method(other);
+            }
+        }
+
         operator!(@one $vector, $trait, $method, Self, |other| $($part: other.$part),+);
         operator!(@one $vector, $trait, $method, glam::$vector, |other| $($part: other.$part),+);
         operator!(@one $vector, $trait, $method, Float<S>, |other| $($part: other),+);
@@ -39,6 +46,19 @@ macro_rules! operator {
     };
 }
 
+macro_rules! part_by_part {
+    (@one { $($part:ident),+ } $method:ident) => {
+        #[doc = concat!("The `", stringify!($method), "` of each part.")]
+        #[inline(always)]
+        pub fn $method(self) -> Self {
+            Self { $($part: self.$part.$method()),+ }
+        }
+    };
+    ($parts:tt $($method:ident),+) => {
+        $(part_by_part!(@one $parts $method);)+
+    };
+}
+
 macro_rules! vector {
     ($(#[$doc:meta])* $vector:ident { x, $($rest:ident),+ }) => {
         vector!(@all $(#[$doc])* $vector { x, $($rest),+ } { $($rest),+ });
@@ -61,12 +81,6 @@ macro_rules! vector {
             #[inline(always)]
             pub fn splat(simd: S, vector: glam::$vector) -> Self {
                 Self { $($part: Float::splat(simd, vector.$part)),+ }
-            }
-
-            /// `yes` in the lanes where `mask` is true, and `no` in the others.
-            #[inline(always)]
-            pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
-                Self { $($part: mask.select(yes.$part, no.$part)),+ }
             }
 
             /// The dot product, with a vector of lanes or one of glam's.
@@ -96,17 +110,34 @@ macro_rules! vector {
                 self * inverse_sqrt(self.dot(self).max(f32::MIN_POSITIVE))
             }
 
-            /// The square root of each part.
+            /// The lesser of each part.
             #[inline(always)]
-            pub fn sqrt(self) -> Self {
-                Self { $($part: self.$part.sqrt()),+ }
+            pub fn min(self, other: impl SimdInto<Self, S>) -> Self {
+                let other = other.simd_into(self.x.simd);
+                Self { $($part: self.$part.min(other.$part)),+ }
             }
+
+            /// The greater of each part.
+            #[inline(always)]
+            pub fn max(self, other: impl SimdInto<Self, S>) -> Self {
+                let other = other.simd_into(self.x.simd);
+                Self { $($part: self.$part.max(other.$part)),+ }
+            }
+
+            part_by_part!({ $($part),+ } abs, floor, ceil, sqrt);
         }
 
         impl<S: Simd> SimdFrom<glam::$vector, S> for $vector<S> {
             #[inline(always)]
             fn simd_from(simd: S, vector: glam::$vector) -> Self {
                 Self::splat(simd, vector)
+            }
+        }
+
+        impl<S: Simd> SimdFrom<f32, S> for $vector<S> {
+            #[inline(always)]
+            fn simd_from(simd: S, value: f32) -> Self {
+                Self::splat(simd, glam::$vector::splat(value))
             }
         }
 
@@ -119,10 +150,10 @@ macro_rules! vector {
             }
         }
 
-        operator!($vector { $($part),+ }, Add, add);
-        operator!($vector { $($part),+ }, Sub, sub);
-        operator!($vector { $($part),+ }, Mul, mul);
-        operator!($vector { $($part),+ }, Div, div);
+        operator!($vector { $($part),+ }, Add, add, AddAssign, add_assign);
+        operator!($vector { $($part),+ }, Sub, sub, SubAssign, sub_assign);
+        operator!($vector { $($part),+ }, Mul, mul, MulAssign, mul_assign);
+        operator!($vector { $($part),+ }, Div, div, DivAssign, div_assign);
     };
 }
 
@@ -150,7 +181,8 @@ impl<S: Simd> Vec2<S> {
 impl<S: Simd> Vec3<S> {
     /// The cross product.
     #[inline(always)]
-    pub fn cross(self, other: Self) -> Self {
+    pub fn cross(self, other: impl SimdInto<Self, S>) -> Self {
+        let other = other.simd_into(self.x.simd);
         Self::new(
             self.y.mul_sub(other.z, self.z * other.y),
             self.z.mul_sub(other.x, self.x * other.z),

@@ -3,7 +3,8 @@
 use glam::{Mat3, Mat4};
 
 use super::lighting::Highlight;
-use super::{DrawMode, Fog, Part, Style, View, WIRE, WIRE_GROUND, normal_colour};
+use super::{Part, Style, View};
+use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND, normal_colour};
 use crate::lanes::prelude::*;
 use crate::lanes::{Mask, Vec2, Vec3, Vec4, inverse_sqrt, mix, saturate};
 use crate::raster::{Pixel, Shader, Topology, Varyings, Vertex};
@@ -143,7 +144,7 @@ impl<P: Paint> Shader for Lit<P> {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
-        let (simd, (direction, paint)) = (pixel.simd(), pixel.varyings);
+        let (simd, (direction, paint)) = (pixel.position.x.simd, pixel.varyings);
         let (direction, is_front) = match self.normals {
             Normals::Smooth => (direction, pixel.is_front()),
             Normals::Flat => {
@@ -163,12 +164,13 @@ impl<P: Paint> Shader for Lit<P> {
             DrawMode::Wireframe => Vec3::splat(simd, WIRE_GROUND.rgb()),
         };
         if self.edges || self.mode == DrawMode::Wireframe {
-            let line =
-                if self.mode == DrawMode::Wireframe { Vec3::splat(simd, WIRE.rgb()) } else { colour * 0.25 };
+            // An edge is darker than a light surface, and lighter than a dark one.
+            let edge = colour * 0.4 + saturate(0.3 - base.x.max(base.y).max(base.z)) * 1.5;
+            let line = if self.mode == DrawMode::Wireframe { Vec3::splat(simd, WIRE.rgb()) } else { edge };
             colour = mix(line, colour, saturate(pixel.edge_distance() - 0.1));
         }
         if let Some(fog) = self.fog {
-            colour = mix(Vec3::splat(simd, fog.colour), colour, fog.clarity(pixel.w()));
+            colour = mix(fog.colour, colour, fog.clarity(pixel.w()));
         }
         colour.extend(base.w)
     }

@@ -22,19 +22,31 @@ pub struct Material {
     pub shininess: f32,
     /// What alpha does.
     pub blend: Blend,
-    /// Shows the base colour without lighting, as meshes with no normals always do.
+    /// Shows the base colour without lighting, as lines and points with no normals always do.
     pub unlit: bool,
 }
 
 impl Material {
     /// A matt material that shows `texture` as it is, see-through where the texture is.
     pub fn textured(texture: Arc<Texture>) -> Self {
-        let blend = match texture.opacity() {
-            Opacity::Opaque => Blend::Opaque,
-            Opacity::CutOut => Blend::CutOut(0.5),
-            Opacity::Translucent => Blend::Alpha,
-        };
-        Self { colour: Vec4::ONE, texture: Some(texture), blend, ..Self::default() }
+        Self {
+            colour: Vec4::ONE,
+            blend: Blend::needed_for(1.0, Some(&texture)),
+            texture: Some(texture),
+            ..Self::default()
+        }
+    }
+}
+
+impl Blend {
+    /// The cheapest way to show a texture's alpha, times a colour's.
+    pub(crate) fn needed_for(alpha: f32, texture: Option<&Texture>) -> Self {
+        match texture.map_or(Opacity::Opaque, Texture::opacity) {
+            _ if alpha < 1.0 => Self::Alpha,
+            Opacity::Opaque => Self::Opaque,
+            Opacity::CutOut => Self::CutOut(0.5),
+            Opacity::Translucent => Self::Alpha,
+        }
     }
 }
 

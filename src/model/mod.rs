@@ -23,7 +23,6 @@ use glam::{DVec3, Mat4, Vec3};
 pub(crate) use lighting::diffuse;
 
 pub use crate::frame::{DrawMode, Fog};
-pub(crate) use crate::frame::{WIRE, WIRE_GROUND, normal_colour};
 use crate::raster::Mesh;
 
 /// A mesh and what it is made of.

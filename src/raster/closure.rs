@@ -48,7 +48,7 @@ impl<F: Fn(Surface) -> glam::Vec4 + Sync> Shader for PerPixel<F> {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
-        let (position, normal, uv, mut colour) = pixel.varyings;
+        let (position, normal, uv, mut colour) = pixel.varyings_inside();
         for lane in 0..LANES {
             let surface = Surface {
                 position: glam::vec3(position.x[lane], position.y[lane], position.z[lane]),

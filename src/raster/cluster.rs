@@ -50,6 +50,12 @@ struct Draft {
 }
 
 pub(super) fn build(geometry: &Geometry, order: Order) -> Mesh {
+    if geometry.indices.is_empty() && !geometry.positions.is_empty() {
+        return build(
+            &Geometry { indices: (0..geometry.positions.len() as u32).collect(), ..geometry.clone() },
+            order,
+        );
+    }
     let corners = geometry.topology.corners();
     let mut items: Vec<Item> = (geometry.indices.par_chunks_exact(corners).enumerate().with_min_len(4096))
         .map(|(index, primitive)| Item {

@@ -16,7 +16,7 @@ pub enum Blend {
     /// Below this alpha the fragment is dropped, and otherwise it is opaque.
     CutOut(f32),
     /// The fragment is mixed with what is behind it. With the depth test on, neighbouring draws of
-    /// this kind are sorted together, from the farthest triangle to the nearest.
+    /// this kind are sorted together, from the farthest triangle to the nearest, and never hide one another.
     Alpha,
 }
 
@@ -57,8 +57,9 @@ pub enum Fill {
 pub struct Pass {
     /// The background to start from. `None` draws over, and behind, what the target holds.
     pub clear: Option<Colour>,
-    /// The kind of projection that the vertex stages use.
-    pub depth: DepthScale,
+    /// What the depth buffer's numbers are to mean. By default the first draw's projection decides, and
+    /// if that is parallel, distances run from 0 at its near plane to 1 at its far one.
+    pub depth: Option<DepthScale>,
     /// Multisampling.
     pub samples: Samples,
     /// The coverage step.
@@ -73,7 +74,7 @@ impl Default for Pass {
     fn default() -> Self {
         Self {
             clear: Some(Colour::BLACK),
-            depth: DepthScale::Perspective,
+            depth: None,
             samples: Samples::One,
             fill: Fill::Tiled,
             skip_hidden: true,

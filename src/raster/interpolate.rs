@@ -127,27 +127,46 @@ impl Interpolator {
         ids: &[Stored<u32>],
     ) {
         vectorized!(simd => {
-                   self.repeats = 0;
-                   for (index, ((&block, ids), (_, primitives))) in blocks.iter().zip(ids).zip(&mut self.weighed).enumerate() {
-                       if ids.load(simd).simd_ne(self.ids.load(simd)).any_true() {
-        self.ids = *ids;
-                           self.latest = if self.latest == GROUP { 0 } else { self.latest + 1 };
-                           self.is_constant = self.primitives[self.latest].set_up(corners, layout, ids, block_pixels(simd, block));
-                       } else {
-                           self.repeats |= u32::from(self.is_constant && may_repeat) << index;
-                       }
-                       *primitives = self.latest;
-                   }
-                   for index in set_bits(!u64::from(self.repeats) & ((1 << blocks.len()) - 1)) {
-                       let (weights, primitives) = &mut self.weighed[index];
-                       let Primitives { anchor: [x, y], planes: [second, third, total], .. } = &self.primitives[*primitives];
-                       let offset = block_pixels(simd, blocks[index]) - Vec2::new(x.load(simd), y.load(simd));
-                       let inverse_total = 1.0 / total.at(offset);
-                       weights.second.store(second.at(offset) * inverse_total);
-                       weights.third.store(third.at(offset) * inverse_total);
-                       weights.inverse_total.store(inverse_total);
-                   }
-               });
+            self.set_up(simd, corners, layout, may_repeat, blocks.iter().zip(ids));
+            self.find_weights(simd, blocks);
+        });
+    }
+
+    #[inline(always)]
+    fn set_up<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        corners: &Corners,
+        layout: Layout,
+        may_repeat: bool,
+        jobs: impl Iterator<Item = (&'a Block, &'a Stored<u32>)>,
+    ) {
+        self.repeats = 0;
+        for (index, ((&block, ids), (_, primitives))) in jobs.zip(&mut self.weighed).enumerate() {
+            if ids.load(simd).simd_ne(self.ids.load(simd)).any_true() {
+                self.ids = *ids;
+                self.latest = if self.latest == GROUP { 0 } else { self.latest + 1 };
+                self.is_constant =
+                    self.primitives[self.latest].set_up(corners, layout, ids, block_pixels(simd, block));
+            } else {
+                self.repeats |= u32::from(self.is_constant && may_repeat) << index;
+            }
+            *primitives = self.latest;
+        }
+    }
+
+    #[inline(always)]
+    fn find_weights<S: Simd>(&mut self, simd: S, blocks: &[Block]) {
+        for index in set_bits(!u64::from(self.repeats) & ((1 << blocks.len()) - 1)) {
+            let (weights, primitives) = &mut self.weighed[index];
+            let Primitives { anchor: [x, y], planes: [second, third, total], .. } =
+                &self.primitives[*primitives];
+            let offset = block_pixels(simd, blocks[index]) - Vec2::new(x.load(simd), y.load(simd));
+            let inverse_total = 1.0 / total.at(offset);
+            weights.second.store(second.at(offset) * inverse_total);
+            weights.third.store(third.at(offset) * inverse_total);
+            weights.inverse_total.store(inverse_total);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::bounds::Bounds;
 use super::cluster::{self, Cluster};
 use crate::lanes::prelude::*;
-use crate::lanes::{self, LANES, Stored, unpack};
+use crate::lanes::{self, LANES, Stored, lane_numbers, unpack};
 
 /// What a mesh's indices describe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ pub struct Geometry {
     pub uvs: Vec<Vec2>,
     /// Red, green, blue and straight alpha, as displayed.
     pub colours: Vec<[u8; 4]>,
-    /// The vertices of each primitive in turn.
+    /// The vertices of each primitive in turn. If there are none, the vertices are taken in order.
     pub indices: Vec<u32>,
 }
 
@@ -60,6 +60,22 @@ pub struct Vertex<S: Simd> {
     pub uv: lanes::Vec2<S>,
     /// The colour with straight alpha, or white.
     pub colour: lanes::Vec4<S>,
+}
+
+impl<S: Simd> Vertex<S> {
+    /// Vertices spread far along every axis, to find out what a vertex stage does with them.
+    #[inline(always)]
+    pub(super) fn scattered(simd: S) -> Self {
+        let lane: lanes::Float<S> = lane_numbers(simd).to_float();
+        let position = lanes::Vec3::new(lane, lane * lane, lane * lane * lane);
+        let colour = lanes::Vec4::splat(simd, glam::Vec4::ONE);
+        Self {
+            position,
+            normal: lanes::Vec3::splat(simd, Vec3::Z),
+            uv: lanes::Vec2::splat(simd, Vec2::ZERO),
+            colour,
+        }
+    }
 }
 
 /// Geometry that is ready to draw: cut into small clusters, which are culled and sorted whole.

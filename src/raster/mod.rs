@@ -50,7 +50,7 @@ use self::stages::Context;
 use self::tile::TILE;
 use self::viewport::Viewport;
 use self::worker::Worker;
-use crate::frame::Target;
+use crate::frame::{DepthScale, Target};
 
 /// Draws meshes, on the threads of the current rayon pool. Keep one: it reuses its working memory.
 #[derive(Default)]
@@ -75,7 +75,7 @@ impl Renderer {
 
     fn render_to(&mut self, target: Target, pass: &Pass, draws: &[Draw]) {
         let ((width, height), probe) = (target.size(), target.probe());
-        let viewport = &Viewport::new(width, height, pass.depth);
+        let viewport = &Viewport::new(width, height, pass.depth.unwrap_or_else(|| depth_scale_for(draws)));
         let samples = if pass.samples == Samples::Four && probe.is_none() { 4 } else { 1 };
 
         let clusters = self.share_out(draws, pass.limit);
@@ -101,6 +101,11 @@ impl Renderer {
     }
 }
 
+fn depth_scale_for(draws: &[Draw]) -> DepthScale {
+    let is_parallel = draws.first().is_some_and(|draw| draw.program.is_parallel());
+    if is_parallel { DepthScale::Parallel { near: 0.0, far: 1.0 } } else { DepthScale::Perspective }
+}
+
 fn fill_bins<'a>(bins: &'a mut Vec<Bin>, binning: &Binning, clusters: usize) -> &'a [Bin] {
     // A few bins for each thread even out the load, but each must be worth waking a thread for.
     let count = clusters.div_ceil(128).clamp(1, 3 * rayon::current_num_threads());
@@ -113,7 +118,7 @@ fn fill_bins<'a>(bins: &'a mut Vec<Bin>, binning: &Binning, clusters: usize) -> 
 
 fn draw_tiles<const SAMPLES: usize>(workers: &mut Vec<Worker<SAMPLES>>, context: &Context, target: Target) {
     let rows = context.draws.iter().map(|draw| draw.program.rows()).max().unwrap_or(1);
-    let regions = target.into_regions(context.pass.depth, TILE, TILE);
+    let regions = target.into_regions(context.viewport.depth, TILE, TILE);
     // Taken out meanwhile, so that a shader's panic leaves no half-drawn tile for the next pass.
     let mut busy = std::mem::take(workers);
     busy.resize_with(rayon::current_num_threads(), Worker::default);

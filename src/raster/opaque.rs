@@ -6,6 +6,7 @@
 use super::bin::Entry;
 use super::cover::Sink;
 use super::id;
+use super::program::Jobs;
 use super::stages::{Context, Stages};
 use super::tile::{BLOCK, BLOCKS_ACROSS, Block, Tile};
 use crate::lanes::prelude::*;
@@ -99,47 +100,58 @@ fn shade<const SAMPLES: usize>(
     waiting: &mut Vec<Waiting>,
 ) {
     for (number, Waiting { draw, blocks }) in waiting.drain(..).enumerate() {
-        let (jobs, tag) = (&mut stages.jobs, id::of_cluster(0, number));
-        jobs.clear();
-        vectorized!(simd => {
-                   // Blocks inside one primitive go first, so that edges do not interrupt their runs.
-                   let mut on_edges = [0u64; WORDS];
-                   for (word, bits) in blocks.into_iter().enumerate() {
-                       for bit in set_bits(bits) {
-                           let block = (64 * word + bit) as Block;
-        let first = tile.ids.block(block)[0].0[0];
-                           let mut is_alike = Mask::splat(simd, true);
-                           for ids in tile.ids.block(block) {
-                               is_alike &= ids.load(simd).simd_eq(first);
-                           }
-                           on_edges[word] |= u64::from(!is_alike.all_true()) << bit;
-                           if is_alike.all_true() & (first >> id::DRAW_SHIFT == number as u32) {
-                               jobs.push(block, [first ^ tag; LANES]);
-                           }
-                       }
-                   }
-                   for (word, bits) in on_edges.into_iter().enumerate() {
-                       for bit in set_bits(bits) {
-                           let block = (64 * word + bit) as Block;
-                           let mut samples = Unshaded::new(simd, tile.ids.block(block), number as u32);
-                           while let Some(ids) = samples.next_round() {
-                               jobs.push(block, (ids ^ tag).to_array());
-                           }
-                       }
-                   }
-               });
+        vectorized!(simd => queue_jobs(simd, tile, blocks, number, &mut stages.jobs));
         stages.shade(context, draw);
-        let jobs = &stages.jobs;
-        vectorized!(simd => {
-            for ((&block, ids), colour) in jobs.blocks.iter().zip(&jobs.ids).zip(&jobs.colours) {
-                let (shaded, colour) = (ids.load(simd) | tag, colour.load(simd) | 0xff00_0000);
-                for (ids, colours) in tile.ids.block(block).iter_mut().zip(tile.colours.block(block)) {
-                    let shows = ids.load(simd).simd_eq(shaded);
-                    colours.store(shows.select(colour, colours.load(simd)));
-                    ids.store(shows.select(Bits::splat(simd, id::SHADED), ids.load(simd)));
-                }
+        vectorized!(simd => paint(simd, tile, number, &stages.jobs));
+    }
+}
+
+/// Lists what the waiting draw `number` has to shade among `blocks`.
+#[inline(always)]
+fn queue_jobs<S: Simd, const SAMPLES: usize>(
+    simd: S,
+    tile: &mut Tile<SAMPLES>,
+    blocks: [u64; WORDS],
+    number: usize,
+    jobs: &mut Jobs,
+) {
+    let (tag, mut on_edges) = (id::of_cluster(0, number), [0u64; WORDS]);
+    jobs.clear();
+    // Blocks inside one primitive go first, so that edges do not interrupt their runs.
+    for (word, bits) in blocks.into_iter().enumerate() {
+        for bit in set_bits(bits) {
+            let block = (64 * word + bit) as Block;
+            let (first, mut is_alike) = (tile.ids.block(block)[0].0[0], Mask::splat(simd, true));
+            for ids in tile.ids.block(block) {
+                is_alike &= ids.load(simd).simd_eq(first);
             }
-        });
+            on_edges[word] |= u64::from(!is_alike.all_true()) << bit;
+            if is_alike.all_true() & (first >> id::DRAW_SHIFT == number as u32) {
+                jobs.push(block, [first ^ tag; LANES]);
+            }
+        }
+    }
+    for (word, bits) in on_edges.into_iter().enumerate() {
+        for bit in set_bits(bits) {
+            let block = (64 * word + bit) as Block;
+            let mut samples = Unshaded::new(simd, tile.ids.block(block), number as u32);
+            while let Some(ids) = samples.next_round() {
+                jobs.push(block, (ids ^ tag).to_array());
+            }
+        }
+    }
+}
+
+/// Gives each shaded colour to the samples that show its primitive.
+#[inline(always)]
+fn paint<S: Simd, const SAMPLES: usize>(simd: S, tile: &mut Tile<SAMPLES>, number: usize, jobs: &Jobs) {
+    for ((&block, ids), colour) in jobs.blocks.iter().zip(&jobs.ids).zip(&jobs.colours) {
+        let (shaded, colour) = (ids.load(simd) | id::of_cluster(0, number), colour.load(simd) | 0xff00_0000);
+        for (ids, colours) in tile.ids.block(block).iter_mut().zip(tile.colours.block(block)) {
+            let shows = ids.load(simd).simd_eq(shaded);
+            colours.store(shows.select(colour, colours.load(simd)));
+            ids.store(shows.select(Bits::splat(simd, id::SHADED), ids.load(simd)));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::bin::Entry;
 use super::cover::Sink;
-use super::draw::{Blend, State};
+use super::draw::{Blend, Draw, State};
 use super::id;
 use super::mesh::Topology;
 use super::program::Jobs;
@@ -64,6 +64,9 @@ pub(super) fn draw<const SAMPLES: usize>(
         entries
             .sort_unstable_by_key(|entry| (entry.nearest.to_bits(), entry.draw, entry.cluster, entry.pieces));
     }
+    if sorted {
+        tile.blended_depths.copy_from(&tile.depths);
+    }
     for entries in entries.chunks(if sorted { id::MAX_SLOTS } else { 1 }) {
         scratch.batches.clear();
         scratch.order.clear();
@@ -97,6 +100,9 @@ pub(super) fn draw<const SAMPLES: usize>(
             }
         }
     }
+    if sorted {
+        std::mem::swap(&mut tile.depths, &mut tile.blended_depths);
+    }
 }
 
 /// Adds an entry's triangles to the scratch lists, and says whether there were any.
@@ -110,21 +116,22 @@ fn set_up<const SAMPLES: usize>(
 ) -> bool {
     let before = scratch.batches.len();
     vectorized!(simd => {
-           if context.pass.skip_hidden && context.tests_early(entry.draw) && tile.hides(simd, entry.area, entry.nearest) {
-               return;
-           }
-           for number in 0..stages.load(simd, context, entry) {
-               let batch = stages.set_up(simd, context, entry, id::of_cluster(slot, 0), number);
-               for lane in set_bits(batch.live) {
-                   let place = scratch.batches.len() * LANES + lane;
-                   let middle = batch.farthest.0[lane] + batch.nearest.0[lane];
-    scratch.order.push((middle.max(0.0).to_bits(), place as u32));
-               }
-               if batch.live != 0 {
-                   scratch.batches.push((entry.draw, *batch));
-               }
-           }
-       });
+        let may_skip = context.pass.skip_hidden && context.tests_early(entry.draw);
+     if may_skip && tile.hides(simd, entry.area, entry.nearest) {
+            return;
+        }
+        for number in 0..stages.load(simd, context, entry) {
+         let batch = stages.set_up(simd, context, entry, id::of_cluster(slot, 0), number);
+         for lane in set_bits(batch.live) {
+             let place = scratch.batches.len() * LANES + lane;
+             let middle = batch.farthest.0[lane] + batch.nearest.0[lane];
+             scratch.order.push((middle.max(0.0).to_bits(), place as u32));
+         }
+         if batch.live != 0 {
+                scratch.batches.push((entry.draw, *batch));
+            }
+        }
+    });
     scratch.batches.len() > before
 }
 
@@ -136,25 +143,31 @@ fn merge<const SAMPLES: usize>(
     nearness: &[[Stored<f32>; SAMPLES]],
     tile: &mut Tile<SAMPLES>,
 ) {
-    let (state, topology) = (&context.draws[draw as usize].state, context.draws[draw as usize].mesh.topology);
+    let Draw { state, mesh, .. } = &context.draws[draw as usize];
+    let blends = state.blend == Blend::Alpha;
     vectorized!(simd => {
         for ((&block, colour), nearness) in jobs.blocks.iter().zip(&jobs.colours).zip(nearness) {
             let (alpha, colour) = (colour.load(simd) >> 24, colour.load(simd) | 0xff00_0000);
             let kept = is_kept(state, context.origin, block, alpha);
-            let samples = tile.depths.block(block).iter_mut().zip(tile.colours.block(block));
-            for ((depths, colours), nearness) in samples.zip(nearness) {
-                let (depth, behind, nearness) = (depths.load(simd), colours.load(simd), nearness.load(simd));
-                let covered = kept & nearness.simd_gt(0.0);
-                let won = if state.depth_test { covered & nearness.simd_gt(depth) } else { covered };
-                let blends = state.blend == Blend::Alpha;
-                colours.store(won.select(if blends { mix_packed(behind, colour, alpha + (alpha >> 7)) } else { colour }, behind));
-                if state.depth_write {
-                    depths.store(won.select(nearness, depth));
+            for (sample, nearness) in nearness.iter().enumerate() {
+                let (depth, nearness) = (tile.depths.block(block)[sample].load(simd), nearness.load(simd));
+                let to_beat = if state.depth_test { depth } else { Float::splat(simd, 0.0) };
+                let won = kept & nearness.simd_gt(to_beat);
+
+                let colours = &mut tile.colours.block(block)[sample];
+                let behind = colours.load(simd);
+                let merged = if blends { mix_packed(behind, colour, alpha + (alpha >> 7)) } else { colour };
+                colours.store(won.select(merged, behind));
+                if state.depth_write && blends && state.depth_test {
+                    let later = &mut tile.blended_depths.block(block)[sample];
+                    later.store(won.select(nearness, depth).max(later.load(simd)));
+                } else if state.depth_write {
+                    tile.depths.block(block)[sample].store(won.select(nearness, depth));
                 }
                 if let Some(probe) = context.probe {
                     for lane in lanes_of(nearness.simd_gt(0.0)) {
-                        let source = source_of(topology);
-                        let fragment = Fragment { source, colour: Colour(colour[lane]), nearness: nearness[lane], won: won.test(lane) };
+                        let (colour, nearness, won) = (Colour(colour[lane]), nearness[lane], won.test(lane));
+                        let fragment = Fragment { source: source_of(mesh.topology), colour, nearness, won };
                         report(context, probe, block, lane, fragment);
                     }
                 }

@@ -3,11 +3,12 @@
 use super::interpolate::{POSITION_FLOATS, Primitives, Weights};
 use super::shader::{MAX_VARYINGS, Varyings};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Mask, Vec2};
+use crate::lanes::{Float, IntoLanes, Mask, Vec2};
 
 /// Sixteen pixels, as a pixel stage receives them. Only what a shader asks for is computed.
 pub struct Pixel<'a, S: Simd, V> {
-    /// What the vertex stage returned, interpolated.
+    /// What the vertex stage returned, interpolated. Along an edge, some lanes lie outside the triangle,
+    /// and their values run on past the corners'.
     pub varyings: V,
     /// The pixel's centre, from the frame's top left corner.
     pub position: Vec2<S>,
@@ -29,10 +30,17 @@ impl<'a, S: Simd, V: Varyings<S>> Pixel<'a, S, V> {
         Self { varyings, position, primitives, weights, mirrored }
     }
 
-    /// The instruction set, for making lanes out of plain numbers.
+    /// An `f32` or a glam vector, in every lane.
     #[inline(always)]
-    pub fn simd(&self) -> S {
-        self.position.x.simd
+    pub fn splat<T: IntoLanes<S>>(&self, value: T) -> T::Lanes {
+        value.into_lanes(self.simd())
+    }
+
+    /// The varyings at a nearby point that is surely within the triangle.
+    #[inline(always)]
+    pub fn varyings_inside(&self) -> V {
+        let weights = self.weights().max(0.0);
+        combine(self.primitives, weights / (weights.x + weights.y).max(1.0), true)
     }
 
     /// Whether the triangle shows its front. Lines and points always do.
@@ -69,6 +77,11 @@ impl<'a, S: Simd, V: Varyings<S>> Pixel<'a, S, V> {
         let scale = self.inverse_total();
         let to_first = (1.0 - weights.x - weights.y) / ((total - second - third) * scale).length();
         (weights.x / (second * scale).length()).min(weights.y / (third * scale).length()).min(to_first).abs()
+    }
+
+    #[inline(always)]
+    fn simd(&self) -> S {
+        self.position.x.simd
     }
 
     #[inline(always)]

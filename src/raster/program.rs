@@ -2,7 +2,7 @@
 
 use super::cluster::{Cluster, MAX_GROUPS};
 use super::interpolate::{Corners, GROUP, Interpolator, Layout, MAX_ROWS, POSITION_FLOATS, rows_for};
-use super::mesh::{Mesh, Topology};
+use super::mesh::{Mesh, Topology, Vertex};
 use super::pixel::Pixel;
 use super::shader::{MAX_VARYINGS, Shader, Varyings};
 use super::tile::{Block, block_pixels};
@@ -53,6 +53,9 @@ pub(super) trait Program: Sync {
     /// How many rows [`corners`](Self::corners) writes for each vertex.
     fn rows(&self) -> usize;
 
+    /// Whether the vertex stage gives the same `w` wherever a vertex is.
+    fn is_parallel(&self) -> bool;
+
     /// Runs the vertex stage for its positions alone.
     fn positions(&self, mesh: &Mesh, cluster: &Cluster, positions: &mut ClipPositions);
 
@@ -80,6 +83,13 @@ pub(super) trait Program: Sync {
 impl<T: Shader> Program for T {
     fn rows(&self) -> usize {
         rows_for(vectorized!(simd => floats_of(self, simd)))
+    }
+
+    fn is_parallel(&self) -> bool {
+        vectorized!(simd => {
+            let w = self.vertex(Vertex::scattered(simd)).0.w;
+            w.simd_eq(w[0]).all_true()
+        })
     }
 
     fn positions(&self, mesh: &Mesh, cluster: &Cluster, positions: &mut ClipPositions) {
@@ -137,7 +147,8 @@ impl<T: Shader> Program for T {
                         continue;
                     }
                     let position = block_pixels(simd, block) + (corners.origin + 0.5);
-                    colours[job].store(pack(self.pixel(&Pixel::new(interpolator.block(index), position, mirrored))));
+                    let pixel = Pixel::new(interpolator.block(index), position, mirrored);
+                    colours[job].store(pack(self.pixel(&pixel)));
                 }
             }
         });

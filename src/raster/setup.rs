@@ -107,8 +107,7 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
             let normal = [((y[from] - y[to]) ^ flip) - flip, ((x[to] - x[from]) ^ flip) - flip];
             let to_box = [(left << SUBPIXEL_BITS) - x[from], (top << SUBPIXEL_BITS) - y[from]];
             let at_box = self.edges[from].set_up(normal, to_box);
-            depth = depth
-                + Vec3::new(at_box, float(normal[0]), float(normal[1])) * (opposite.nearness - farthest);
+            depth += Vec3::new(at_box, float(normal[0]), float(normal[1])) * (opposite.nearness - farthest);
             self.corners[from] = [Stored(x[from].to_array()), Stored(y[from].to_array())];
         }
         self.depth[0].store(depth.x * per_area + farthest);

@@ -86,13 +86,18 @@ impl Area {
 pub(super) struct Plane<T, const SAMPLES: usize>(Box<[[Stored<T>; SAMPLES]; BLOCKS]>);
 
 impl<T: Pod, const SAMPLES: usize> Plane<T, SAMPLES> {
-    fn new(value: T) -> Self {
+    pub fn new(value: T) -> Self {
         Self(Box::new([[Stored::splat(value); SAMPLES]; BLOCKS]))
     }
 
     #[inline(always)]
     pub fn block(&mut self, block: Block) -> &mut [Stored<T>; SAMPLES] {
         &mut self.0[usize::from(block)]
+    }
+
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.copy_from_slice(&other.0[..]);
     }
 
     #[inline(always)]
@@ -146,12 +151,19 @@ pub(super) struct Tile<const SAMPLES: usize> {
     /// Which primitive each sample is waiting to be shaded by. Shading resets it.
     pub ids: Plane<u32, SAMPLES>,
     pub colours: Plane<u32, SAMPLES>,
+    /// What `depths` becomes after a run of blended draws, which must not hide one another.
+    pub blended_depths: Plane<f32, SAMPLES>,
 }
 
 impl<const SAMPLES: usize> Default for Tile<SAMPLES> {
     fn default() -> Self {
         const { assert!(BLOCK * BLOCK == LANES && BLOCKS == Block::MAX as usize + 1) };
-        Self { depths: Plane::new(0.0), ids: Plane::new(id::SHADED), colours: Plane::new(0) }
+        Self {
+            depths: Plane::new(0.0),
+            ids: Plane::new(id::SHADED),
+            colours: Plane::new(0),
+            blended_depths: Plane::new(0.0),
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct Viewport {
     centre: glam::Vec2,
     /// The guard band's edges, as `x / w` and `y / w`.
     pub guard: glam::Vec2,
-    depth: DepthScale,
+    pub depth: DepthScale,
 }
 
 impl Viewport {
@@ -55,10 +55,7 @@ impl Viewport {
         ScreenPoint {
             x: (clip.x * inverse_w * self.scale.x).round_ties_even() + self.centre.x,
             y: (clip.y * inverse_w * self.scale.y).round_ties_even() + self.centre.y,
-            nearness: match self.depth {
-                DepthScale::Perspective => inverse_w,
-                DepthScale::Parallel { near, far } => (1.0 - clip.z * inverse_w) * (far - near),
-            },
+            nearness: self.depth.nearness(clip.z, inverse_w),
         }
     }
 

@@ -7,8 +7,8 @@ use super::doors::Doors;
 use super::solid::{Hit, Solid};
 use super::{Block, Player, Shape, Sprite, Tile, TileId};
 use crate::frame::{Colour, Fog};
+use crate::raycast::atlas::{Atlas, Slot};
 use crate::texture::Texture;
-use crate::texture::atlas::{Atlas, Slot};
 
 /// What shows where a ray meets nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,6 +12,7 @@
 //! the walls. Positions are in cells: `x` is the column, `y` the row, and the eye is 0.5 high.
 
 pub(crate) mod art;
+pub(crate) mod atlas;
 mod dda;
 mod doors;
 mod draw;

@@ -55,7 +55,7 @@ impl Shot {
     /// A pass that clears the frame and obeys this shot.
     pub fn pass(&self, depth: DepthScale) -> Pass {
         let Self { samples, fill, limit, .. } = *self;
-        Pass { clear: Some(self.background), depth, samples, fill, limit, ..Pass::default() }
+        Pass { clear: Some(self.background), depth: Some(depth), samples, fill, limit, ..Pass::default() }
     }
 
     /// The stock shader's style for this shot.

@@ -4,7 +4,11 @@ use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Cube, Donut, Pyramids, Raycaster, Scene, Subject, Up, Viewer};
+use super::cube::Cube;
+use super::donut::Donut;
+use super::pyramids::Pyramids;
+use super::viewer::{Subject, Up, Viewer};
+use super::{Raycaster, Scene};
 use crate::import::{self, Format, LevelFile, Loaded, Progress};
 use crate::model::{Material, Model};
 
@@ -61,21 +65,26 @@ impl Document {
     }
 
     /// Takes the place of what `scene` shows. A new version of the same file keeps the viewpoint.
-    pub fn replace_in(self, scene: &mut Box<dyn Scene>, is_same_file: bool, seed: u64) {
+    pub fn replace_in(
+        self,
+        scene: &mut Box<dyn Scene>,
+        is_same_file: bool,
+        seed: u64,
+    ) -> Result<(), &'static str> {
         let shown: &mut dyn Any = scene.as_mut();
         match self {
             Self::Model(subject) if let Some(viewer) = shown.downcast_mut::<Viewer>() => {
                 if is_same_file {
-                    viewer.reload(*subject)
-                } else {
-                    viewer.show(*subject)
+                    return viewer.reload(*subject);
                 }
+                viewer.show(*subject);
             }
             Self::Level(level) if is_same_file && let Some(raycaster) = shown.downcast_mut::<Raycaster>() => {
                 raycaster.replace_level(*level)
             }
             document => *scene = document.into_scene(seed),
         }
+        Ok(())
     }
 }
 

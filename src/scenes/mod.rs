@@ -14,15 +14,11 @@ mod setting;
 mod viewer;
 
 pub use canvas::{Canvas, Shot};
-pub use cube::Cube;
-pub use donut::Donut;
 pub use input::Input;
 pub use orbit::{Orbit, Viewpoint};
-pub use pyramids::Pyramids;
 pub use raycaster::Raycaster;
 pub(crate) use setting::choice;
 pub use setting::{Choice, Setting, Value};
-pub use viewer::{Subject, Up, Viewer};
 
 use glam::Vec2;
 

@@ -29,6 +29,8 @@ pub struct Orbit {
     subject: Outline,
     world_from_file: DAffine3,
     aspect: f32,
+    /// After a flight, turning looks around from the eye, until the wheel or a reset.
+    has_flown: bool,
 }
 
 impl Orbit {
@@ -40,6 +42,7 @@ impl Orbit {
             subject,
             world_from_file: DAffine3::IDENTITY,
             aspect: 1.0,
+            has_flown: false,
         }
     }
 
@@ -84,6 +87,7 @@ impl Orbit {
 
     /// Drags and arrows orbit, the right button pans, the wheel zooms, and WASD flies.
     pub fn update(&mut self, input: &Input, dt: f32) {
+        self.has_flown = (self.has_flown || input.walk != Vec2::ZERO) && !input.reset && input.zoom == 0.0;
         if input.reset {
             (self.viewpoint.eye, self.viewpoint.target) = (None, None);
         }
@@ -95,16 +99,18 @@ impl Orbit {
         let (back, distance) = (back.as_vec3(), distance as f32);
         let size = if size > 0.0 { size } else { distance };
 
-        let turn = input.drag * Vec2::new(-4.0, 4.0) + input.look * 1.8 * dt;
+        let turn =
+            input.drag * Vec2::new(-4.0, 4.0) + input.look * dt * if self.has_flown { -1.4 } else { 1.8 };
         let heading = back.x.atan2(back.z) + turn.x;
         let elevation = (back.y.clamp(-1.0, 1.0).asin() + turn.y).clamp(0.001 - FRAC_PI_2, FRAC_PI_2 - 0.001);
         let facing = Quat::from_rotation_y(heading) * Quat::from_rotation_x(-elevation);
 
         let frame_height = 2.0 * distance * (camera.fov.to_radians() / 2.0).tan();
-        let stride = distance.clamp(size * 0.02, size) * dt * if input.run { 2.0 } else { 0.6 };
+        let stride = distance.clamp(size * 0.2, size) * dt * if input.run { 1.6 } else { 0.45 };
         let slide = Vec3::new(-input.pan.x, input.pan.y, 0.0) * frame_height;
         let flight = Vec3::new(input.walk.x, 0.0, -input.walk.y).normalize_or_zero() * stride;
-        let target = camera.target + facing * (slide + flight) + Vec3::Y * input.rise * stride;
+        let pivoted = if self.has_flown { camera.eye - facing * Vec3::Z * distance } else { camera.target };
+        let target = pivoted + facing * (slide + flight) + Vec3::Y * input.rise * stride;
 
         // Any closer, and f32 could not tell the eye from the target.
         let closest = size.max(target.abs().max_element()) * 1e-4;

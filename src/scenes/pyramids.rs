@@ -10,7 +10,7 @@ use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
 use crate::frame::Colour;
 use crate::lanes::{self, Simd, saturate};
 use crate::model::{Bounds, DrawList, DrawMode, Material, Model, Node, Outline, Part, View, shapes};
-use crate::raster::{Draw, Geometry, Mesh, Pixel, Shader, Vertex};
+use crate::raster::{Cull, Draw, Geometry, Mesh, Pixel, Samples, Shader, Vertex};
 
 const COLOURS: [Colour; 2] = [Colour::hex(0xffb838), Colour::hex(0x38c0f0)];
 /// Nothing gets farther than this from the middle.
@@ -150,6 +150,9 @@ impl Scene for Pyramids {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
+        // Multisampling would blur the cracks, and the far faces would fill them.
+        let shot =
+            &if self.unshared { Shot { samples: Samples::One, cull: Cull::Back, ..*shot } } else { *shot };
         let view = self.orbit.view_of(
             Bounds { min: Vec3::splat(-REACH), max: Vec3::splat(REACH) },
             &canvas.frame,

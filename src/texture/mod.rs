@@ -4,8 +4,6 @@
 //! two levels whose texels are nearest to a pixel in size, blends four texels in each, and blends
 //! the two results: *trilinear* filtering.
 
-#[cfg(feature = "import")]
-pub(crate) mod atlas;
 mod depth;
 mod mipmap;
 mod sample;
@@ -74,14 +72,14 @@ impl Texture {
         Self { layout, size: glam::Vec2::new(width as f32, height as f32), texels, wrap, opacity }
     }
 
-    /// A repeating texture from red, green, blue and straight alpha, top row first.
+    /// A texture from red, green, blue and straight alpha, top row first.
     ///
     /// # Panics
     /// As [`from_fn`](Self::from_fn), or if there are not four bytes for each texel.
-    pub fn from_rgba8(width: usize, height: usize, bytes: &[u8]) -> Self {
+    pub fn from_rgba8(width: usize, height: usize, wrap: [Wrap; 2], bytes: &[u8]) -> Self {
         assert_eq!(bytes.len(), 4 * width * height, "a texel is four bytes");
         let texels = bytes.as_chunks().0;
-        Self::from_fn(width, height, [Wrap::Repeat; 2], |x, y| Colour::from_rgba8(texels[y * width + x]))
+        Self::from_fn(width, height, wrap, |x, y| Colour::from_rgba8(texels[y * width + x]))
     }
 
     /// The width and height in texels.

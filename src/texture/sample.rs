@@ -3,7 +3,7 @@
 use super::mipmap::GAP;
 use super::{Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Mixture, Share, Squares, Vec2, Vec4, saturate, share};
+use crate::lanes::{Float, Int, Mixture, Share, Squares, Vec2, Vec4, saturate, share, vectorized};
 
 impl Texture {
     /// The colour at `uv`, with straight alpha. `ddx` and `ddy` say how far `uv` moves from one pixel
@@ -18,8 +18,16 @@ impl Texture {
 
     /// The colour at `uv` in mip level `level`, with straight alpha. Level 0 is the full size.
     #[inline(always)]
-    pub fn sample_level<S: Simd>(&self, uv: Vec2<S>, level: Float<S>) -> Vec4<S> {
-        self.straight(self.mixture(uv, (level * 256.0).to_int()))
+    pub fn sample_level<S: Simd>(&self, uv: Vec2<S>, level: impl SimdInto<Float<S>, S>) -> Vec4<S> {
+        self.straight(self.mixture(uv, (level.simd_into(uv.x.simd) * 256.0).to_int()))
+    }
+
+    /// The colour at one `uv`, at full size: for a [`PerPixel`](crate::PerPixel) closure.
+    pub fn at(&self, uv: glam::Vec2) -> glam::Vec4 {
+        vectorized!(simd => {
+            let colour = self.sample_level(Vec2::splat(simd, uv), 0.0);
+            glam::Vec4::new(colour.x[0], colour.y[0], colour.z[0], colour.w[0])
+        })
     }
 
     #[inline(always)]
@@ -111,7 +119,6 @@ fn wrapped<S: Simd>(t: Float<S>, wrap: Wrap) -> Float<S> {
 mod tests {
     use super::*;
     use crate::frame::Colour;
-    use crate::lanes::vectorized;
 
     fn red_at(texture: &Texture, u: f32, v: f32, level: f32) -> u32 {
         let uv = glam::Vec2::new(u, v);

@@ -16,21 +16,27 @@ pub fn cells(frame: &Frame, lettering: Lettering, background: Colour) -> Cells {
         for (column, cell) in cells.iter_mut().enumerate() {
             let [upper, lower] = [0, 1].map(|half| (2 * row + half) * columns + column);
             let colour = (Colour(frame.colours()[upper]).rgb() + Colour(frame.colours()[lower]).rgb()) / 2.0;
-            let nearness = frame.depths()[upper].max(frame.depths()[lower]);
+            let [above, below, beside] =
+                [upper, lower, upper + usize::from(column + 1 < columns)].map(|index| frame.depths()[index]);
+            let (nearness, is_level) =
+                (above.max(below), (above - beside).abs() < 0.2 * (above - below).abs());
             if nearness > 0.0 || frame.colours()[upper] != background.0 {
-                *cell = letter(colour, frame.depth_scale.distance(nearness), lettering);
+                *cell = letter(colour, frame.depth_scale.distance(nearness), is_level, lettering);
             }
         }
     });
     Cells { columns, cells }
 }
 
-fn letter(colour: Vec3, distance: f32, lettering: Lettering) -> Cell {
+/// `is_level` says that the surface recedes only up or down the picture, as floors and ceilings do.
+fn letter(colour: Vec3, distance: f32, is_level: bool, lettering: Lettering) -> Cell {
     let pick = |ramp: &[char], t: f32| ramp[((t * ramp.len() as f32) as usize).min(ramp.len() - 1)];
     let strongest = colour.max_element();
     match lettering {
         Lettering::Distance(farthest) if distance.is_finite() => {
-            Cell { glyph: pick(BY_NEARNESS, distance / farthest), colour: Colour::from_rgb(colour) }
+            // Walls would be lost among floors as dense as themselves.
+            let ramp = if is_level { &BY_NEARNESS[BY_NEARNESS.len() - 3..] } else { BY_NEARNESS };
+            Cell { glyph: pick(ramp, distance / farthest), colour: Colour::from_rgb(colour) }
         }
         // Only what stands out from a night sky, such as a star, gets a character.
         _ if distance.is_infinite() && strongest < 0.25 => Cell::EMPTY,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Legend;
 use crate::frame::{Colour, DepthScale, Frame};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Vec3, log2, mix, pack, saturate, store_some, vectorized};
+use crate::lanes::{Bits, Float, LANES, log2, mix, pack, saturate, store_some, vectorized};
 
 /// From the farthest to the nearest, growing evenly lighter.
 const STOPS: [Colour; 3] = [Colour::hex(0x231a5e), Colour::hex(0x2aa198), Colour::hex(0xfffbd0)];
@@ -63,12 +63,10 @@ impl Closeness {
 
 #[inline(always)]
 fn ramp<S: Simd>(t: Float<S>) -> Bits<S> {
-    let (far, middle, near) = (
-        Vec3::splat(t.simd, STOPS[0].rgb()),
-        Vec3::splat(t.simd, STOPS[1].rgb()),
-        Vec3::splat(t.simd, STOPS[2].rgb()),
-    );
-    pack(mix(mix(far, middle, saturate(t * 2.0)), near, saturate(t * 2.0 - 1.0)).extend(1.0))
+    let [far, middle, near] = STOPS;
+    pack(
+        mix(mix(far.rgb(), middle.rgb(), saturate(t * 2.0)), near.rgb(), saturate(t * 2.0 - 1.0)).extend(1.0),
+    )
 }
 
 /// The least and greatest nearness of the pixels that are not empty.

@@ -95,7 +95,7 @@ fn look(model: &Model, point: Vec2, mode: DrawMode) -> Colour {
     let mut list = DrawList::new(view);
     list.add(model, Mat4::IDENTITY, &Style { mode, ..Style::default() });
     let mut frame = Frame::new(9, 9);
-    let pass = Pass { clear: Some(Colour::TRANSPARENT), depth: view.depth, ..Pass::default() };
+    let pass = Pass { clear: Some(Colour::TRANSPARENT), ..Pass::default() };
     Renderer::new().render(&mut frame, &pass, &list.draws());
     frame.pixel(4, 4).unwrap().0
 }

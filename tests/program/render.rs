@@ -116,3 +116,35 @@ fn the_man_page_and_completions_know_the_options() {
         assert!(text.contains("turntable") && text.contains("msaa"), "{command}");
     }
 }
+
+#[test]
+fn every_view_has_its_own_text() {
+    let folder = Folder::new();
+    for scene in ["donut", "raycaster"] {
+        let text = |view: &&str| folder.run(&format!("render {scene} --view {view} --format txt -o -"));
+        assert_eq!(VIEWS[..6].iter().map(text).collect::<std::collections::HashSet<_>>().len(), 6, "{scene}");
+    }
+}
+
+#[test]
+fn files_typed_in_other_ways_give_the_same_picture() {
+    let folder = Folder::new();
+    let picture = |name: &str, text: &str| {
+        folder.write(name, text);
+        decode(&folder.command(&format!("render {name} --size 96x64 -o -")).output().unwrap().stdout)
+    };
+    let grid = "11111\n1E0D1\n11111\n";
+    assert!(picture("a.txt", grid) == picture("a.txt", "1 1 1 1 1\n1 E 0 D 1\n1 1 1 1 1\n"));
+    assert!(
+        picture("a.cub", &format!("F 200,9,9\n{grid}"))
+            == picture("a.cub", &format!("F 200,9,9 # red\n{grid}"))
+    );
+    let roof = |last: &str| format!("s 1\nv -1 0 0\nv 0 .4 1\nv 0 .4 -1\nv 1 0 0\nf 1 2 3\nf {last}\n");
+    assert!(difference(&picture("a.obj", &roof("2 4 3")), &picture("a.obj", &roof("3 4 2"))) < 0.002);
+    let painted = format!("mtllib a.mtl\nusemtl a\n{TRIANGLE}");
+    let [solid, clear] = ["1", "0"].map(|alpha| {
+        folder.write("a.mtl", &format!("newmtl a\nd {alpha}\n"));
+        picture("a.obj", &painted)
+    });
+    assert!(solid == clear);
+}

@@ -153,8 +153,10 @@ fn a_watched_model_reloads_and_survives_a_broken_save_and_its_removal() {
     let first = terminal.picture();
     folder.write("a.obj", "");
     terminal.wait_for("empty");
+    folder.write("a.obj", TRIANGLE.split('f').next().unwrap());
+    terminal.wait_for("no faces");
     std::fs::remove_file(folder.path("a.obj")).unwrap();
-    eventually("the removal was noticed", || !terminal.screen().contents().contains("empty"));
+    terminal.wait_for("no such file");
     assert!(terminal.picture() == first);
     folder.write("a.obj", &TRIANGLE.replace('2', "1").replace("f 1 1", "f 1 2"));
     terminal.wait_for("Reloaded a.obj");

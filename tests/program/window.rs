@@ -9,8 +9,10 @@ use crate::support::*;
 use crate::x11::*;
 
 /// The middle of the first slider's row, and of its number.
-const FIRST_SLIDER: (i16, i16) = (130, 142);
+const FIRST_SLIDER: (i16, i16) = (130, 163);
 const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
+/// The list of views, in the viewer.
+const VIEW_LIST: (i16, i16) = (150, 291);
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -46,6 +48,24 @@ fn a_slider_changes_the_donut_and_only_a_text_field_takes_the_number_keys() {
     desktop.drag(FIRST_SLIDER, FIRST_SLIDER);
     desktop.tap('2');
     eventually("the key reached the scenes", || desktop.title() == "zview - cube");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_list_covers_the_panel_and_escape_closes_it_without_quitting() {
+    let mut desktop = Desktop::open(&Folder::new(), "viewer");
+    let below_list = |desktop: &Desktop| {
+        image::imageops::crop_imm(&desktop.picture(), 112, VIEW_LIST.1 as u32 + 16, 90, 120).to_image()
+    };
+    let shows_sliders = |desktop: &Desktop| {
+        below_list(desktop).rows().skip(45).flatten().any(|pixel| pixel.0 == [0, 92, 128, 255])
+    };
+    assert!(shows_sliders(&desktop));
+    desktop.drag(VIEW_LIST, VIEW_LIST);
+    eventually("the list hid the sliders", || !shows_sliders(&desktop));
+    desktop.tap(ESCAPE);
+    eventually("the sliders came back", || shows_sliders(&desktop));
+    assert_eq!(desktop.program.0.try_wait().unwrap(), None);
 }
 
 #[test]

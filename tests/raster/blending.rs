@@ -27,6 +27,19 @@ fn see_through_layers_are_sorted_and_hidden_by_opaque_ones() {
 }
 
 #[test]
+fn a_see_through_layer_never_erases_another_and_the_nearest_depth_is_kept() {
+    // The slanted pane's middle is the nearer, so it is drawn last, but here it lies behind the label.
+    let pane =
+        Mesh::new(&triangles(&[[0.0, 0.0, 60.0], [0.0, 99.0, 1.0], [99.0, 0.0, 1.0]], [0, 0, 255, 128]));
+    let (label, glass) =
+        (rectangle(WHOLE, 50.0, [255, 0, 0, 128]), State { blend: Blend::Alpha, ..State::default() });
+    let frame = picture(flat_pass(), &[(&pane, &glass), (&label, &glass)]);
+    let [red, _, blue, _] = colour_at(&frame, 1, 1);
+    assert!(red >= 64 && blue >= 64);
+    assert_eq!(frame.pixel(1, 1).unwrap().1.round(), 50.0);
+}
+
+#[test]
 fn a_cut_out_leaves_no_colour_or_depth_in_its_holes() {
     let state = State { blend: Blend::CutOut(0.5), ..State::default() };
     let [hole, leaf] = [120, 135]
@@ -49,6 +62,14 @@ fn without_the_depth_test_the_last_drawn_wins() {
     assert_eq!(winner(State::default()), RED);
     assert_eq!(winner(State { depth_test: false, ..State::default() }), BLUE);
     assert_eq!(winner(State { depth_write: false, ..State::default() }), BLUE);
+}
+
+#[test]
+fn the_default_pass_tests_depth_under_a_parallel_projection_too() {
+    let (near, far, state) = (rectangle(WHOLE, 10.0, RED), rectangle(WHOLE, 90.0, BLUE), State::default());
+    for [first, second] in [[&near, &far], [&far, &near]] {
+        assert_eq!(colour_at(&picture(Pass::default(), &[(first, &state), (second, &state)]), 3, 3), RED);
+    }
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use proptest::prelude::*;
 use zview::glam::{Quat, Vec3};
-use zview::{Camera, Cull, Draw, Fill, Frame, Geometry, Mesh, Pass, Samples, State, Topology, shapes};
+use zview::{
+    Blend, Camera, Colour, Cull, Draw, Fill, Frame, Geometry, Mesh, Pass, Samples, State, Topology, shapes,
+};
 
 use crate::support::*;
 
@@ -122,6 +124,29 @@ proptest! {
             let pass = Pass { skip_hidden, samples, ..Pass::default() };
             drawn(Frame::new(150, 100), &pass, &[Draw::new(&mesh, &Plain(view.clip_from_world()))])
         });
+        prop_assert!(with.colours() == without.colours() && with.depths() == without.depths());
+    }
+
+    #[test]
+    fn nor_does_it_for_any_mix_of_draws(
+        layers in prop::collection::vec((soup(), 0..3usize, 0..4usize, any::<[bool; 3]>()), 1..5),
+        (samples, clears) in (samples(), any::<bool>()),
+    ) {
+        let mut frame = Frame::new(150, 100);
+        (0..150 * 50).for_each(|index| _ = frame.set_pixel(index % 150, index / 150, Colour::WHITE, 60.0));
+        let (shader, mut meshes, mut states) = (Plain::in_pixels(&frame), Vec::new(), Vec::new());
+        for (soup, topology, blend, [depth_test, depth_write, has_scissor]) in layers {
+            let topology = [Topology::Triangles, Topology::Lines, Topology::Points][topology];
+            let blend = [Blend::Opaque, Blend::Opaque, Blend::CutOut(0.5), Blend::Alpha][blend];
+            let colours = soup.colours.iter().map(|&[r, g, b, _]| [r, g, b, g]).collect();
+            meshes.push(Mesh::new(&Geometry { topology, colours, ..soup }));
+            let scissor = has_scissor.then_some([9..99, 30..70]);
+            states.push(State { blend, depth_test, depth_write, scissor, thickness: 5.0, ..State::default() });
+        }
+        let draws: Vec<_> = meshes.iter().zip(states).map(|(mesh, s)| Draw::new(mesh, &shader).with(s)).collect();
+        let pass = Pass { samples, clear: clears.then_some(Colour::BLACK), ..flat_pass() };
+        let [with, without] =
+            [true, false].map(|skip_hidden| drawn(frame.clone(), &Pass { skip_hidden, ..pass }, &draws));
         prop_assert!(with.colours() == without.colours() && with.depths() == without.depths());
     }
 

@@ -64,6 +64,15 @@ fn a_closure_sees_the_surface_point_of_each_pixel() {
     assert_close(colour_at(&frame, 90, 75), Point::new(distance * 40.5 / 50.0, 1.0, distance) / 5.0);
 }
 
+#[test]
+fn a_closure_is_never_asked_about_a_point_off_the_surface() {
+    let shader = PerPixel::new(projection(), |surface| {
+        assert!(surface.uv.min_element() > -1e-5 && surface.uv.max_element() < 1.00001, "{}", surface.uv);
+        glam::Vec4::ONE
+    });
+    assert!(covered(&drawn(Frame::new(97, 97), &Pass::default(), &[Draw::new(&floor(), &shader)])) > 1000);
+}
+
 fn stock_picture(part: Part, eye: Point) -> Frame {
     let model = Model::new(vec![part]);
     let mut list = DrawList::new(Camera::new(eye, Point::ZERO).view(1.0, model.bounds()));

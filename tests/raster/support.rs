@@ -42,7 +42,7 @@ impl Shader for Plain {
 
 /// The pass that goes with [`Plain::in_pixels`].
 pub fn flat_pass() -> Pass {
-    Pass { depth: DepthScale::Parallel { near: 0.0, far: 100.0 }, ..Pass::default() }
+    Pass { depth: Some(DepthScale::Parallel { near: 0.0, far: 100.0 }), ..Pass::default() }
 }
 
 pub fn triangles(corners: &[[f32; 3]], colour: [u8; 4]) -> Geometry {

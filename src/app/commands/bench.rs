@@ -21,7 +21,7 @@ pub fn bench(args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
     if let Some(place) = args.place {
         return bench_in(place, args, own_scene);
     }
-    let mut job = Job::new(&args.what, &args.common, paths, own_scene)?;
+    let mut job = Job::new(&args.what, &args.common, paths, None, own_scene)?;
     let times = time_frames(args.frames, |turn| job.draw(turn));
     job.save(paths)?;
     report(args, times, None, job.size)

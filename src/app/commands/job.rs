@@ -30,9 +30,10 @@ impl Job {
         what: &Path,
         common: &Common,
         [output, depth]: [Option<&Path>; 2],
+        format: Option<Format>,
         own_scene: Option<Box<dyn Scene>>,
     ) -> Result<Self> {
-        let format = output.map_or(Ok(Format::Png), Format::of)?;
+        let format = format.map_or_else(|| output.map_or(Ok(Format::Png), Format::of), Ok)?;
         if let Some(depth) =
             depth.filter(|path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pfm")))
         {

@@ -10,6 +10,33 @@ use crate::app::failure::{Result, print};
 use crate::app::studio::Controls;
 use crate::scenes::{Scene, Setting};
 
+const MANUAL_OPENING: &str = r".SH SYNOPSIS
+.nf
+\fBzview\fR [\fIOPTIONS\fR] [\fIWHAT\fR...]
+\fBzview render\fR [\fIOPTIONS\fR] \fIWHAT\fR \fB\-o\fR \fIFILE\fR
+\fBzview bench\fR [\fIOPTIONS\fR] \fIWHAT\fR
+\fBzview info\fR [\fB\-\-json\fR] \fIFILE\fR
+\fBzview settings\fR \fIWHAT\fR
+.fi
+.SH DESCRIPTION
+zview draws demos, 3D models and raycaster levels without a GPU. It opens a window, or uses the terminal
+where there is no display. In either, 1 to 6 switch scenes, H lists the other keys, and Esc quits.
+";
+
+const MANUAL_CLOSING: &str = r".SH ENVIRONMENT
+.TP
+.B ZVIEW_SIMD
+Caps the instruction set: avx512, avx2, sse4.2 or sse2.
+.TP
+.B COLORTERM
+If it is truecolor, the terminal gets 24-bit colour rather than 256 shades.
+.TP
+.B NO_COLOR
+If it is set, the terminal gets plain characters.
+.SH EXIT STATUS
+0 when done, 1 for a bad file or environment, 2 for bad usage, and 130 after a signal.
+";
+
 pub fn settings(what: &Path, own_scene: Option<Box<dyn Scene>>) -> Result {
     let (mut scene, _) = job::open(what, &Common { seed: 1, ..Common::default() }, own_scene)?;
     let table = |settings: Vec<Setting>| -> String {
@@ -38,7 +65,7 @@ pub fn manual() -> Result {
         let whole = clap_mangen::Man::new(command.clone());
         whole.render_title(page)?;
         whole.render_name_section(page)?;
-        whole.render_synopsis_section(page)?;
+        page.extend(MANUAL_OPENING.bytes());
         whole.render_options_section(page)?;
         for subcommand in command.get_subcommands() {
             // The drawing options are listed once, above.
@@ -60,6 +87,7 @@ pub fn manual() -> Result {
                 .replace("Examples:\n", "")
                 .bytes(),
         );
+        page.extend(MANUAL_CLOSING.bytes());
         Ok(())
     };
     render(&mut page).expect("memory can be written");

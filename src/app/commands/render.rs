@@ -16,12 +16,15 @@ const MAX_GIF_FPS: f64 = 50.0;
 
 pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
     let paths = [args.output.as_deref(), args.depth.as_deref()];
-    if paths[0].is_some_and(|path| path == "-") && std::io::stdout().is_terminal() {
+    if paths[0].is_some_and(|path| path == "-")
+        && args.format != Some(Format::Text)
+        && std::io::stdout().is_terminal()
+    {
         return Err(Failure::usage(
             "-o - writes a PNG, which a terminal cannot show; redirect it or name a file",
         ));
     }
-    let mut job = Job::new(&args.what, &args.common, paths, own_scene)?;
+    let mut job = Job::new(&args.what, &args.common, paths, args.format, own_scene)?;
     let Some(frames) = args.frames else {
         job.draw(0.0);
         return job.save(paths);
@@ -65,8 +68,15 @@ pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
     gif.map_or(Ok(()), Gif::finish)
 }
 
-/// `spin.png` becomes `spin-0007.png`. Standard output takes one picture after another.
+/// `spin.png` becomes `spin-0007.png`, and `%02d.png` becomes `07.png`.
+/// Standard output takes one picture after another.
 fn numbered(path: &Path, index: u32, frames: u32) -> PathBuf {
+    if let Some((before, rest)) = path.file_name().and_then(|name| name.to_str()?.split_once('%'))
+        && let Some((width, after)) = rest.split_once('d')
+        && let Ok(width @ 0..=20) = format!("0{width}").parse::<usize>()
+    {
+        return path.with_file_name(format!("{before}{index:0width$}{after}"));
+    }
     let (Some(stem), Some(extension)) = (path.file_stem(), path.extension()) else { return path.into() };
     let mut name = stem.to_owned();
     name.push(format!("-{index:0digits$}.", digits = (frames - 1).to_string().len().max(4)));

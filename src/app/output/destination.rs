@@ -10,10 +10,14 @@ use tempfile::TempPath;
 
 use crate::app::failure::{Failure, Result};
 
-/// Set by Ctrl-C and SIGTERM, from the moment that it is first looked at.
+/// Set by Ctrl-C, SIGTERM and a lost connection, from the moment that it is first looked at.
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let flag = Arc::new(AtomicBool::new(false));
-    for &signal in signal_hook::consts::TERM_SIGNALS {
+    #[cfg(unix)]
+    let hang_up = Some(&signal_hook::consts::SIGHUP);
+    #[cfg(not(unix))]
+    let hang_up = None;
+    for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(hang_up) {
         // A second signal ends the program at once. Without handlers, the first does.
         signal_hook::flag::register_conditional_default(signal, flag.clone()).ok();
         signal_hook::flag::register(signal, flag.clone()).ok();

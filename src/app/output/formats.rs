@@ -10,27 +10,26 @@ use image::{ExtendedColorType, ImageEncoder, ImageError};
 use crate::app::failure::{Failure, Result};
 use crate::frame::Frame;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Png,
+    #[value(name = "jpg", alias = "jpeg")]
     Jpeg,
     Gif,
+    #[value(name = "txt")]
     Text,
 }
 
 impl Format {
     pub fn of(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            _ if path == "-" => Ok(Self::Png),
-            Some("png") => Ok(Self::Png),
-            Some("jpg" | "jpeg") => Ok(Self::Jpeg),
-            Some("gif") => Ok(Self::Gif),
-            Some("txt") => Ok(Self::Text),
-            _ => Err(Failure::usage(format!(
+        let extension =
+            if path == "-" { "png".into() } else { path.extension().unwrap_or_default().to_string_lossy() };
+        clap::ValueEnum::from_str(&extension, true).map_err(|_| {
+            Failure::usage(format!(
                 "cannot tell the format of {}; end it in .png, .jpg, .gif or .txt",
                 path.display()
-            ))),
-        }
+            ))
+        })
     }
 }
 

@@ -1,12 +1,12 @@
 //! Putting files into their scenes as they arrive.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::files::{Loading, Watch, neighbour};
 use super::slot::file_name;
 use super::{Note, Session};
-use crate::app::failure::Result;
+use crate::app::failure::{Failure, Result};
 use crate::app::options;
 use crate::import::Loaded;
 use crate::scenes::catalogue::{Document, scene_for};
@@ -52,20 +52,19 @@ impl Session {
             let Some(outcome) = slot.loading.as_ref().and_then(|loading| loading.outcome(patience)) else {
                 continue;
             };
-            let file = slot.loading.take().expect("it gave an outcome").path.clone();
-            match outcome {
-                Ok(loaded) => self.show(index, file, loaded),
-                Err(failure) if self.awaited == Some(index) && self.named_files.len() == 1 => {
-                    return Err(failure);
-                }
-                Err(failure) => {
-                    slot.trouble = Some(failure.message().into());
-                    self.notes.push(Note::Warning(failure.message().into()));
-                    if slot.shown.as_ref() != Some(&file) {
-                        self.watch(index, &[file]);
-                    }
-                }
+            let loading = slot.loading.take().expect("it gave an outcome");
+            let Err(failure) = outcome.and_then(|loaded| self.show(index, &loading, loaded)) else {
+                continue;
+            };
+            if self.awaited == Some(index) && self.named_files.len() == 1 {
+                return Err(failure);
             }
+            let slot = &mut self.slots[index];
+            if slot.shown.as_ref() != Some(&loading.path) {
+                slot.watch = Some(Watch::new(&loading, &[]));
+            }
+            (slot.trouble, self.notice) = (Some(failure.message().into()), None);
+            self.notes.push(Note::Warning(failure.message().into()));
         }
         let is_ready = |index: &mut usize| self.slots[*index].maker.is_none();
         let Some(index) = self.awaited.take_if(is_ready) else { return Ok(()) };
@@ -73,10 +72,12 @@ impl Session {
         options::apply(&self.common, self.slots[index].scene.as_mut(), &mut self.studio.controls)
     }
 
-    fn show(&mut self, index: usize, file: PathBuf, loaded: Loaded<Document>) {
-        let slot = &mut self.slots[index];
+    fn show(&mut self, index: usize, loading: &Loading, loaded: Loaded<Document>) -> Result {
+        let (slot, file) = (&mut self.slots[index], loading.path.clone());
         let is_same_file = slot.shown.as_ref() == Some(&file);
-        loaded.value.replace_in(&mut slot.scene, is_same_file, self.common.seed);
+        let replaced = loaded.value.replace_in(&mut slot.scene, is_same_file, self.common.seed);
+        replaced.map_err(|cause| Failure::fault(format!("{}: {cause}", file.display())))?;
+        slot.watch = Some(Watch::new(loading, &loaded.files));
         if !is_same_file {
             slot.welcome();
             if let Some(up) = &self.common.up {
@@ -91,15 +92,6 @@ impl Session {
             None => self.notice = None,
         }
         self.notes.extend(loaded.warnings.into_iter().map(Note::Warning));
-        self.watch(index, &loaded.files);
-    }
-
-    fn watch(&mut self, index: usize, files: &[PathBuf]) {
-        match Watch::new(files) {
-            Ok(watch) => self.slots[index].watch = Some(watch),
-            Err(error) => {
-                self.notes.push(Note::Warning(format!("the file will not reload when it is saved: {error}")))
-            }
-        }
+        Ok(())
     }
 }

@@ -3,20 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
-
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::time::{Duration, Instant, SystemTime};
 
 use crate::app::failure::{Failure, Result};
 use crate::import::{Loaded, Progress};
 use crate::scenes::catalogue::{Document, scene_for};
 
-/// Programs save in several steps, so a file is read only once it has been quiet this long.
-const SETTLING: Duration = Duration::from_millis(150);
+/// Programs save in several steps, so a file is read only once two looks in a row agree.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
 
 /// A file being read on threads of its own, so that frames never queue behind it.
 pub struct Loading {
     pub path: PathBuf,
+    stamp: Stamp,
     progress: Arc<Progress>,
     result: Receiver<Result<Loaded<Document>>>,
 }
@@ -25,6 +24,7 @@ impl Loading {
     pub fn start(path: &Path, texture: Option<&Path>) -> Self {
         let ((sender, result), progress) = (channel(), Arc::<Progress>::default());
         let (file, texture, reported) = (path.to_owned(), texture.map(Path::to_owned), progress.clone());
+        let stamp = stamp(path);
         let threads = rayon::current_num_threads();
         std::thread::spawn(move || {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
@@ -32,7 +32,7 @@ impl Loading {
             // Nobody is listening if another file was asked for meanwhile.
             sender.send(pool.build().map_err(Failure::fault).and_then(|pool| pool.install(load))).ok();
         });
-        Self { path: path.into(), progress, result }
+        Self { path: path.into(), stamp, progress, result }
     }
 
     pub fn fraction(&self) -> f32 {
@@ -57,38 +57,41 @@ impl Drop for Loading {
     }
 }
 
-/// Notices when any of some files is saved, replaced or removed.
+/// When a file was last written, and how long it is, if it is there.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(file: &Path) -> Stamp {
+    file.metadata().ok().and_then(|found| Some((found.modified().ok()?, found.len())))
+}
+
+/// Notices when any of some files is saved, replaced, removed or created.
+///
+/// It looks rather than listens, since shared folders of virtual machines and network drives send no
+/// notices, and neither does a folder that was removed and made again.
 pub struct Watch {
-    _watcher: RecommendedWatcher,
-    changes: Receiver<()>,
-    changed_at: Option<Instant>,
+    files: Vec<(PathBuf, Stamp)>,
+    looked_at: Instant,
+    is_changing: bool,
 }
 
 impl Watch {
-    pub fn new(files: &[PathBuf]) -> notify::Result<Self> {
-        let files: Vec<PathBuf> =
-            files.iter().filter_map(|file| file.canonicalize().or(std::path::absolute(file)).ok()).collect();
-        // Editors replace a file rather than rewrite it, which only its folder sees.
-        let folders: std::collections::BTreeSet<PathBuf> =
-            files.iter().filter_map(|file| Some(file.parent()?.into())).collect();
-        let (sender, changes) = channel();
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if event.is_ok_and(|event| {
-                !event.kind.is_access() && event.paths.iter().any(|path| files.contains(path))
-            }) {
-                sender.send(()).ok();
-            }
-        })?;
-        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
-        Ok(Self { _watcher: watcher, changes, changed_at: None })
+    /// Watches the file that `loading` read, as it was before that, and the others as they are now.
+    pub fn new(loading: &Loading, others: &[PathBuf]) -> Self {
+        let others = others.iter().map(|file| (file.clone(), stamp(file)));
+        let files = [(loading.path.clone(), loading.stamp)].into_iter().chain(others).collect();
+        Self { files, looked_at: Instant::now(), is_changing: false }
     }
 
     /// True once for each burst of changes, when it is over.
     pub fn has_changed(&mut self) -> bool {
-        if self.changes.try_iter().count() > 0 {
-            self.changed_at = Some(Instant::now());
+        if self.looked_at.elapsed() < BETWEEN_LOOKS {
+            return false;
         }
-        self.changed_at.take_if(|time| time.elapsed() >= SETTLING).is_some()
+        self.looked_at = Instant::now();
+        let changes =
+            self.files.iter_mut().map(|(file, known)| std::mem::replace(known, stamp(file)) != *known);
+        let is_changing = changes.filter(|&has_changed| has_changed).count() > 0;
+        std::mem::replace(&mut self.is_changing, is_changing) && !is_changing
     }
 }
 

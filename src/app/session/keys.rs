@@ -68,14 +68,15 @@ pub const BINDINGS: &[Binding] = &[
         "Switch scene",
     ),
     bind(Action::Move, &[Char('w'), Char('a'), Char('s'), Char('d')], "W A S D", "Walk or fly"),
-    bind(Action::Move, &[Char('q'), Char('e')], "Q E", "Sink and rise"),
+    bind(Action::Move, &[Char('q'), Char('e')], "Q E", "Sink and rise, when flying"),
     bind(
         Action::Move,
         &[Key::Up, Key::Down, Key::Left, Key::Right],
         "Arrows, drag",
         "Turn and look, or orbit",
     ),
-    bind(Action::Move, &[Key::Shift], "Shift", "Run; with a drag, pan"),
+    bind(Action::Move, &[Key::Shift], "Shift", "Run; reverses V"),
+    bind(Action::Move, &[], "Right-drag", "Pan; the wheel zooms"),
     bind(Action::Reset, &[Char('r')], "R", "Reset the camera"),
     bind(Action::Pause, &[Char(' ')], "Space", "Pause"),
     bind(Action::Browse, &[Char('b'), Char('n')], "B N", "Previous and next file"),
@@ -83,7 +84,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Adjust, &[Char('-'), Char('='), Char('+')], "- +", "Change it"),
     bind(Action::Panel, &[Key::Tab], "Tab", "Show or hide the panel"),
     bind(Action::Screenshot, &[Char('p')], "P", "Save a screenshot"),
-    bind(Action::Command, &[Char('c')], "C", "Print the command for this view"),
+    bind(Action::Command, &[Char('c')], "C", "Print this view's command"),
     bind(Action::Help, &[Char('h'), Char('?')], "H", "Show or hide this help"),
     bind(Action::Quit, &[Key::Escape], "Esc", "Quit"),
 ];
@@ -114,7 +115,8 @@ impl Held {
         }
     }
 
-    /// Holds a key whose release will never be reported, long enough to last until it repeats.
+    /// Holds a key whose release will never be reported: for one short step, and then from repeat to
+    /// repeat. Bridging the keyboard's delay before it repeats would make every tap a long stride.
     pub fn tap(&mut self, key: Key) {
         let lasts = Duration::from_millis(if self.is_down(key) { 100 } else { 180 });
         self.hold(key, Some(Instant::now() + lasts));

@@ -2,6 +2,7 @@
 
 mod actions;
 mod documents;
+mod export;
 mod files;
 mod keys;
 mod report;
@@ -20,7 +21,7 @@ use self::slot::Slot;
 use super::cli::Common;
 use super::failure::Result;
 use super::options::{self, What};
-use super::studio::{Studio, View};
+use super::studio::{Studio, ViewKind};
 use crate::frame::Cells;
 use crate::scenes::catalogue::{SCENES, scene_for};
 use crate::scenes::{Input, Scene, Setting};
@@ -64,13 +65,15 @@ pub struct Session {
     /// The slot that the command line is to be applied to, once its file has arrived.
     awaited: Option<usize>,
     /// The view to go back to on leaving a scene that opened in ASCII.
-    view_before: Option<View>,
+    view_before: Option<ViewKind>,
     input: Input,
     pointer: Pointer,
     /// Where the button went down, for as long as this may still be a click.
     pressed_at: Option<Vec2>,
     notice: Option<(String, Instant)>,
     picture_size: (usize, usize),
+    /// Whether the picture is of pixels, and so shows the scene's overlay.
+    has_overlay: bool,
     is_stale: bool,
     last_update: Instant,
 }
@@ -115,6 +118,7 @@ impl Session {
             pressed_at: None,
             notice: None,
             picture_size: (1, 1),
+            has_overlay: false,
             is_stale: true,
             last_update: Instant::now(),
         };
@@ -145,11 +149,11 @@ impl Session {
             slot.welcome();
         }
         let controls = &mut self.studio.controls;
-        if let Some(view) = self.view_before.take().filter(|_| controls.view == View::Ascii) {
+        if let Some(view) = self.view_before.take().filter(|_| controls.view == ViewKind::Ascii) {
             controls.view = view;
         }
         if slot.scene.opens_in_ascii() {
-            self.view_before = Some(std::mem::replace(&mut controls.view, View::Ascii));
+            self.view_before = Some(std::mem::replace(&mut controls.view, ViewKind::Ascii));
         }
         controls.lift_limit();
         (self.current, self.selected, self.is_stale) = (index, None, true);
@@ -190,7 +194,7 @@ impl Session {
         }
         self.pressed_at.take_if(|start| start.distance(pointer.position) > size.y / 200.0);
         if let Some(position) = self.pressed_at.take_if(|_| !pointer.left) {
-            let is_taken = self.slots[self.current].scene.click(position, size);
+            let is_taken = self.has_overlay && self.slots[self.current].scene.click(position, size);
             if !is_taken && self.studio.controls.inspect {
                 self.studio.picked = Some((position + 0.5) / size);
             }
@@ -231,6 +235,7 @@ impl Session {
     /// Brings [`Studio::picture`] up to date, and says whether that took any drawing.
     pub fn draw_pixels(&mut self, size: (usize, usize)) -> bool {
         let is_needed = self.is_stale || size != self.picture_size;
+        self.has_overlay = true;
         if is_needed {
             self.timed(size, |studio, scene| studio.draw_pixels(scene, size));
         }
@@ -238,6 +243,7 @@ impl Session {
     }
 
     pub fn draw_cells(&mut self, (columns, rows): (usize, usize)) -> Cells {
+        self.has_overlay = false;
         self.timed((columns, 2 * rows), |studio, scene| studio.draw_cells(scene, (columns, rows)))
     }
 

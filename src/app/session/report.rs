@@ -51,7 +51,7 @@ impl Session {
         format!("{}{mean:.2} ms", if self.is_paused { "paused  " } else { "" })
     }
 
-    /// Every key that works in this scene, and what it does.
+    /// The keys and what they do, and then those of this scene's settings.
     pub fn help(&mut self) -> Vec<(String, &'static str)> {
         let mut rows: Vec<_> =
             BINDINGS.iter().map(|binding| (binding.label.to_owned(), binding.help)).collect();
@@ -59,7 +59,7 @@ impl Session {
             rows.extend(
                 settings
                     .iter()
-                    .filter_map(|setting| Some((setting.key?.to_uppercase().to_string(), setting.help))),
+                    .filter_map(|setting| Some((setting.key?.to_uppercase().to_string(), setting.name))),
             );
         });
         rows
@@ -78,12 +78,12 @@ impl Session {
                 Source::Ray(what) => what,
             };
             let verdict = match fragment.won {
-                true if winner == Some(index) => "wins",
-                true => "won, covered",
-                false => "lost",
+                true if winner == Some(index) => "shows",
+                true => "painted over",
+                false => "hidden",
             };
             let distance = scale.distance(fragment.nearness);
-            let description = format!("{source} at {distance:.3}: {verdict}");
+            let description = format!("{}. {source} at {distance:.3}: {verdict}", index + 1);
             FragmentLine { colour: fragment.colour, description, wins: winner == Some(index) }
         });
         let plural = if fragments.len() == 1 { "" } else { "s" };

@@ -1,12 +1,12 @@
 //! The settings that every scene shares.
 
-use crate::model::DrawMode;
+use crate::frame::DrawMode;
 use crate::raster::{Cull, Fill, Samples};
 use crate::scenes::{Setting, Shot, choice};
 
 /// What is made of a scene's frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
+pub enum ViewKind {
     Colour,
     Depth,
     /// Colour and depth side by side.
@@ -16,7 +16,7 @@ pub enum View {
     Normals,
     Ascii,
 }
-choice!(View {
+choice!(ViewKind {
     Colour: "colour",
     Depth: "depth",
     Split: "split",
@@ -31,7 +31,7 @@ choice!(Fill { Tiled: "tiled", Scanline: "scanline" });
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Controls {
-    pub view: View,
+    pub view: ViewKind,
     pub pixel_scale: u32,
     /// Whether to list the fragments of one pixel.
     pub inspect: bool,
@@ -44,7 +44,7 @@ pub struct Controls {
 impl Default for Controls {
     fn default() -> Self {
         Self {
-            view: View::Colour,
+            view: ViewKind::Colour,
             pixel_scale: 1,
             inspect: false,
             shot: Shot::default(),
@@ -85,8 +85,8 @@ impl Controls {
     /// What to ask the scene for.
     pub(super) fn shot(&self) -> Shot {
         let mode = match self.view {
-            View::Wireframe => DrawMode::Wireframe,
-            View::Normals => DrawMode::Normals,
+            ViewKind::Wireframe => DrawMode::Wireframe,
+            ViewKind::Normals => DrawMode::Normals,
             _ => DrawMode::Shaded,
         };
         let limit = if self.triangles < self.offered { self.triangles as usize } else { usize::MAX };

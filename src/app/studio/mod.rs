@@ -4,13 +4,13 @@
 
 mod controls;
 
-pub use controls::{Controls, View};
+pub use controls::{Controls, ViewKind};
 
 use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::frame::{Cells, Colour, Fragment, Frame, Probe};
+use crate::frame::{Cells, Colour, Fragment, Frame, Lettering, MAX_SIDE, Probe};
 use crate::scenes::{Canvas, Scene, Shot};
 use crate::view::glyphs::Glyphs;
 use crate::view::scale::{Placement, enlarge};
@@ -62,34 +62,52 @@ impl Studio {
 
     /// Whether the scene is best shown as characters.
     pub fn wants_cells(&self, scene: &dyn Scene) -> bool {
-        self.controls.view == View::Ascii || (self.controls.view == View::Colour && scene.grid().is_some())
+        self.controls.view == ViewKind::Ascii
+            || (self.controls.view == ViewKind::Colour && scene.grid().is_some())
     }
 
     /// Draws characters: the scene's own at their own size, or else so many columns and rows.
     pub fn draw_cells(&mut self, scene: &mut dyn Scene, (columns, rows): (usize, usize)) -> Cells {
-        let size = (columns, (2 * rows).min(crate::frame::MAX_SIDE));
-        self.draw_scene(scene, size, 1, size, true);
-        self.cells(scene)
+        let view = self.controls.view;
+        let size =
+            (if view == ViewKind::Split { columns.div_ceil(2) } else { columns }, (2 * rows).min(MAX_SIDE));
+        let is_own_look = matches!(view, ViewKind::Colour | ViewKind::Ascii);
+        self.draw_scene(scene, size, 1, size, is_own_look);
+        if is_own_look {
+            return self.cells(scene);
+        }
+        let letters =
+            |frame: &Frame| ascii::cells(frame, Lettering::Brightness, self.controls.shot.background);
+        let left = letters(&self.scene.frame);
+        if view != ViewKind::Split {
+            return left;
+        }
+        self.legend = depth::paint(&mut self.scene.frame);
+        let right = letters(&self.scene.frame);
+        let cells = left.rows().zip(right.rows()).flat_map(|(left, right)| left.iter().chain(right)).copied();
+        Cells { columns: 2 * left.columns, cells: cells.collect() }
     }
 
     /// Draws a picture of this size.
     pub fn draw_pixels(&mut self, scene: &mut dyn Scene, (width, height): (usize, usize)) {
         let view = self.controls.view;
-        let pane = if view == View::Split { width.div_ceil(2) } else { width };
-        let scale = self.controls.pixel_scale as usize * if view == View::Ascii { ASCII_WIDTH } else { 1 };
+        let pane = if view == ViewKind::Split { width.div_ceil(2) } else { width };
+        let scale =
+            self.controls.pixel_scale as usize * if view == ViewKind::Ascii { ASCII_WIDTH } else { 1 };
         let size = (pane.div_ceil(scale), height.div_ceil(scale));
-        let size = if view == View::Ascii { (size.0, size.1.next_multiple_of(2)) } else { size };
-        let place = self.draw_scene(scene, size, scale, (pane, height), view == View::Ascii);
+        let size = if view == ViewKind::Ascii { (size.0, size.1.next_multiple_of(2)) } else { size };
+        let place = self.draw_scene(scene, size, scale, (pane, height), view == ViewKind::Ascii);
 
         self.is_enlarged = scale > 1 || pane < width || scene.grid().is_some();
         if self.is_enlarged {
             self.enlarged.frame.resize(width, height);
-            let is_lettered = matches!(view, View::Colour | View::Split | View::Ascii) && !self.is_coarse;
+            let is_lettered =
+                matches!(view, ViewKind::Colour | ViewKind::Split | ViewKind::Ascii) && !self.is_coarse;
             if !(is_lettered && self.paint_cells(scene, scale, pane)) {
                 self.enlarge(place, 0..pane);
             }
         }
-        if view == View::Split {
+        if view == ViewKind::Split {
             self.legend = depth::paint(&mut self.scene.frame);
             if self.is_enlarged {
                 self.enlarge(place, pane..width);
@@ -128,12 +146,12 @@ impl Studio {
         };
         let (view, inspect) = (self.controls.view, self.controls.inspect);
         // In the split view, either half picks the same pixel.
-        let panes = Vec2::new(if view == View::Split { 2.0 } else { 1.0 }, 1.0);
+        let panes = Vec2::new(if view == ViewKind::Split { 2.0 } else { 1.0 }, 1.0);
         let pixel =
             place.source(self.picked.map_or(Vec2::splat(0.5), |point| (point * panes).fract()) * pane);
 
         self.scene.frame.resize(size.0, size.1);
-        self.scene.frame.probe = (inspect || view == View::Overdraw)
+        self.scene.frame.probe = (inspect || view == ViewKind::Overdraw)
             .then(|| Probe::new(size.0, size.1, inspect.then_some((pixel.x as usize, pixel.y as usize))));
         self.scene.primitives = 0;
         scene.draw(&mut self.scene, &Shot { for_ascii, ..self.controls.shot() });
@@ -145,8 +163,8 @@ impl Studio {
             .filter(|_| inspect)
             .map(|probe| Inspection { pixel, fragments: probe.fragments() });
         self.legend = match (view, probe) {
-            (View::Depth, _) => depth::paint(frame),
-            (View::Overdraw, Some(probe)) => Some(heat::paint(frame, &probe)),
+            (ViewKind::Depth, _) => depth::paint(frame),
+            (ViewKind::Overdraw, Some(probe)) => Some(heat::paint(frame, &probe)),
             _ => None,
         };
         place
@@ -177,7 +195,7 @@ impl Studio {
             }
             return width >= LEAST_GLYPH_WIDTH;
         }
-        if self.controls.view == View::Ascii {
+        if self.controls.view == ViewKind::Ascii {
             let cells = self.cells(scene);
             self.glyphs.get_or_insert_with(Glyphs::glowing).paint(
                 &cells,
@@ -187,7 +205,7 @@ impl Studio {
                 paper,
             );
         }
-        self.controls.view == View::Ascii
+        self.controls.view == ViewKind::Ascii
     }
 
     fn enlarge(&mut self, place: Placement, columns: Range<usize>) {

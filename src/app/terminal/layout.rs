@@ -2,12 +2,10 @@
 
 use super::screen::{Palette, Screen};
 use crate::app::session::{FragmentLine, Session};
+use crate::app::theme::{ACCENT, GROUND, TEXT};
 use crate::frame::{Cell, Colour};
 use crate::view::ascii;
 
-const GROUND: Colour = Colour::hex(0x15181e);
-const TEXT: Colour = Colour::hex(0xcdd2dc);
-const ACCENT: Colour = Colour::hex(0x5ab8f0);
 const PANEL_WIDTH: usize = 32;
 
 type Line = Vec<Cell>;
@@ -72,27 +70,25 @@ fn side_lines(session: &mut Session, rows: usize) -> Vec<Line> {
         return session.help().into_iter().map(line).collect();
     }
     let mut lines = Vec::new();
+    if let Some((heading, fragments)) = session.fragments() {
+        lines.push(text(&format!(" {heading}"), ACCENT));
+        lines.extend(fragments.into_iter().map(|FragmentLine { colour, description, wins }| {
+            let swatch = vec![Cell::EMPTY, Cell { glyph: '█', colour }, Cell::EMPTY];
+            [swatch, text(&description, if wins { ACCENT } else { TEXT })].concat()
+        }));
+        lines.truncate(if session.shows_panel { rows / 2 } else { rows });
+        lines.push(Line::new());
+    }
     if session.shows_panel {
-        let selected = session.selected.unwrap_or(0);
+        let (selected, room) = (session.selected.unwrap_or(0), rows.saturating_sub(lines.len() + 2));
         session.with_settings(|settings, _| {
-            lines.extend(settings.iter().enumerate().map(|(index, setting)| {
+            let shown = settings.iter().enumerate().skip((selected + 1).saturating_sub(room)).take(room);
+            lines.extend(shown.map(|(index, setting)| {
                 let (marker, colour) = if index == selected { ('>', ACCENT) } else { (' ', TEXT) };
                 text(&format!("{marker}{:<17}{:>12.12}", setting.name, setting.value.to_string()), colour)
             }));
         });
-        lines.drain(..(selected + 3).saturating_sub(rows).min(lines.len()));
-        lines.truncate(rows.saturating_sub(2));
-        lines.extend([Line::new(), text(" [ ] choose    - + change", ACCENT), Line::new()]);
-    }
-    if let Some((heading, fragments)) = session.fragments() {
-        lines.push(text(&format!(" {heading}"), ACCENT));
-        lines.extend(fragments.into_iter().map(|FragmentLine { colour, description, wins }| {
-            [
-                vec![Cell::EMPTY, Cell { glyph: '█', colour }, Cell::EMPTY],
-                text(&description, if wins { ACCENT } else { TEXT }),
-            ]
-            .concat()
-        }));
+        lines.extend([Line::new(), text(" [ ] choose    - + change", ACCENT)]);
     }
     lines
 }

@@ -40,7 +40,11 @@ fn nearest_indexed(colour: Colour) -> u8 {
     let [_, r, g, b] = colour.0.to_be_bytes().map(i32::from);
     let steps = [r, g, b].map(|value| if value < 48 { 0 } else { ((value - 35) / 40).max(1) });
     let grey = (((r + g + b) / 3 - 3) / 10).clamp(0, 23);
-    let error = |[x, y, z]: [i32; 3]| (x - r).pow(2) + (y - g).pow(2) + (z - b).pow(2);
+    // Losing a hue is worse than missing a brightness, or dark browns would all turn grey.
+    let error = |[x, y, z]: [i32; 3]| {
+        let [x, y, z] = [x - r, y - g, z - b];
+        (x + y + z).pow(2) / 3 + (x - y).pow(2) + (y - z).pow(2) + (z - x).pow(2)
+    };
     if error([8 + 10 * grey; 3]) < error(steps.map(|step| if step == 0 { 0 } else { 55 + 40 * step })) {
         232 + grey as u8
     } else {

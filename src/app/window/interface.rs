@@ -11,6 +11,7 @@ use super::events::{Event, translate};
 use super::painter::Painter;
 use super::panel::{self, Panel};
 use crate::app::session::{Key, Pointer, Session};
+use crate::app::theme::GROUND;
 use crate::frame::Frame;
 
 /// While the picture moves, the panel's figures and graph catch up after this many frames.
@@ -89,6 +90,9 @@ impl Interface {
                     repeat: false,
                     modifiers,
                 }));
+            }
+            Event::Key(Physical::Escape, true) if egui::Popup::is_any_open(&self.context) => {
+                egui::Popup::close_all(&self.context)
             }
             Event::Typed(letter) if is_editing => self.events.push(egui::Event::Text(letter.into())),
             Event::Key(physical, is_down) => {
@@ -209,7 +213,7 @@ impl Interface {
                     row[done..start].copy_from_slice(&pixels[done - left..start - left]);
                 }
                 if wipes {
-                    row[start..end].fill(panel::GROUND.0);
+                    row[start..end].fill(GROUND.0);
                 }
                 done = done.max(end);
             }

@@ -40,15 +40,18 @@ pub fn leave_input_method() -> Result {
     Ok(())
 }
 
-pub fn run(mut session: Session, (width, height): (usize, usize)) -> Result {
+pub fn open(session: &Session, (width, height): (usize, usize)) -> Result<Window> {
     let options =
         WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-    let mut title = session.title();
-    let mut window = Window::new(&title, width, height, options).map_err(|error| {
+    Window::new(&session.title(), width, height, options).map_err(|error| {
         Failure::fault(format!(
-            "cannot open a window ({error:?}); try zview --terminal, or zview render WHAT -o picture.png"
+            "no window could be opened ({error}); to draw to a file, use: zview render WHAT -o picture.png"
         ))
-    })?;
+    })
+}
+
+pub fn run(mut session: Session, mut window: Window) -> Result {
+    let mut title = session.title();
     // Its own limiter sleeps after reading input, which adds a frame of lag.
     window.set_target_fps(0);
     let (mut events, mut interface) = (Events::new(&mut window), Interface::default());

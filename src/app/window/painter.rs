@@ -98,7 +98,7 @@ impl Shader for Flat<'_> {
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
         let (uv, tint) = pixel.varyings;
         // egui's colours have their alpha multiplied in, and a pixel stage's do not.
-        let colour = tint * self.texture.mixture(uv, Int::splat(pixel.simd(), 0)).unpacked();
+        let colour = tint * self.texture.mixture(uv, Int::splat(uv.x.simd, 0)).unpacked();
         (colour.xyz() * (1.0 / colour.w.max(1e-6))).extend(colour.w)
     }
 }

@@ -4,26 +4,23 @@ use egui::{Align, Align2, Button, Color32, Frame, Layout, Margin, Rect, RichText
 
 use super::widgets::{self, ACCENT, to_egui};
 use crate::app::session::{FragmentLine, Session};
-use crate::frame::Colour;
-use crate::scenes::Setting;
+use crate::app::theme::{self, GROUND};
 
-/// Behind the panel, the status line and every box. The screen is filled with it, which is quicker than blending it.
-pub const GROUND: Colour = Colour::hex(0x15181e);
 const WIDTH: f32 = 272.0;
 
 pub fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
-        style.spacing.item_spacing = vec2(6.0, 3.0);
+        style.spacing.item_spacing = vec2(6.0, 2.0);
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.extreme_bg_color) =
-            (Color32::TRANSPARENT, Color32::from_rgb(0x0c, 0x0e, 0x12));
+            (to_egui(GROUND), Color32::from_rgb(0x0c, 0x0e, 0x12));
         (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
         (visuals.window_corner_radius, visuals.menu_corner_radius) = Default::default();
         visuals.slider_trailing_fill = true;
-        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
+        visuals.widgets.noninteractive.fg_stroke.color = to_egui(theme::TEXT);
         let idle = &mut visuals.widgets.inactive;
         (idle.fg_stroke.color, idle.bg_fill) = (Color32::from_gray(220), Color32::from_rgb(0x39, 0x40, 0x4f));
         idle.weak_bg_fill = Color32::from_rgb(0x2e, 0x34, 0x41);
@@ -90,7 +87,15 @@ impl Panel {
                 }
             });
         }
-        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            ui.label("panel size");
+            for (label, step) in [("smaller", -0.25), ("larger", 0.25)] {
+                if ui.button(label).clicked() {
+                    self.scale = (self.scale + step).clamp(0.75, 3.0);
+                }
+            }
+        });
+        ui.separator();
         ui.label(RichText::new(session.scene().about()).size(12.0).color(Color32::from_gray(175)));
 
         let selected = session.selected;
@@ -102,19 +107,6 @@ impl Panel {
                 ui.push_id(setting.name, |ui| widgets::setting(ui, setting, selected == Some(index)));
             }
         });
-        let mut percent = (self.scale * 100.0).round() as u32;
-        ui.horizontal(|ui| {
-            let help = "The size of this panel";
-            let mut setting = Setting::whole("panel size", &mut percent, 75..=300, help);
-            ui.label(setting.name).on_hover_text(help);
-            for (label, steps) in [("smaller", -4), ("larger", 4)] {
-                if ui.button(label).clicked() {
-                    setting.value.step(steps);
-                }
-            }
-        });
-        self.scale = percent as f32 / 100.0;
-
         ui.separator();
         widgets::graph(ui, &session.times);
         let frame = session.studio.scene_frame();
@@ -144,24 +136,30 @@ fn card(ui: &Ui, name: &str, corner: Align2, picture: Rect, contents: impl FnOnc
         .pivot(corner)
         .fixed_pos(corner.pos_in_rect(&picture.shrink(10.0)));
     let frame = Frame::NONE.stroke(ui.visuals().window_stroke).inner_margin(10);
-    area.fade_in(false).show(ui, |ui| frame.show(ui, contents));
+    let room = picture.size() - vec2(44.0, 44.0);
+    let scrolling = ScrollArea::both()
+        .max_width(room.x)
+        .max_height(room.y)
+        .min_scrolled_height(room.y)
+        .min_scrolled_width(room.x);
+    area.fade_in(false).show(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        frame.show(ui, |ui| scrolling.show(ui, contents))
+    });
 }
 
 fn fragments(ui: &mut Ui, heading: &str, rows: Vec<FragmentLine>) {
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.strong(heading);
-    ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).show(ui, |ui| {
-        for FragmentLine { colour, description, wins } in rows {
-            ui.horizontal(|ui| {
-                egui::color_picker::show_color(ui, to_egui(colour), vec2(14.0, 14.0));
-                ui.label(if wins {
-                    RichText::new(description).color(ACCENT)
-                } else {
-                    RichText::new(description)
-                });
+    for FragmentLine { colour, description, wins } in rows {
+        ui.horizontal(|ui| {
+            widgets::swatch(ui, colour);
+            ui.label(if wins {
+                RichText::new(description).color(ACCENT)
+            } else {
+                RichText::new(description)
             });
-        }
-    });
+        });
+    }
 }
 
 fn help(ui: &mut Ui, session: &mut Session) {

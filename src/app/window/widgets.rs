@@ -3,15 +3,16 @@
 use egui::{Color32, ComboBox, DragValue, Response, RichText, Sense, Slider, SliderClamping, Ui, vec2};
 
 use crate::app::session::TIMES_KEPT;
+use crate::app::theme;
 use crate::frame::Colour;
 use crate::scenes::{Setting, Value};
 
-pub const ACCENT: Color32 = Color32::from_rgb(0x5a, 0xb8, 0xf0);
+pub const ACCENT: Color32 = to_egui(theme::ACCENT);
 const LABEL_WIDTH: f32 = 92.0;
 const NUMBER_WIDTH: f32 = 50.0;
 
-pub fn to_egui(colour: Colour) -> Color32 {
-    let [r, g, b, _] = colour.to_rgba8();
+pub const fn to_egui(colour: Colour) -> Color32 {
+    let [_, r, g, b] = colour.0.to_be_bytes();
     Color32::from_rgb(r, g, b)
 }
 
@@ -53,7 +54,7 @@ fn control(ui: &mut Ui, Setting { name, value, logarithmic, .. }: &mut Setting) 
                 .show_value(false)
                 .smart_aim(false)
                 .logarithmic(*logarithmic);
-            let slider = ui.add(slider.clamping(SliderClamping::Edits));
+            let slider = ui.add_enabled(range.start() < range.end(), slider.clamping(SliderClamping::Edits));
             let all = has_all.then_some(f64::from(*range.end()));
             let spell = |value: f64, _| if Some(value) == all { "all".into() } else { value.to_string() };
             let number = DragValue::new(*field)
@@ -80,13 +81,22 @@ fn control(ui: &mut Ui, Setting { name, value, logarithmic, .. }: &mut Setting) 
         Value::Colour(field, _) => {
             let [r, g, b, _] = field.to_rgba8();
             let mut rgb = [r, g, b];
-            let response = ui.color_edit_button_srgb(&mut rgb);
+            swatch(ui, **field);
+            let channels = rgb
+                .iter_mut()
+                .map(|channel| ui.add_sized(number_size - vec2(12.0, 0.0), DragValue::new(channel)));
+            let response = channels.reduce(|a, b| a | b).expect("a colour has channels");
             if response.changed() {
                 **field = Colour::from_rgba8([rgb[0], rgb[1], rgb[2], 255]);
             }
             response
         }
     }
+}
+
+pub fn swatch(ui: &mut Ui, colour: Colour) {
+    let (rect, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
+    ui.painter().rect(rect, 2.0, to_egui(colour), ui.visuals().window_stroke, egui::StrokeKind::Outside);
 }
 
 /// Frame times as bars, the latest on the right.

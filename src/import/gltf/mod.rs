@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use super::error::Cause;
 use super::limits::{self, Budget};
-use super::normals;
+use super::normals::{self, Surface};
 use super::progress::{self, Progress};
 use super::report::Report;
 use super::shape::{self, Extent};
@@ -169,6 +169,8 @@ impl<'a> Plan<'a> {
         if !surface[0].geometry.normals.is_empty() {
             normals::complete(&mut surface, progress)?;
         }
-        Ok(Built { mesh: Mesh::new(&surface[0].geometry), extent, skipped })
+        let [Surface { geometry, .. }] = &surface;
+        let mesh = if geometry.indices.is_empty() { Mesh::default() } else { Mesh::new(geometry) };
+        Ok(Built { mesh, extent, skipped })
     }
 }

@@ -10,8 +10,8 @@ use crate::import::error::Cause;
 use crate::import::limits::Budget;
 use crate::import::report::Report;
 use crate::import::{Error, Progress, file, picture, read_model};
+use crate::raycast::atlas::Slot;
 use crate::raycast::{Plan, art};
-use crate::texture::atlas::Slot;
 use crate::{Colour, Texture, Wrap};
 
 const MAX_PICTURES: usize = 128;

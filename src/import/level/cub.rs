@@ -4,8 +4,8 @@ use super::grid::{Grid, Meaning, start_direction};
 use super::{Assembly, LevelFile, Line};
 use crate::Colour;
 use crate::import::error::Cause;
+use crate::raycast::atlas::Slot;
 use crate::raycast::{Block, Shape, Sprite, Tile};
-use crate::texture::atlas::Slot;
 
 /// Each element's name, and the stock picture that stands in for it. The first six are required.
 const ELEMENTS: [(&str, &str); 8] = [
@@ -31,6 +31,9 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
             grid.push(line)?;
             continue;
         };
+        let value = [" #", " ;", " //"]
+            .iter()
+            .fold(value, |value, mark| value.split(mark).next().unwrap_or(value).trim_end());
         let name = if name.eq_ignore_ascii_case("D") { "DO" } else { name };
         match ELEMENTS.iter().position(|element| element.0.eq_ignore_ascii_case(name)) {
             Some(index) if given[index].is_some() => {

@@ -64,12 +64,16 @@ impl Grid {
         mut meaning: impl FnMut(&mut Assembly, char) -> Option<Meaning>,
     ) -> Result<LevelFile, Cause> {
         let (indent, width) = self.measure(&mut assembly)?;
+        // Some people type a space between cells, to make the grid look square.
+        let has_gaps = |line| line_cells(line).skip(indent + 1).step_by(2).all(|cell| cell.1 == ' ');
+        let step = if self.rows.len() > 2 && self.rows.iter().all(has_gaps) { 2 } else { 1 };
+        let width = width.div_ceil(step);
         let mut cells = vec![Plan::OUTSIDE; width * self.rows.len()];
         let mut known = HashMap::<char, (TileId, Meaning)>::default();
         let (mut start, mut stands, mut things) = (None, Vec::new(), 0);
         for (y, line) in self.rows.iter().enumerate() {
             assembly.progress.advance(0.9 / self.rows.len() as f32)?;
-            for (x, (offset, character)) in line_cells(line).skip(indent).enumerate() {
+            for (x, (offset, character)) in line_cells(line).skip(indent).step_by(step).enumerate() {
                 let fault = |message: std::fmt::Arguments| line.fault(&line.text[offset..], message);
                 let (id, Meaning { tile, stand }) = match known.entry(character) {
                     Entry::Occupied(entry) => entry.into_mut(),

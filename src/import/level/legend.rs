@@ -8,8 +8,8 @@ use super::grid::Meaning;
 use super::{Assembly, Line, Stand};
 use crate::import::error::Cause;
 use crate::import::text;
+use crate::raycast::atlas::Slot;
 use crate::raycast::{Block, Shape, Sprite, Tile};
-use crate::texture::atlas::Slot;
 
 const SIZES: RangeInclusive<f32> = 0.01..=Block::MAX_HEIGHT;
 const LIFTS: RangeInclusive<f32> = 0.0..=Block::MAX_HEIGHT;
@@ -18,6 +18,8 @@ const LIFTS: RangeInclusive<f32> = 0.0..=Block::MAX_HEIGHT;
 pub(super) struct Entry<'a> {
     pub line: &'a Line,
     pub name: &'a str,
+    /// For a wall or door that gives no height.
+    pub usual_height: f32,
     /// The last comes first.
     words: Vec<&'a str>,
     options: Vec<(&'a str, &'a str)>,
@@ -26,7 +28,8 @@ pub(super) struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn parse(line: &'a Line) -> Result<Self, Cause> {
         let (name, mut rest) = line.text.split_once('=').expect("a definition has an equals sign");
-        let mut entry = Self { line, name: name.trim(), words: Vec::new(), options: Vec::new() };
+        let mut entry =
+            Self { line, name: name.trim(), usual_height: 1.0, words: Vec::new(), options: Vec::new() };
         let is_word =
             |name: &str| name.starts_with(char::is_alphabetic) && !name.contains(char::is_whitespace);
         if entry.character().is_none() && !is_word(entry.name) {
@@ -59,6 +62,12 @@ impl<'a> Entry<'a> {
 
     pub fn word(&mut self) -> Option<&'a str> {
         self.words.pop()
+    }
+
+    /// The height that it gives, if that is sound.
+    pub fn height(&self) -> Option<f32> {
+        let (_, value) = self.options.iter().find(|option| option.0.eq_ignore_ascii_case("height"))?;
+        number(self.line, value, SIZES).ok()
     }
 
     fn option(&mut self, name: &str) -> Option<&'a str> {
@@ -143,7 +152,7 @@ pub(super) fn define(mut entry: Entry, ground: Tile, assembly: &mut Assembly) ->
 
 fn wall(entry: &mut Entry, meaning: &mut Meaning, assembly: &mut Assembly) -> Result<(), Cause> {
     let mut block = Block::wall(entry.picture("stone", assembly)?);
-    block.height = entry.number("height", SIZES, 1.0)?;
+    block.height = entry.number("height", SIZES, entry.usual_height)?;
     block.scale = entry.number("scale", 0.1..=Block::MAX_HEIGHT, 1.0)?;
     for (face, side) in block.faces.iter_mut().zip(["north", "south", "west", "east"]) {
         if let Some(name) = entry.option(side) {
@@ -159,7 +168,8 @@ fn wall(entry: &mut Entry, meaning: &mut Meaning, assembly: &mut Assembly) -> Re
 }
 
 fn door(entry: &mut Entry, meaning: &mut Meaning, assembly: &mut Assembly) -> Result<(), Cause> {
-    let (texture, height) = (entry.picture("door", assembly)?, entry.number("height", SIZES, 1.0)?);
+    let (texture, height) =
+        (entry.picture("door", assembly)?, entry.number("height", SIZES, entry.usual_height)?);
     meaning.tile.block = Some(Block { shape: Shape::Door, height, ..Block::wall(texture) });
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::grid::{Grid, Meaning, start_direction};
 use super::legend::{self, Entry};
 use super::{Assembly, LevelFile, Line};
 use crate::import::error::Cause;
-use crate::raycast::{Block, Sky, Tile, art};
+use crate::raycast::{Block, Shape, Sky, Tile, art};
 use crate::{Colour, Fog};
 
 const MAX_DEFINITIONS: usize = 1024;
@@ -39,8 +39,12 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
         entries.into_iter().partition(|entry| entry.character().is_some());
     let ground = apply_settings(settings, &mut assembly)?;
 
+    // A ceiling rests on the tallest wall, so the others rise to meet it unless they say otherwise.
+    let heights = characters.iter().filter(|_| ground.ceiling.is_some()).filter_map(Entry::height);
+    let height = heights.fold(1.0, f32::max);
     let mut legend = HashMap::default();
-    for entry in characters {
+    for mut entry in characters {
+        entry.usual_height = height;
         let (line, name, character) =
             (entry.line, entry.name, entry.character().expect("it was chosen for that"));
         let meaning = legend::define(entry, ground, &mut assembly)?;
@@ -53,7 +57,9 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
     }
     let advice = "define it on a line such as `B = wall brick`, or start a comment with `;`";
     grid.build(assembly, advice, |assembly, character| {
-        legend.remove(&character).or_else(|| predefined(character, ground, assembly).map(Meaning::from))
+        legend
+            .remove(&character)
+            .or_else(|| predefined(character, ground, height, assembly).map(Meaning::from))
     })
 }
 
@@ -67,14 +73,16 @@ fn without_comment(text: &str) -> &str {
     text[..end.unwrap_or(text.len())].trim_end()
 }
 
-fn predefined(character: char, ground: Tile, assembly: &mut Assembly) -> Option<Tile> {
+fn predefined(character: char, ground: Tile, height: f32, assembly: &mut Assembly) -> Option<Tile> {
     let texture = match character {
         '#' => art::NUMBERED_WALLS[0],
         '1'..='9' => art::NUMBERED_WALLS[character as usize - '1' as usize],
+        'D' => "door",
         '.' | '0' | ' ' => return Some(ground),
         _ => return start_direction(character).map(|_| ground),
     };
-    Some(Tile { block: Some(Block::wall(assembly.stock(texture))), ..ground })
+    let shape = if character == 'D' { Shape::Door } else { Shape::Square };
+    Some(Tile { block: Some(Block { shape, height, ..Block::wall(assembly.stock(texture)) }), ..ground })
 }
 
 /// Sets the sky and the fog, and returns the tile of plain floor.

@@ -15,7 +15,7 @@ use crate::import::limits::Budget;
 use crate::import::progress::Progress;
 use crate::import::report::Report;
 use crate::import::{file, picture, text};
-use crate::{Material, Texture, Wrap};
+use crate::{Blend, Material, Texture, Wrap};
 
 #[derive(Clone, Default)]
 pub(super) struct Look {
@@ -121,10 +121,10 @@ impl Look {
     fn new(definition: &Definition, texture: Option<Arc<Texture>>) -> Self {
         let mut material = definition.material.clone();
         // Programs in which a texture replaces `Kd` may leave it black.
-        if texture.is_some() && definition.colour_map.is_some() && material.colour.truncate() == Vec3::ZERO {
+        if definition.colour_map.is_some() && material.colour.truncate() == Vec3::ZERO {
             material.colour = Vec3::ONE.extend(material.colour.w);
         }
-        material.blend = picture::blend_for(material.colour.w, texture.as_deref());
+        material.blend = Blend::needed_for(material.colour.w, texture.as_deref());
         let map =
             definition.colour_map.as_ref().or(definition.alpha_map.as_ref()).filter(|_| texture.is_some());
         let texture_from_uv = map.map_or(Affine2::IDENTITY, |map| map.texture_from_uv);

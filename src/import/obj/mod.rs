@@ -23,7 +23,7 @@ use super::progress::{self, Progress};
 use super::report::Report;
 use super::shape::{self, Shape};
 use super::text;
-use crate::Model;
+use crate::{Model, Topology};
 use damage::Damage;
 use materials::Look;
 
@@ -51,6 +51,11 @@ pub(super) fn read(
     );
     let (mut shapes, damage) = contents?;
     damage.judge(&survey, !shapes.is_empty(), path.unwrap_or(Path::new("")), report)?;
+    if let Some(path) = path.filter(|_| !survey.libraries.is_empty())
+        && shapes.iter().all(|(shape, _)| shape.topology == Topology::Points)
+    {
+        report.warn("no faces", path, None, "it has no faces; unless it is a point cloud, it was cut short");
+    }
     drop(survey);
     drop(text);
 

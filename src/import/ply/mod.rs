@@ -15,7 +15,7 @@ use super::limits::Budget;
 use super::progress::{self, Progress};
 use super::report::Report;
 use super::{picture, shape};
-use crate::{Material, Model, Texture, Wrap};
+use crate::{Blend, Material, Model, Texture, Wrap};
 use builder::Builder;
 use row::{Body, Layout};
 
@@ -59,7 +59,7 @@ pub(super) fn read(
     let shapes = shapes.into_iter().map(|(shape, texture)| {
         let texture = textures.get(texture).cloned().flatten().filter(|_| !shape.uvs.is_empty());
         let least_alpha = shape.colours.iter().map(|colour| colour.w).fold(1.0, f32::min);
-        let blend = picture::blend_for(least_alpha, texture.as_deref());
+        let blend = Blend::needed_for(least_alpha, texture.as_deref());
         (shape, Material { texture, blend, ..Material::default() })
     });
     shape::build_model(shapes.collect(), progress)

@@ -9,11 +9,11 @@ use glam::Vec2;
 
 use super::Stage;
 use super::paint::Paint;
+use crate::raycast::atlas::Slot;
 use crate::raycast::dda::Dda;
 use crate::raycast::eye::pixel_after;
 use crate::raycast::solid::Hit;
 use crate::raycast::{Block, Eye, Shape};
-use crate::texture::atlas::Slot;
 
 /// An eye that touches a wall is taken to be this far from it.
 const NEAREST: f32 = 1e-4;

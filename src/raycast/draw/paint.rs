@@ -8,9 +8,9 @@ use glam::{Vec2, Vec3};
 use super::column::Ray;
 use super::{Stage, Surfaces};
 use crate::frame::{Colour, Fog, WIRE_GROUND, normal_colour};
+use crate::raycast::atlas::{Sheet, Slot};
 use crate::raycast::solid::Hit;
 use crate::raycast::{Block, Eye};
-use crate::texture::atlas::{Sheet, Slot};
 
 /// How bright surfaces are that face along x, along y, and up or down.
 const SIDE_LIGHT: Vec3 = Vec3::new(1.0, 0.7, 0.88);

@@ -12,8 +12,8 @@ use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, Int, LANES, Mask, lane_numbers, lanes_of};
 use crate::raycast::Sprite;
+use crate::raycast::atlas::Sheet;
 use crate::raycast::eye::pixel_after;
-use crate::texture::atlas::Sheet;
 
 /// A sprite's rectangle on screen.
 pub(super) struct Billboard {

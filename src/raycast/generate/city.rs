@@ -6,8 +6,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::stock;
 use crate::frame::{Colour, Fog};
+use crate::raycast::atlas::Slot;
 use crate::raycast::{Block, Level, Plan, Player, Shape, Sky, Sprite, Tile};
-use crate::texture::atlas::Slot;
 
 /// From one street to the next: three cells of road, then two lots with a pavement on either side.
 const PERIOD: i32 = 13;

@@ -6,13 +6,13 @@ use std::ops::Range;
 use glam::{Mat3, Vec2};
 use rayon::prelude::*;
 
-use crate::frame::{Colour, Frame};
+use crate::frame::{Colour, DrawMode, Frame, WIRE, WIRE_GROUND, normal_colour};
 use crate::lanes::lookup::look_up;
 use crate::lanes::prelude::*;
 use crate::lanes::{
-    Bits, Float, Int, LANES, Stored, Vec3, lane_numbers, lanes_of, mix, pack, smoothstep, vectorized,
+    Bits, Float, Int, LANES, Stored, Vec3, lane_numbers, lanes_of, mix, pack, select, smoothstep, vectorized,
 };
-use crate::model::{DrawMode, WIRE, WIRE_GROUND, diffuse, normal_colour};
+use crate::model::diffuse;
 use crate::scenes::Shot;
 
 const DOUGH: Colour = Colour::hex(0xffc070);
@@ -127,20 +127,18 @@ impl RingLook {
     /// `rise` is the sine of the inner angle, and `radius` the distance from the donut's axis.
     #[inline(always)]
     fn paint<S: Simd>(&self, mode: DrawMode, normal: Vec3<S>, rise: Float<S>, radius: Float<S>) -> Bits<S> {
-        let simd = rise.simd;
         // In view space Y is up, and an open tube shows its inside.
         let normal = Vec3::new(normal.x, -normal.y, normal.z);
-        let normal = Vec3::select(normal.z.simd_lt(0.0), -normal, normal);
+        let normal = select(normal.z.simd_lt(0.0), -normal, normal);
         let colour = match mode {
             DrawMode::Shaded => {
                 let iced = smoothstep(-0.1, 0.1, rise + self.drip);
-                mix(Vec3::splat(simd, DOUGH.rgb()), Vec3::splat(simd, ICING.rgb()), iced)
-                    * diffuse(normal).sqrt()
+                mix(DOUGH.rgb(), ICING.rgb(), iced) * diffuse(normal).sqrt()
             }
             DrawMode::Normals => normal_colour(normal),
             DrawMode::Wireframe => {
                 let on_wire = (radius.abs() * self.from_wire).simd_lt(0.5);
-                Vec3::select(on_wire, Vec3::splat(simd, WIRE.rgb()), Vec3::splat(simd, WIRE_GROUND.rgb()))
+                select(on_wire, WIRE.rgb(), WIRE_GROUND.rgb())
             }
         };
         pack(colour.extend(1.0))

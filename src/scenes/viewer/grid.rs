@@ -8,7 +8,7 @@ use crate::raster::{Blend, Geometry, Mesh, Topology};
 const AXIS_COLOURS: [[u8; 4]; 3] = [[235, 80, 80, 255], [110, 210, 90, 255], [80, 140, 250, 255]];
 
 /// Lines under `subject`, a round number of units apart, with the file's X, Y and Z in red, green and blue.
-pub(super) fn under(subject: Bounds, world_from_model: Mat4) -> Part {
+pub(super) fn under(subject: Bounds, origin: Vec3, world_from_model: Mat4) -> Part {
     let size = Some(subject.size().max_element()).filter(|size| size.is_normal()).unwrap_or(1.0);
     let power = 10f32.powf((size / 8.0).log10().floor());
     let spacing = power * [5.0, 2.0].into_iter().find(|step| step * power <= size / 8.0).unwrap_or(1.0);
@@ -31,7 +31,9 @@ pub(super) fn under(subject: Bounds, world_from_model: Mat4) -> Part {
         }
     }
     for (axis, colour) in Vec3::AXES.into_iter().zip(AXIS_COLOURS) {
-        let lift = Vec3::Y * 2e-3;
+        // They start at the file's origin if that is on the grid, and otherwise only show direction.
+        let start = Some((origin - middle) / spacing).filter(|start| start.length() < cells as f32);
+        let lift = start.unwrap_or(Vec3::ZERO) + Vec3::Y * 2e-3;
         add(lift, colour);
         add(lift + world_from_model.transform_vector3(axis) * (cells as f32 * 0.7), colour);
     }

@@ -43,6 +43,10 @@ impl Subject {
     pub fn new(model: Model, up: Up) -> Self {
         Self { outline: model.outline(up.world_from_model()), model, up }
     }
+
+    fn has_faces(&self) -> bool {
+        self.model.parts.iter().any(|part| part.mesh.topology() == Topology::Triangles)
+    }
 }
 
 /// Shows a model, framed whatever its size.
@@ -89,11 +93,16 @@ impl Viewer {
         self.aim();
     }
 
-    /// Shows a new version of the model from where the camera is.
-    pub fn reload(&mut self, subject: Subject) {
+    /// Shows a new version of the model from where the camera is. One that has lost all its faces is
+    /// refused, since that is what a half-written file looks like.
+    pub fn reload(&mut self, subject: Subject) -> Result<(), &'static str> {
+        if self.subject.has_faces() && !subject.has_faces() {
+            return Err("it has no faces now, so the last version stays");
+        }
         self.orbit.hold();
         self.subject = subject;
         self.aim();
+        Ok(())
     }
 
     fn aim(&mut self) {
@@ -162,7 +171,11 @@ impl Scene for Viewer {
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
         let (world_from_model, bounds) = (self.up.world_from_model(), self.orbit.bounds());
         if self.shows_grid && self.grid.is_none() {
-            let grid = grid::under(bounds, world_from_model);
+            let grid = grid::under(
+                bounds,
+                world_from_model.transform_point3(-self.subject.model.origin.as_vec3()),
+                world_from_model,
+            );
             let both = Bounds::around(grid.mesh.positions()).union(bounds);
             self.grid = Some((grid, both));
         }

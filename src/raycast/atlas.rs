@@ -7,9 +7,9 @@
 
 use rayon::prelude::*;
 
-use super::Texture;
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, LANES, Vec2, lane_numbers, pack, vectorized};
+use crate::texture::Texture;
 
 /// Larger textures are scaled down to this.
 const MAX_SIDE: usize = 512;
