@@ -49,6 +49,7 @@ impl<'a> Target<'a> {
         if let Some(recorded) = self.depth_scale {
             *recorded = scale;
         }
+        let cell = (cell_width.clamp(1, MAX_SIDE), cell_height.clamp(1, MAX_SIDE));
         Regions {
             pixels: Pixels {
                 colours: self.colours.as_mut_ptr(),
@@ -57,8 +58,8 @@ impl<'a> Target<'a> {
                 borrow: PhantomData,
             },
             height: self.height,
-            cell: (cell_width.clamp(1, MAX_SIDE), cell_height.clamp(1, MAX_SIDE)),
-            next: AtomicUsize::new(0),
+            cell,
+            next_columns: (0..self.height.div_ceil(cell.1)).map(|_| AtomicUsize::new(0)).collect(),
         }
     }
 }
@@ -90,23 +91,34 @@ pub(crate) struct Regions<'a> {
     pixels: Pixels<'a>,
     height: usize,
     cell: (usize, usize),
-    next: AtomicUsize,
+    /// For each row of cells, the first that has not been taken.
+    next_columns: Vec<AtomicUsize>,
 }
 
 impl<'a> Regions<'a> {
-    /// Takes the next cell. `span(column, row)` may ask for more cells of that row along with it.
-    pub fn take(&self, span: impl Fn(usize, usize) -> usize) -> Option<Region<'a>> {
+    /// Takes cells for the calling thread until none is left. `span(column, row)` may ask for more cells
+    /// of that row along with one.
+    ///
+    /// Each thread starts on a band of rows that is its own from frame to frame, so that those pixels
+    /// stay in its cache. It then helps the others, from the far ends of their bands.
+    pub fn take(&self, span: impl Fn(usize, usize) -> usize + Copy) -> impl Iterator<Item = Region<'a>> {
+        let (thread, rows) = (rayon::current_thread_index().unwrap_or(0), self.next_columns.len());
+        let [first, end] = [thread, thread + 1].map(|thread| thread * rows / rayon::current_num_threads());
+        let order = (first..end).chain((0..first).rev()).chain((end..rows).rev());
+        order.flat_map(move |row| std::iter::from_fn(move || self.take_from(row, span)))
+    }
+
+    fn take_from(&self, row: usize, span: impl Fn(usize, usize) -> usize) -> Option<Region<'a>> {
         let (cell_width, cell_height) = self.cell;
-        let (columns, rows) = (self.pixels.width.div_ceil(cell_width), self.height.div_ceil(cell_height));
-        let mut taken = 0;
+        let (columns, mut taken) = (self.pixels.width.div_ceil(cell_width), 0);
         let advance = |first: usize| {
-            (first < columns * rows).then(|| {
-                taken = span(first % columns, first / columns).clamp(1, columns - first % columns);
+            (first < columns).then(|| {
+                taken = span(first, row).clamp(1, columns - first);
                 first + taken
             })
         };
-        let first = self.next.fetch_update(Relaxed, Relaxed, advance).ok()?;
-        let (left, top) = (first % columns * cell_width, first / columns * cell_height);
+        let first = self.next_columns[row].fetch_update(Relaxed, Relaxed, advance).ok()?;
+        let (left, top) = (first * cell_width, row * cell_height);
         Some(Region {
             pixels: self.pixels,
             columns: left..self.pixels.width.min(left + taken * cell_width),
@@ -137,7 +149,7 @@ impl Region<'_> {
         assert!(self.rows.contains(&y));
         let (start, len) = (y * self.pixels.width + self.columns.start, self.columns.len());
         // SAFETY: `Regions::take` keeps the rectangle within the buffers, whose lengths `Target::new`
-        // checked, and its counter gives no pixel out twice. `&mut self` allows one row at a time.
+        // checked, and its counters give no pixel out twice. `&mut self` allows one row at a time.
         unsafe {
             (
                 std::slice::from_raw_parts_mut(self.pixels.colours.add(start), len),

@@ -44,7 +44,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
         let is_empty = |column, row: usize| !context.bins.iter().any(|bin| bin.rows[row].occupies(column));
         // Memory is filled faster in long rows, so neighbouring empty tiles are taken together.
         let span = |first, row| (first..columns).take_while(|&column| is_empty(column, row)).count();
-        while let Some(mut region) = regions.take(span) {
+        for mut region in regions.take(span) {
             if !is_empty(region.columns().start / TILE, region.rows().start / TILE) {
                 self.draw(context, &mut region);
             } else if let Some(background) = context.pass.clear {

@@ -78,7 +78,7 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
     let bands = target.into_regions(DepthScale::Perspective, width, band_height);
     (0..threads).into_par_iter().with_max_len(1).for_each(|_| {
         let mut groups = Vec::new();
-        while let Some(mut band) = bands.take(|_, _| 1) {
+        for mut band in bands.take(|_, _| 1) {
             vectorized!(simd => fill::fill(simd, stage, &columns, &mut groups, &mut band));
             sky::draw_stars(&stars, &mut band);
             if let Some(probe) = stage.probe {
