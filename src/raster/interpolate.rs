@@ -9,7 +9,7 @@ use super::mesh::Topology;
 use super::shader::{Interpolation, MAX_VARYINGS};
 use super::tile::{Block, block_pixels};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, LANES, Records, Row, Stored, Vec2, set_bits, vectorized};
+use crate::lanes::{Float, LANES, Records, Row, Stored, Vec2, vectorized};
 
 /// A corner is its homogeneous position and then its varyings, in rows of four.
 pub(super) const POSITION_FLOATS: usize = 3;
@@ -30,6 +30,14 @@ pub(super) struct Corners {
 }
 
 impl Corners {
+    /// Whether a primitive's corners all have the same varyings, of which there are so many.
+    pub fn are_alike(&self, id: u32, varyings: usize) -> bool {
+        let [a, b, c] = id::vertices(id).map(|vertex| {
+            &self.rows[vertex as usize * self.stride..].as_flattened()[POSITION_FLOATS..][..varyings]
+        });
+        a == b && b == c
+    }
+
     pub fn slot_mut(&mut self, slot: usize) -> &mut [Row] {
         let len = MAX_VERTICES * self.stride;
         if self.rows.len() < (slot + 1) * len {
@@ -98,11 +106,7 @@ pub(super) struct Interpolator {
     primitives: [Primitives; GROUP + 1],
     latest: usize,
     ids: Stored<u32>,
-    /// Whether those are one primitive, with the same varyings at every corner.
-    is_constant: bool,
     weighed: [(Weights, usize); GROUP],
-    /// A bit for each block of the group whose varyings are those of the block before.
-    pub repeats: u32,
 }
 
 impl Interpolator {
@@ -117,39 +121,28 @@ impl Interpolator {
         (weights, &self.primitives[*primitives])
     }
 
-    /// Weighs up to [`GROUP`] blocks. With `may_repeat`, those marked in `repeats` are left out.
-    pub fn weigh(
-        &mut self,
-        corners: &Corners,
-        layout: Layout,
-        may_repeat: bool,
-        blocks: &[Block],
-        ids: &[Stored<u32>],
-    ) {
+    /// Weighs up to [`GROUP`] blocks.
+    pub fn weigh(&mut self, corners: &Corners, layout: Layout, blocks: &[Block], ids: &[Stored<u32>]) {
         vectorized!(simd => {
-            self.set_up(simd, corners, layout, may_repeat, blocks.iter().zip(ids));
+            self.set_up(simd, corners, layout, blocks, ids);
             self.find_weights(simd, blocks);
         });
     }
 
     #[inline(always)]
-    fn set_up<'a, S: Simd>(
+    fn set_up<S: Simd>(
         &mut self,
         simd: S,
         corners: &Corners,
         layout: Layout,
-        may_repeat: bool,
-        jobs: impl Iterator<Item = (&'a Block, &'a Stored<u32>)>,
+        blocks: &[Block],
+        ids: &[Stored<u32>],
     ) {
-        self.repeats = 0;
-        for (index, ((&block, ids), (_, primitives))) in jobs.zip(&mut self.weighed).enumerate() {
+        for ((&block, ids), (_, primitives)) in blocks.iter().zip(ids).zip(&mut self.weighed) {
             if ids.load(simd).simd_ne(self.ids.load(simd)).any_true() {
                 self.ids = *ids;
                 self.latest = if self.latest == GROUP { 0 } else { self.latest + 1 };
-                self.is_constant =
-                    self.primitives[self.latest].set_up(corners, layout, ids, block_pixels(simd, block));
-            } else {
-                self.repeats |= u32::from(self.is_constant && may_repeat) << index;
+                self.primitives[self.latest].set_up(corners, layout, ids, block_pixels(simd, block));
             }
             *primitives = self.latest;
         }
@@ -157,11 +150,10 @@ impl Interpolator {
 
     #[inline(always)]
     fn find_weights<S: Simd>(&mut self, simd: S, blocks: &[Block]) {
-        for index in set_bits(!u64::from(self.repeats) & ((1 << blocks.len()) - 1)) {
-            let (weights, primitives) = &mut self.weighed[index];
+        for (&block, (weights, primitives)) in blocks.iter().zip(&mut self.weighed) {
             let Primitives { anchor: [x, y], planes: [second, third, total], .. } =
                 &self.primitives[*primitives];
-            let offset = block_pixels(simd, blocks[index]) - Vec2::new(x.load(simd), y.load(simd));
+            let offset = block_pixels(simd, block) - Vec2::new(x.load(simd), y.load(simd));
             let inverse_total = 1.0 / total.at(offset);
             weights.second.store(second.at(offset) * inverse_total);
             weights.third.store(third.at(offset) * inverse_total);
@@ -171,27 +163,16 @@ impl Interpolator {
 }
 
 impl Primitives {
-    /// Says whether all lanes have one primitive, whose varyings are constant.
     #[inline(always)]
-    fn set_up<S: Simd>(
-        &mut self,
-        corners: &Corners,
-        layout: Layout,
-        ids: &Stored<u32>,
-        anchor: Vec2<S>,
-    ) -> bool {
+    fn set_up<S: Simd>(&mut self, corners: &Corners, layout: Layout, ids: &Stored<u32>, anchor: Vec2<S>) {
         let (simd, stride) = (anchor.x.simd, corners.stride as u32);
         let rows = self.floats.as_chunks_mut::<4>().0.iter_mut().take(rows_for(layout.varyings)).enumerate();
-        let mut is_constant = ids.load(simd).simd_eq(ids.0[0]).all_true();
-        if is_constant {
+        if ids.load(simd).simd_eq(ids.0[0]).all_true() {
             let [a, b, c] = id::vertices(ids.0[0]);
             for (row, floats) in rows {
                 let at = |vertex: u32| glam::Vec4::from_array(corners.rows[(vertex * stride) as usize + row]);
                 let values = [at(a), at(b) - at(a), at(c) - at(a)];
                 for (column, float) in floats.iter_mut().enumerate() {
-                    let is_varying =
-                        (POSITION_FLOATS..POSITION_FLOATS + layout.varyings).contains(&(4 * row + column));
-                    is_constant &= !is_varying | (values[1][column] == 0.0) & (values[2][column] == 0.0);
                     for (stored, value) in float.iter_mut().zip(values) {
                         stored.store(Float::splat(simd, value[column]));
                     }
@@ -220,7 +201,6 @@ impl Primitives {
                 .for_each(|float| float[1..].fill(Stored([0.0; LANES])));
         }
         self.set_planes(layout, anchor);
-        is_constant
     }
 
     /// Each corner's weight is a cross product of `(x, y, w)`, with `x` and `y` measured from the anchor.

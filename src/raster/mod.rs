@@ -9,9 +9,9 @@
 //!    touches the tile and is not yet hidden: put its triangles together (`assemble`), turn them into
 //!    edge functions (`setup`), and find the samples inside (`cover`, or the plainer `scanline`).
 //!
-//! Opaque triangles leave only a depth and an id, and what is left visible is shaded once (`opaque`).
-//! Other draws are shaded and merged fragment by fragment (`ordered`). Either way the pixel stage
-//! gets its varyings from `interpolate`.
+//! Opaque triangles leave only a depth and an id (`opaque`), and what is left visible is shaded once
+//! (`deferred`). Other draws are shaded and merged fragment by fragment (`ordered`). Either way the
+//! pixel stage gets its varyings from `interpolate`.
 
 mod assemble;
 mod bin;
@@ -20,6 +20,7 @@ mod clip;
 mod closure;
 mod cluster;
 mod cover;
+mod deferred;
 mod draw;
 mod id;
 mod interpolate;
@@ -117,11 +118,11 @@ fn fill_bins<'a>(bins: &'a mut Vec<Bin>, binning: &Binning, clusters: usize) -> 
 }
 
 fn draw_tiles<const SAMPLES: usize>(workers: &mut Vec<Worker<SAMPLES>>, context: &Context, target: Target) {
-    let rows = context.draws.iter().map(|draw| draw.program.rows()).max().unwrap_or(1);
+    let varyings = context.draws.iter().map(|draw| draw.program.varyings()).max().unwrap_or(0);
     let regions = target.into_regions(context.viewport.depth, TILE, TILE);
     // Taken out meanwhile, so that a shader's panic leaves no half-drawn tile for the next pass.
     let mut busy = std::mem::take(workers);
     busy.resize_with(rayon::current_num_threads(), Worker::default);
-    busy.par_iter_mut().with_max_len(1).for_each(|worker| worker.work(context, &regions, rows));
+    busy.par_iter_mut().with_max_len(1).for_each(|worker| worker.work(context, &regions, varyings));
     *workers = busy;
 }

@@ -50,8 +50,11 @@ impl Jobs {
 }
 
 pub(super) trait Program: Sync {
-    /// How many rows [`corners`](Self::corners) writes for each vertex.
-    fn rows(&self) -> usize;
+    /// How many floats the varyings hold.
+    fn varyings(&self) -> usize;
+
+    /// See [`Shader::uses_only_varyings`].
+    fn is_pure(&self) -> bool;
 
     /// Whether the vertex stage gives the same `w` wherever a vertex is.
     fn is_parallel(&self) -> bool;
@@ -81,8 +84,12 @@ pub(super) trait Program: Sync {
 }
 
 impl<T: Shader> Program for T {
-    fn rows(&self) -> usize {
-        rows_for(vectorized!(simd => floats_of(self, simd)))
+    fn varyings(&self) -> usize {
+        vectorized!(simd => floats_of(self, simd))
+    }
+
+    fn is_pure(&self) -> bool {
+        self.uses_only_varyings()
     }
 
     fn is_parallel(&self) -> bool {
@@ -134,21 +141,16 @@ impl<T: Shader> Program for T {
         if colours.len() < ids.len() {
             colours.resize(ids.len(), Stored::default());
         }
-        let (mirrored, may_repeat) = (mirrored && topology == Topology::Triangles, self.uses_only_varyings());
+        let mirrored = mirrored && topology == Topology::Triangles;
         interpolator.restart();
         vectorized!(simd => {
             let layout = Layout { topology, interpolation: T::INTERPOLATION, varyings: floats_of(self, simd) };
-            for (group, (blocks, ids)) in blocks.chunks(GROUP).zip(ids.chunks(GROUP)).enumerate() {
-                interpolator.weigh(corners, layout, may_repeat, blocks, ids);
-                for (index, &block) in blocks.iter().enumerate() {
-                    let job = group * GROUP + index;
-                    if interpolator.repeats >> index & 1 == 1 {
-                        colours[job] = colours[job - 1];
-                        continue;
-                    }
+            let groups = blocks.chunks(GROUP).zip(ids.chunks(GROUP)).zip(colours.chunks_mut(GROUP));
+            for ((blocks, ids), colours) in groups {
+                interpolator.weigh(corners, layout, blocks, ids);
+                for (index, (&block, colour)) in blocks.iter().zip(colours).enumerate() {
                     let position = block_pixels(simd, block) + (corners.origin + 0.5);
-                    let pixel = Pixel::new(interpolator.block(index), position, mirrored);
-                    colours[job].store(pack(self.pixel(&pixel)));
+                    colour.store(pack(self.pixel(&Pixel::new(interpolator.block(index), position, mirrored))));
                 }
             }
         });

@@ -1,7 +1,9 @@
 //! One thread's work: take a tile, draw everything that touches it, write it out, and go round again.
 
 use super::bin::Entry;
+use super::deferred::Waiting;
 use super::draw::Blend;
+use super::interpolate::rows_for;
 use super::stages::{Context, Stages};
 use super::tile::{TILE, Tile};
 use super::{opaque, ordered};
@@ -32,14 +34,14 @@ pub(super) struct Worker<const SAMPLES: usize> {
     tile: Tile<SAMPLES>,
     stages: Stages<SAMPLES>,
     entries: Vec<Entry>,
-    waiting: Vec<opaque::Waiting>,
+    waiting: Waiting,
     ordered: ordered::Scratch<SAMPLES>,
 }
 
 impl<const SAMPLES: usize> Worker<SAMPLES> {
-    /// Draws tiles until none is left. `rows` is the most that any draw's shader stores for a vertex.
-    pub fn work(&mut self, context: &Context, regions: &Regions, rows: usize) {
-        self.stages.corners.stride = rows;
+    /// Draws tiles until none is left. `varyings` is the most floats that any draw's shader has.
+    pub fn work(&mut self, context: &Context, regions: &Regions, varyings: usize) {
+        self.stages.corners.stride = rows_for(varyings);
         let columns = context.viewport.width.div_ceil(TILE);
         let is_empty = |column, row: usize| !context.bins.iter().any(|bin| bin.rows[row].occupies(column));
         // Memory is filled faster in long rows, so neighbouring empty tiles are taken together.
