@@ -15,8 +15,8 @@ pub(super) trait Sink<S: Simd, const SAMPLES: usize> {
     fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]);
 }
 
-/// A small triangle's box is at most this many blocks a side.
-const SMALL: usize = 4;
+/// A narrow triangle's box is at most this many blocks wide.
+const NARROW: usize = 4;
 
 /// Three edge functions and the nearness, in sixteen places.
 #[derive(Clone, Copy, Default)]
@@ -53,14 +53,14 @@ impl Values {
 #[derive(Default)]
 pub(super) struct Coverage {
     patterns: [Values; LANES],
-    /// For each block of a small box, every triangle's values at its corner, and where it is in the tile.
-    corners: [(Values, Stored<i32>); SMALL * SMALL],
+    /// For each block in a row of a narrow box, every triangle's values at its corner, and where it is in the tile.
+    corners: [(Values, Stored<i32>); NARROW],
 }
 
 impl Coverage {
     /// Covers a batch's triangles in no particular order.
     ///
-    /// Looping over each small triangle's few blocks would mispredict every loop. So all of them find
+    /// Looping over each narrow triangle's few blocks would mispredict every loop. So all of them find
     /// their blocks together, and one long loop then tests those.
     #[inline(always)]
     pub fn cover_batch<S: Simd, const SAMPLES: usize>(
@@ -73,11 +73,11 @@ impl Coverage {
         let (first_column, first_row) = (left >> BLOCK.ilog2(), top >> BLOCK.ilog2());
         let last_x = (batch.right.load(simd) >> BLOCK.ilog2()) - first_column;
         let last_y = (batch.bottom.load(simd) >> BLOCK.ilog2()) - first_row;
-        let small = last_x.max(last_y).simd_lt(SMALL as i32).to_bitmask() & batch.live;
-        for lane in set_bits(batch.live & !small) {
+        let narrow = last_x.simd_lt(NARROW as i32).to_bitmask() & batch.live;
+        for lane in set_bits(batch.live & !narrow) {
             cover(simd, batch, lane % LANES, sink);
         }
-        for lane in set_bits(small) {
+        for lane in set_bits(narrow) {
             self.patterns[lane % LANES] = Values::pattern(simd, batch, lane % LANES);
         }
 
@@ -86,8 +86,9 @@ impl Coverage {
         for (best, edge) in best.iter_mut().zip(&batch.edges) {
             *best = block_extremes(edge.step_x.load(simd), edge.step_y.load(simd), edge.starts(simd)).1;
         }
-        for (y, corners) in self.corners.chunks_mut(SMALL).enumerate() {
-            let in_row = last_y.simd_ge(y as i32).to_bitmask() & small;
+        let corners = &mut self.corners;
+        for y in 0..BLOCKS_ACROSS {
+            let in_row = last_y.simd_ge(y as i32).to_bitmask() & narrow;
             if in_row == 0 {
                 break;
             }
@@ -112,7 +113,7 @@ impl Coverage {
                 touched |= (!sign_bits(outside) & in_box) << (x * LANES);
             }
             for bit in set_bits(touched) {
-                let ((corner, block), lane) = (&corners[bit / LANES % SMALL], bit % LANES);
+                let ((corner, block), lane) = (&corners[bit / LANES % NARROW], bit % LANES);
                 let edges = [corner.edges[0].0[lane], corner.edges[1].0[lane], corner.edges[2].0[lane]];
                 let nearness =
                     samples(simd, batch, lane, &self.patterns[lane], Some(edges), corner.nearness.0[lane]);
