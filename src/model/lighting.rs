@@ -1,5 +1,7 @@
 //! The stock light, and the style that a model is drawn in.
 
+use std::num::NonZeroU16;
+
 use crate::frame::{DrawMode, Fog};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, pow, rough_sqrt};
@@ -36,6 +38,7 @@ pub(crate) fn diffuse<S: Simd>(normal: Vec3<S>) -> Float<S> {
 pub(super) struct Highlight {
     specular_squared: glam::Vec3,
     shininess: f32,
+    whole_shininess: Option<NonZeroU16>,
     /// Below this cosine the highlight cannot change a colour by a quarter of a step.
     threshold: f32,
 }
@@ -47,6 +50,8 @@ impl Highlight {
         Self {
             specular_squared,
             shininess,
+            whole_shininess: NonZeroU16::new(shininess as u16)
+                .filter(|whole| f32::from(whole.get()) == shininess),
             threshold: if shininess >= 1.0 { threshold } else { f32::INFINITY },
         }
     }
@@ -56,10 +61,26 @@ impl Highlight {
     pub fn on<S: Simd>(&self, normal: Vec3<S>) -> Light<S> {
         let (diffuse, cosine) = (diffuse(normal), normal.dot(HALFWAY));
         if cosine.simd_gt(self.threshold).any_true() {
-            Light { diffuse, highlight: Some(pow(cosine, self.shininess)) }
+            Light { diffuse, highlight: Some(self.sharpen(cosine)) }
         } else {
             Light { diffuse: rough_sqrt(diffuse), highlight: None }
         }
+    }
+
+    /// `cosine` to the power of the shininess. Most files give a whole number, for which squaring is faster.
+    #[inline(always)]
+    fn sharpen<S: Simd>(&self, cosine: Float<S>) -> Float<S> {
+        let Some(exponent) = self.whole_shininess else { return pow(cosine, self.shininess) };
+        // The floor keeps the powers clear of subnormal numbers, which are slow.
+        let base = cosine.max(self.threshold);
+        let mut power = base;
+        for bit in (0..exponent.ilog2()).rev() {
+            power *= power;
+            if exponent.get() >> bit & 1 == 1 {
+                power *= base;
+            }
+        }
+        power
     }
 
     /// Lights `base`. Squaring, and a root at the end, stand in for a display's gamma.
