@@ -9,7 +9,7 @@ use super::mesh::Topology;
 use super::tile::{Area, sample_offset, sample_reach};
 use super::viewport::{SUBPIXEL_BITS, SUBPIXELS};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Mask, Stored, Vec3};
+use crate::lanes::{Float, Int, Mask, Stored, Vec3, sign_bits};
 
 /// Larger than any change in an edge function across a tile, and safe to add one to.
 const FAR: f32 = (1 << 30) as f32;
@@ -110,11 +110,26 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
             depth += Vec3::new(at_box, float(normal[0]), float(normal[1])) * (opposite.nearness - farthest);
             self.corners[from] = [Stored(x[from].to_array()), Stored(y[from].to_array())];
         }
+        if (right - left).min(bottom - top).simd_gt(12).any_true() {
+            self.drop_missed(right - left, bottom - top);
+        }
         self.depth[0].store(depth.x * per_area + farthest);
         self.depth[1].store(depth.y * per_area);
         self.depth[2].store(depth.z * per_area);
         self.farthest.store(farthest);
         self.nearest.store(a.nearness.max(b.nearness).max(c.nearness));
+    }
+
+    /// A long, slanting triangle's box reaches many tiles that the triangle itself misses.
+    #[inline(always)]
+    fn drop_missed<S: Simd>(&mut self, width: Int<S>, height: Int<S>) {
+        let (simd, mut outside) = (width.simd, Int::splat(width.simd, 0));
+        for edge in &self.edges {
+            outside |= edge.starts(simd).1
+                + edge.step_x.load(simd).max(0) * width
+                + edge.step_y.load(simd).max(0) * height;
+        }
+        self.live &= !sign_bits(outside);
     }
 }
 
