@@ -164,7 +164,7 @@ impl Frame {
     }
 
     /// [`set_pixel`](Self::set_pixel), with a depth test that can be switched off.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offer_pixel(&mut self, x: i32, y: i32, colour: Colour, nearness: f32, test: bool) -> bool {
         let Some(index) = self.index(x, y) else { return false };
         let won = !test || nearness > self.depths()[index];
@@ -178,7 +178,7 @@ impl Frame {
         won
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, x: i32, y: i32) -> Option<usize> {
         let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
         (x < self.width && y < self.height).then(|| y * self.width + x)

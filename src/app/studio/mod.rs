@@ -179,6 +179,9 @@ impl Studio {
     /// Paints the frame as characters in the left `pane` columns, if it is to be shown so.
     fn paint_cells(&mut self, scene: &dyn Scene, ascii_width: usize, pane: usize) -> bool {
         let (paper, height) = (self.controls.shot.paper(), self.enlarged.frame.height());
+        if scene.grid().is_some_and(|side| pane.min(height) < 2 * side) {
+            return false;
+        }
         if let Some(cells) = scene.cells(&self.scene.frame) {
             let (columns, rows) = (cells.columns.max(1), cells.rows().len().max(1));
             let width = (pane / columns).min(height / rows / 2).min(128);
