@@ -24,6 +24,7 @@ impl Terminal {
         command.args(arguments.split_whitespace());
         command.cwd(folder.path(""));
         ["DISPLAY", "COLORTERM", "NO_COLOR"].into_iter().for_each(|name| command.env_remove(name));
+        command.env("TERM", "xterm-256color");
         environment.iter().for_each(|(name, value)| command.env(name, value));
         let (child, parser) = (
             pair.slave.spawn_command(command).unwrap(),

@@ -16,7 +16,9 @@ impl Palette {
     pub fn from_environment() -> Self {
         let variable = |name| std::env::var(name).unwrap_or_default();
         let is_true = matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit")
-            || variable("TERM").ends_with("-direct")
+            || ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"]
+                .iter()
+                .any(|name| variable("TERM").contains(name))
             || !variable("WT_SESSION").is_empty();
         match (variable("NO_COLOR").is_empty(), is_true) {
             (false, _) => Self::None,
