@@ -30,13 +30,12 @@ impl<'a> Document<'a> {
         let (json, mut embedded) =
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
         let root = parse(&json)?;
-        if root.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
-            report.warn(
-                "instancing",
-                path,
-                None,
-                "EXT_mesh_gpu_instancing is not supported, so each mesh shows once",
-            );
+        for (start, effect) in
+            [("EXT_mesh_gpu_instancing", "each mesh shows once"), ("KHR_technique", "materials are plain")]
+        {
+            if let Some(name) = root.extensions_used.iter().find(|name| name.starts_with(start)) {
+                report.warn(start, path, None, format_args!("{name} is not supported, so {effect}"));
+            }
         }
         let budget = Budget::new(limits::FILE_BYTES.try_into().unwrap_or(usize::MAX), "bytes of buffers");
         let mut buffers = Vec::new();
@@ -126,7 +125,7 @@ fn parse(json: &[u8]) -> Result<Root, Cause> {
         .map_err(|error| invalid(Root::from_slice(json).err().unwrap_or(error)))?)
 }
 
-/// Whether we read an extension, or it changes only the lighting.
+/// Whether we read an extension, or can show the geometry without it.
 fn can_show(extension: &str) -> bool {
     ["KHR_texture_transform", "KHR_mesh_quantization", "KHR_materials_", "KHR_lights_", "KHR_technique"]
         .iter()
