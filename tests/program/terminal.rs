@@ -171,11 +171,13 @@ fn the_printed_command_draws_the_screenshot() {
         ("viewer", "xgw\x1b[A"),
         ("pyramids", " ov"),
         ("raycaster", " w\x1b[C"),
+        ("raycaster --set maze=3", " w\x1b[C"),
         ("city", " vv"),
         ("donut", " l"),
     ] {
         let folder = Folder::new();
         let mut terminal = Terminal::open(&folder, &format!("--terminal {scene} --size 300x200"), &[]);
+        let scene = scene.split(' ').next().unwrap();
         terminal.send(keys);
         std::thread::sleep(std::time::Duration::from_millis(1200));
         terminal.send("ppc");

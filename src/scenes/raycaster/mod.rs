@@ -145,10 +145,7 @@ impl Scene for Raycaster {
             Setting::count("rays", rays, 4..=MAX_SIDE as u32, "How many rays, up to one a column")
                 .logarithmic(),
             Setting::number("height-scale", height_scale, 0.1..=4.0, "Frame heights of a wall one cell away"),
-            Setting::number("direction", direction, -360.0..=360.0, "0 faces +x, and 90 faces +y"),
-            Setting::number("pitch", pitch, -MAX_PITCH..=MAX_PITCH, "Looks up by shifting the horizon"),
-            Setting::number("x", x, 0.0..=size.x, "The player's column"),
-            Setting::number("y", y, 0.0..=size.y, "The player's row"),
+            // A new maze moves the player, so a printed command must set it first.
             Setting::whole(
                 "maze",
                 &mut self.maze_rooms,
@@ -156,6 +153,10 @@ impl Scene for Raycaster {
                 "Rooms a side of a maze, or 0 for none",
             )
             .logarithmic(),
+            Setting::number("direction", direction, -360.0..=360.0, "0 faces +x, and 90 faces +y"),
+            Setting::number("pitch", pitch, -MAX_PITCH..=MAX_PITCH, "Looks up by shifting the horizon"),
+            Setting::number("x", x, 0.0..=size.x, "The player's column"),
+            Setting::number("y", y, 0.0..=size.y, "The player's row"),
             Setting::switch("textures", &mut self.textures, "Off, surfaces are flat-shaded").key('x'),
             Setting::switch("fisheye", fisheye, "Leaves out the correction that keeps walls straight")
                 .key('f'),
