@@ -69,6 +69,7 @@ impl Session {
         let is_ready = |index: &mut usize| self.slots[*index].maker.is_none();
         let Some(index) = self.awaited.take_if(is_ready) else { return Ok(()) };
         self.is_stale = true;
+        self.studio.controls.lift_limit();
         options::apply(&self.common, self.slots[index].scene.as_mut(), &mut self.studio.controls)
     }
 

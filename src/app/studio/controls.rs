@@ -79,7 +79,7 @@ impl Controls {
 
     /// Draws every primitive again, as a new scene should.
     pub fn lift_limit(&mut self) {
-        self.triangles = self.offered;
+        (self.triangles, self.offered) = (u32::MAX, u32::MAX);
     }
 
     /// What to ask the scene for.
