@@ -63,7 +63,7 @@ fn write_depth<const SAMPLES: usize>(
     stages: &mut Stages<SAMPLES>,
 ) -> bool {
     vectorized!(simd => {
-        if context.pass.skip_hidden && tile.hides(simd, entry.area, entry.nearest) {
+        if context.skips(simd, entry, tile) {
             return false;
         }
         let mut test = DepthTest { tile, won: Mask::splat(simd, false) };

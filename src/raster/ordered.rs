@@ -116,18 +116,17 @@ fn set_up<const SAMPLES: usize>(
 ) -> bool {
     let before = scratch.batches.len();
     vectorized!(simd => {
-        let may_skip = context.pass.skip_hidden && context.tests_early(entry.draw);
-     if may_skip && tile.hides(simd, entry.area, entry.nearest) {
+        if context.skips(simd, entry, tile) {
             return;
         }
         for number in 0..stages.load(simd, context, entry) {
-         let batch = stages.set_up(simd, context, entry, id::of_cluster(slot, 0), number);
-         for lane in set_bits(batch.live) {
-             let place = scratch.batches.len() * LANES + lane;
-             let middle = batch.farthest.0[lane] + batch.nearest.0[lane];
-             scratch.order.push((middle.max(0.0).to_bits(), place as u32));
-         }
-         if batch.live != 0 {
+            let batch = stages.set_up(simd, context, entry, id::of_cluster(slot, 0), number);
+            for lane in set_bits(batch.live) {
+                let place = scratch.batches.len() * LANES + lane;
+                let middle = batch.farthest.0[lane] + batch.nearest.0[lane];
+                scratch.order.push((middle.max(0.0).to_bits(), place as u32));
+            }
+            if batch.live != 0 {
                 scratch.batches.push((entry.draw, *batch));
             }
         }

@@ -8,6 +8,7 @@ use super::interpolate::{Corners, Interpolator};
 use super::program::Jobs;
 use super::scanline;
 use super::setup::{Batch, Placement};
+use super::tile::Tile;
 use super::viewport::Viewport;
 use crate::frame::Probe;
 use crate::lanes::{LANES, Simd, set_bits};
@@ -28,6 +29,17 @@ impl Context<'_> {
     /// Whether what is hidden of this draw may go unshaded.
     pub fn tests_early(&self, draw: u32) -> bool {
         self.draws[draw as usize].state.depth_test && self.probe.is_none()
+    }
+
+    /// Whether the tile already hides all of an entry, and it may be skipped for that.
+    #[inline(always)]
+    pub fn skips<S: Simd, const SAMPLES: usize>(
+        &self,
+        simd: S,
+        entry: &Entry,
+        tile: &mut Tile<SAMPLES>,
+    ) -> bool {
+        self.pass.skip_hidden && self.tests_early(entry.draw) && tile.hides(simd, entry.area, entry.nearest)
     }
 
     /// Finds the samples inside one triangle.
