@@ -12,8 +12,7 @@ pub(crate) fn look_up<S: Simd>(table: &[u32], index: Int<S>) -> Bits<S> {
     let indices = index.bitcast::<Bits<S>>().min(last as u32).to_array();
     let mut values = [0; LANES];
     for (value, index) in values.iter_mut().zip(indices) {
-        // SAFETY: every index was just clamped to `last`, which the cast can only lower.
-        *value = unsafe { *table.get_unchecked(index as usize) };
+        *value = table[index as usize];
     }
     Bits::load_array(index.simd, values)
 }
