@@ -70,12 +70,22 @@ macro_rules! load {
 }
 load!(f32 => Float, i32 => Int, u32 => Bits);
 
-/// Stores as many lanes as there is room for: all sixteen, or fewer at the end of a row.
-#[cfg(feature = "app")]
+/// Reads as many lanes as there are values: all sixteen, or fewer at the end of a row. The rest are zero.
+#[cfg(feature = "import")]
 #[inline(always)]
-pub(crate) fn store_some<S: Simd>(lanes: Bits<S>, to: &mut [u32]) {
-    match to.as_mut_array() {
-        Some(whole) => *whole = *lanes,
-        None => to.copy_from_slice(&(*lanes)[..to.len()]),
+pub(crate) fn load_some<T: Copy + Default>(values: &[T]) -> [T; LANES] {
+    match values.first_chunk() {
+        Some(whole) => *whole,
+        None => std::array::from_fn(|lane| values.get(lane).copied().unwrap_or_default()),
+    }
+}
+
+/// Writes as many lanes as there is room for.
+#[cfg(feature = "import")]
+#[inline(always)]
+pub(crate) fn store_some<T: Copy>(values: &mut [T], lanes: [T; LANES]) {
+    match values.first_chunk_mut() {
+        Some(whole) => *whole = lanes,
+        None => values.iter_mut().zip(lanes).for_each(|(value, lane)| *value = lane),
     }
 }

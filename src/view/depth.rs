@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Legend;
 use crate::frame::{Colour, DepthScale, Frame};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, log2, mix, pack, saturate, store_some, vectorized};
+use crate::lanes::{Bits, Float, LANES, load_some, log2, mix, pack, saturate, store_some, vectorized};
 
 /// From the farthest to the nearest, growing evenly lighter.
 const STOPS: [Colour; 3] = [Colour::hex(0x231a5e), Colour::hex(0x2aa198), Colour::hex(0xfffbd0)];
@@ -25,10 +25,10 @@ pub fn paint(frame: &mut Frame) -> Option<Legend> {
     colours.par_chunks_mut(CHUNK).zip(depths.par_chunks(CHUNK)).for_each(|(colours, depths)| {
         vectorized!(simd => {
             for (colours, depths) in colours.chunks_mut(LANES).zip(depths.chunks(LANES)) {
-                let nearness = padded(simd, depths);
+                let nearness = Float::load_array(simd, load_some(depths));
                 let (is_drawn, empty) = (nearness.simd_gt(0.0), Bits::splat(simd, EMPTY.0));
                 let colour = if is_drawn.any_true() { ramp(closeness.of(nearness)) } else { empty };
-                store_some(is_drawn.select(colour, empty), colours);
+                store_some(colours, *is_drawn.select(colour, empty));
             }
         });
     });
@@ -74,22 +74,12 @@ fn range_drawn(depths: &[f32]) -> (f32, f32) {
     vectorized!(simd => {
         let (mut least, mut most) = (Float::splat(simd, f32::INFINITY), Float::splat(simd, 0.0));
         for depths in depths.chunks(LANES) {
-            let nearness = padded(simd, depths);
+            let nearness = Float::load_array(simd, load_some(depths));
             least = nearness.simd_gt(0.0).select(least.min(nearness), least);
             most = most.max(nearness);
         }
         (least.reduce_min(), most.reduce_max())
     })
-}
-
-#[inline(always)]
-fn padded<S: Simd>(simd: S, values: &[f32]) -> Float<S> {
-    if values.len() == LANES {
-        return Float::from_slice(simd, values);
-    }
-    let mut lanes = [0.0; LANES];
-    lanes[..values.len()].copy_from_slice(values);
-    Float::load_array(simd, lanes)
 }
 
 /// Three significant digits.

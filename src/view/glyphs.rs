@@ -64,7 +64,7 @@ impl Glyphs {
                     let sources = colours.as_chunks().0.iter().zip(ink.as_chunks().0);
                     for (pixels, (colour, ink)) in row[left..left + width].chunks_mut(LANES).zip(sources) {
                         let (colour, ink) = (Bits::load_array_ref(simd, colour), Bits::load_array_ref(simd, ink));
-                        store_some(mix_packed(Bits::splat(simd, paper.0), colour, ink), pixels);
+                        store_some(pixels, *mix_packed(Bits::splat(simd, paper.0), colour, ink));
                     }
                 }
             });

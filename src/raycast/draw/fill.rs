@@ -8,7 +8,7 @@ use super::{Stage, Surfaces, wire};
 use crate::frame::Region;
 use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Mask, Stored, Vec2, lanes_of};
+use crate::lanes::{Bits, Float, Int, LANES, Mask, Stored, Vec2, lanes_of, store_some};
 
 /// The three ways to fill a pixel, as bits.
 const WALL: i32 = 1;
@@ -190,17 +190,8 @@ pub(super) fn fill<S: Simd>(
                 group.advance(simd, y, &columns.spans);
             }
             let (colour, nearness) = group.draw(simd, stage, texels, &row);
-            store(colours, colour.to_array());
-            store(depths, nearness.to_array());
+            store_some(colours, colour.to_array());
+            store_some(depths, nearness.to_array());
         }
-    }
-}
-
-/// Writes as many lanes as there is room for.
-#[inline(always)]
-pub(super) fn store<T: Copy>(pixels: &mut [T], lanes: [T; LANES]) {
-    match pixels.first_chunk_mut() {
-        Some(whole) => *whole = lanes,
-        None => pixels.iter_mut().zip(lanes).for_each(|(pixel, lane)| *pixel = lane),
     }
 }

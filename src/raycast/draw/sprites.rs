@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::fill::store;
 use super::paint::Shade;
 use super::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Fragment, Region, Source, WIRE, WIRE_GROUND};
 use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Mask, lane_numbers, lanes_of};
+use crate::lanes::{Bits, Float, Int, LANES, Mask, lane_numbers, lanes_of, load_some, store_some};
 use crate::raycast::Sprite;
 use crate::raycast::atlas::Sheet;
 use crate::raycast::eye::pixel_after;
@@ -102,7 +101,7 @@ fn draw_lanes<S: Simd>(
 ) {
     let Billboard { corner, nearness, shade, .. } = *billboard;
     let (inside, behind) =
-        (lane_numbers(simd).simd_lt(columns.len() as i32), Float::load_array(simd, load(depths)));
+        (lane_numbers(simd).simd_lt(columns.len() as i32), Float::load_array(simd, load_some(depths)));
     let passes = if stage.look.depth_test { inside & behind.simd_lt(nearness) } else { inside };
     if !passes.any_true() && stage.probe.is_none() {
         return;
@@ -121,8 +120,8 @@ fn draw_lanes<S: Simd>(
     }
     let (colour, won) = (dim(texels, Bits::splat(simd, shade.light)) + shade.haze, covered & passes);
     if won.any_true() {
-        store(colours, won.select(colour, Bits::load_array(simd, load(colours))).to_array());
-        store(depths, won.select(Float::splat(simd, nearness), behind).to_array());
+        store_some(colours, won.select(colour, Bits::load_array(simd, load_some(colours))).to_array());
+        store_some(depths, won.select(Float::splat(simd, nearness), behind).to_array());
     }
     if let Some(probe) = stage.probe {
         for lane in lanes_of(inside & covered) {
@@ -140,13 +139,4 @@ fn draw_lanes<S: Simd>(
 #[inline(always)]
 fn is_solid<S: Simd>(texels: Bits<S>) -> Mask<S> {
     texels.bitcast::<Int<S>>().simd_lt(0)
-}
-
-/// Reads as many lanes as there are.
-#[inline(always)]
-fn load<T: Copy + Default>(pixels: &[T]) -> [T; LANES] {
-    match pixels.first_chunk() {
-        Some(whole) => *whole,
-        None => std::array::from_fn(|lane| pixels.get(lane).copied().unwrap_or_default()),
-    }
 }
