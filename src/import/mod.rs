@@ -19,6 +19,7 @@ mod shape;
 mod stl;
 mod text;
 mod visibility;
+mod xpm;
 
 use std::path::Path;
 

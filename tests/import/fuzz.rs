@@ -118,6 +118,7 @@ fn pictures() {
     let formats = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::Gif];
     let mut samples = formats.map(|format| quarters([RED, GREEN, BLUE, WHITE], format)).to_vec();
     samples.push(files::XPM.into());
+    samples.push("!XPM42\n2 2 2 2 c\n.. #ff000080\n.x s a g4 light grey\n...x\n.x..\n".into());
     fuzz(&textured_obj(), "a.obj", "a.tga", &samples);
 }
 
