@@ -96,4 +96,5 @@ fn text_levels_survive_mutation() {
 #[test]
 fn cub_levels_survive_mutation() {
     survives_mutation("small.cub");
+    survives_mutation("bonus.cub");
 }

@@ -10,6 +10,7 @@ mod rays;
 mod text;
 mod views;
 mod walking;
+mod xpm;
 
 use std::path::{Path, PathBuf};
 
@@ -38,10 +39,10 @@ fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/raycast/levels").join(name)
 }
 
-/// Loads `content` from a file of this name, beside the samples' picture and model.
+/// Loads `content` from a file of this name, beside the samples' pictures and model.
 fn load(name: &str, content: impl AsRef<[u8]>) -> Result<Loaded<LevelFile>, Error> {
     let folder = tempfile::tempdir().unwrap();
-    for file in ["halves.xpm", "flag.obj"] {
+    for file in ["halves.xpm", "on-black.xpm", "cut-out.xpm", "flag.obj"] {
         std::fs::copy(sample(file), folder.path().join(file)).unwrap();
     }
     std::fs::write(folder.path().join(name), content).unwrap();

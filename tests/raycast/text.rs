@@ -103,3 +103,27 @@ fn the_largest_level_loads_and_a_larger_one_is_refused() {
     assert!(error(&format!("E{row}")).contains("line 1, column 4097: the grid has over 4096 columns"));
     assert!(error(&".\n".repeat(4097)).contains("line 4097, column 1: the grid has over 4096 rows"));
 }
+
+#[test]
+fn each_limit_can_be_reached_and_is_named_beyond() {
+    let lines = |count: u32, kind: fn(u32) -> String| {
+        let line = |index| format!("{} = {}\n", char::from_u32(0x4e00 + index).unwrap(), kind(index));
+        (0..count).map(line).collect::<String>() + "#ED"
+    };
+    let cells = |count: u32, kind: &str| {
+        let rows = vec![b't'; count as usize]
+            .chunks(256)
+            .map(|row| "t".repeat(row.len()) + "\n")
+            .collect::<String>();
+        format!("t = {kind}\n{rows}E")
+    };
+    let holds = |level: &dyn Fn(u32) -> String, limit: u32, message: &str| {
+        load("level.txt", level(limit)).unwrap();
+        assert!(error(&level(limit + 1)).contains(message), "{message}");
+    };
+    holds(&|count| lines(count, |index| format!("wall {index:06x}")), 128, "at most 128 pictures");
+    holds(&|count| lines(count, |_| "floor".into()), 1024, "at most 1024 lines");
+    holds(&|count| cells(count, "thing"), 65_536, "at most 65536 things");
+    holds(&|count| cells(count, "model cube"), 4096, "4096 models");
+    holds(&|count| format!("#\nE\n{}", "# ".repeat(count as usize)), 4096, "over 4096 columns");
+}

@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use super::grid::{Grid, Meaning, start_direction};
+use super::grid::{Meaning, Rows, start_direction};
 use super::legend::{self, Entry};
 use super::{Assembly, LevelFile, Line};
 use crate::import::error::Cause;
@@ -17,7 +17,7 @@ const MAX_DEFINITIONS: usize = 1024;
 const OUTDOOR_VISIBILITY: f32 = 40.0;
 
 pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Cause> {
-    let (mut grid, mut definitions) = (Grid::default(), Vec::new());
+    let (mut rows, mut definitions) = (Rows::default(), Vec::new());
     for mut line in Line::all(bytes) {
         let content = without_comment(&line.text).len();
         if content == 0 && !line.text.is_empty() {
@@ -25,11 +25,12 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
         }
         line.text.truncate(content);
         if !line.text.contains('=') {
-            grid.push(line)?;
+            rows.push(line)?;
         } else if definitions.len() == MAX_DEFINITIONS {
-            return Err(
-                line.fault(&line.text, format_args!("a level has at most {MAX_DEFINITIONS} definitions"))
-            );
+            return Err(line.fault(
+                &line.text,
+                format_args!("a level has at most {MAX_DEFINITIONS} lines of legend and settings"),
+            ));
         } else {
             definitions.push(line);
         }
@@ -56,7 +57,7 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
         }
     }
     let advice = "define it on a line such as `B = wall brick`, or start a comment with `;`";
-    grid.build(assembly, advice, |assembly, character| {
+    rows.align(&mut assembly)?.build(assembly, advice, start_direction, |assembly, character| {
         legend
             .remove(&character)
             .or_else(|| predefined(character, ground, height, assembly).map(Meaning::from))
