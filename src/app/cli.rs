@@ -63,7 +63,7 @@ pub struct Render {
     /// The picture's format, whatever its name
     #[arg(long)]
     pub format: Option<Format>,
-    /// Also write each pixel's distance along the view axis
+    /// Also write the distance along the view axis at each pixel's centre
     #[arg(long, value_name = "FILE.pfm")]
     pub depth: Option<PathBuf>,
     /// Draw an animation of this many frames: one GIF, or numbered files

@@ -28,11 +28,11 @@ impl Failure {
         Self::Fault(message.to_string())
     }
 
-    /// A reader that has gone away, as `head` does, is no fault.
     pub fn writing(path: &Path, error: &std::io::Error) -> Self {
-        match error.kind() {
-            ErrorKind::BrokenPipe => Self::Quiet(0),
-            _ => Self::fault(format!("cannot write {}: {error}", path.display())),
+        if has_lost_reader(error) {
+            Self::Quiet(0)
+        } else {
+            Self::fault(format!("cannot write {}: {error}", path.display()))
         }
     }
 
@@ -65,6 +65,11 @@ impl From<clap::Error> for Failure {
         let cause = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
         Self::usage(format!("{}; see --help", cause.trim_start_matches("error: ")))
     }
+}
+
+/// A reader that has gone away, as `head` does, is no fault. Some programs read through a socket.
+pub fn has_lost_reader(error: &std::io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset)
 }
 
 pub fn exit_code(result: Result) -> ExitCode {

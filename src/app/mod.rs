@@ -6,6 +6,7 @@ mod failure;
 mod options;
 mod output;
 mod session;
+mod signals;
 mod studio;
 mod terminal;
 mod theme;
@@ -37,6 +38,7 @@ pub fn main_with(scene: impl Scene) -> ExitCode {
 fn run(own_scene: Option<Box<dyn Scene>>) -> Result {
     let cli = Cli::try_parse()?;
     crate::lanes::check_level().map_err(Failure::fault)?;
+    signals::listen().map_err(|error| Failure::fault(format!("cannot listen for signals: {error}")))?;
     match cli.command {
         None => interact(cli.what, cli.terminal, cli.common, own_scene),
         Some(Command::Render(render)) => commands::render(&render, own_scene),

@@ -33,14 +33,21 @@ fn a_range_of_frames_comes_out_as_it_does_in_the_whole() {
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn an_interrupted_export_leaves_the_old_file_and_nothing_else() {
+fn every_frame_of_every_output_has_a_name_of_its_own() {
+    for (outputs, names) in [
+        ("--frames 2 --format png -o spin", &["spin-0000", "spin-0001"][..]),
+        ("--frames 2 -o 100%done.png", &["100%done-0000.png", "100%done-0001.png"]),
+        ("--frames 2 -o 5%-%d-%03d.png", &["5%-0-000.png", "5%-1-001.png"]),
+        ("--frames 2 -o %dé%d.gif --depth %02d.pfm", &["%dé0.gif", "%dé1.gif", "00.pfm", "01.pfm"]),
+        ("--frames 2 -o a.gif --depth 9%deep.pfm", &["9%deep-0000.pfm", "9%deep-0001.pfm", "a.gif"]),
+        ("-o %04d.txt --depth %d.pfm", &["0.pfm", "0000.txt"]),
+    ] {
+        let folder = Folder::new();
+        folder.run(&format!("render cube --size 16x16 {outputs}"));
+        assert_eq!(folder.names(), names);
+    }
     let folder = Folder::new();
-    folder.write("a.gif", "precious");
-    let mut export = folder.command("render cube --size 64x64 --frames 1000000 -o a.gif").spawn().unwrap();
-    eventually("the export began", || folder.names().len() == 2);
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", export.id())]).status().unwrap();
-    assert_eq!(export.wait().unwrap().code(), Some(130));
-    assert_eq!((folder.names(), folder.read("a.gif")), (vec!["a.gif".into()], b"precious".into()));
+    folder.run("bench cube --size 16x16 --frames 3 -o %d.png");
+    assert_eq!(folder.names(), ["2.png"]);
 }

@@ -4,9 +4,15 @@
 
 mod animation;
 mod golden;
+#[cfg(unix)]
+mod outputs;
+#[cfg(unix)]
+mod pty;
 mod refusals;
 mod render;
 mod settings;
+#[cfg(unix)]
+mod signals;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -1,16 +1,6 @@
 //! Bad input gets one clear line, and harms nothing.
 
-use std::process::{Command, Stdio};
-
 use crate::support::*;
-
-#[track_caller]
-fn assert_refuses(mut command: Command, code: i32, cause: &str) {
-    let output = command.output().unwrap();
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), message.lines().count()), (Some(code), 1), "{message}");
-    assert!(message.contains(cause) && !message.contains('\x1b'), "{message}");
-}
 
 #[test]
 fn bad_usage_names_the_option_and_the_way_out() {
@@ -63,15 +53,6 @@ fn a_failed_render_keeps_the_old_file_and_no_input_is_overwritten() {
     assert_refuses(folder.command("render a.obj -o skin.png"), 1, "being drawn");
 }
 
-#[test]
-fn a_closed_pipe_is_a_quiet_exit() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    succeeded(
-        Folder::new().command("render cube -o -").stdout(writer).stderr(Stdio::piped()).output().unwrap(),
-    );
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn no_display_and_a_full_disk_are_told_plainly() {
@@ -81,17 +62,4 @@ fn no_display_and_a_full_disk_are_told_plainly() {
         std::os::unix::fs::symlink("/dev/full", folder.path(name)).unwrap();
         assert_refuses(folder.command(&format!("render cube --size 64x64 -o {name}")), 1, "No space left");
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn a_write_that_fails_halfway_leaves_the_old_file() {
-    let folder = Folder::new();
-    folder.write("a.png", "precious");
-    let mut limited = Command::new("sh");
-    limited
-        .args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$0\" render viewer -o a.png", PROGRAM])
-        .current_dir(folder.path(""));
-    assert_refuses(limited, 1, "cannot write a.png");
-    assert_eq!((folder.names(), folder.read("a.png")), (vec!["a.png".into()], b"precious".into()));
 }

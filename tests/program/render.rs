@@ -28,6 +28,21 @@ fn depth_is_the_distance_along_the_view_axis_with_the_bottom_row_first() {
 }
 
 #[test]
+fn depth_is_at_pixel_centres_and_asking_for_it_leaves_the_picture_alone() {
+    for command in ["render cube", "render viewer --frames 2 --range 1", "bench pyramids --frames 3"] {
+        let files = |options: &str| {
+            let folder = Folder::new();
+            folder.run(&format!("{command} --size 80x60 {options}"));
+            folder.names().iter().map(|name| folder.read(name)).collect::<Vec<_>>()
+        };
+        let both = files("--depth a.pfm -o b.png");
+        assert!(both[..1] == files("--depth a.pfm --msaa 1"), "{command}");
+        assert!(both[..1] == files("--depth a.pfm"), "{command}");
+        assert!(both[1..] == files("-o b.png"), "{command}");
+    }
+}
+
+#[test]
 fn a_model_is_framed_alike_whatever_its_size_or_place() {
     let folder = Folder::new();
     let picture = |scale: f64, offset: f64| {

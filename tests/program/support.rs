@@ -49,6 +49,14 @@ impl Folder {
         command
     }
 
+    /// A script for `sh`, in which `$0` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, PROGRAM]).current_dir(self.0.path()).env_remove("DISPLAY");
+        command
+    }
+
     /// Runs a command that must succeed in silence, and gives its standard output.
     pub fn run(&self, arguments: &str) -> Vec<u8> {
         succeeded(self.command(arguments).output().unwrap())
@@ -66,6 +74,44 @@ pub fn succeeded(output: Output) -> Vec<u8> {
         String::from_utf8_lossy(&output.stderr)
     );
     output.stdout
+}
+
+#[track_caller]
+pub fn assert_refuses(mut command: Command, code: i32, cause: &str) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), message.lines().count()), (Some(code), 1), "{message}");
+    assert!(message.contains(cause) && !message.contains('\x1b'), "{message}");
+}
+
+/// Sends a signal, such as `TERM`, if the process is still there.
+#[cfg(unix)]
+pub fn signal(process: u32, name: &str) {
+    Command::new("sh").args(["-c", &format!("kill -s {name} {process} 2>&-")]).status().unwrap();
+}
+
+/// A process that does not outlive its test.
+#[cfg(unix)]
+pub struct Process(pub std::process::Child);
+
+#[cfg(unix)]
+impl Process {
+    #[track_caller]
+    pub fn exit_code(&mut self) -> Option<i32> {
+        eventually("it ended", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Process {
+    fn drop(&mut self) {
+        if self.0.try_wait().is_ok_and(|status| status.is_none()) {
+            // Asked politely, an X server removes its socket.
+            signal(self.0.id(), "TERM");
+            self.0.wait().ok();
+        }
+    }
 }
 
 pub fn decode(bytes: &[u8]) -> RgbaImage {

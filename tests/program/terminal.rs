@@ -1,87 +1,9 @@
 //! The program in a real pseudo-terminal, read back through a terminal emulator.
 
-use std::io::{Read, Write};
-use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-
+use crate::pty::Terminal;
 use crate::support::*;
-
-struct Terminal {
-    master: Box<dyn MasterPty + Send>,
-    keyboard: Box<dyn Write + Send>,
-    child: Box<dyn Child + Send + Sync>,
-    parser: Arc<Mutex<vt100::Parser>>,
-    modes_before: String,
-}
-
-impl Terminal {
-    fn open(folder: &Folder, arguments: &str, environment: &[(&str, &str)]) -> Self {
-        let pair =
-            native_pty_system().openpty(PtySize { rows: 30, cols: 120, ..PtySize::default() }).unwrap();
-        let modes_before = format!("{:?}", pair.master.get_termios());
-        let mut command = CommandBuilder::new(PROGRAM);
-        command.args(arguments.split_whitespace());
-        command.cwd(folder.path(""));
-        ["DISPLAY", "COLORTERM", "NO_COLOR"].into_iter().for_each(|name| command.env_remove(name));
-        command.env("TERM", "xterm-256color");
-        environment.iter().for_each(|(name, value)| command.env(name, value));
-        let (child, parser) = (
-            pair.slave.spawn_command(command).unwrap(),
-            Arc::new(Mutex::new(vt100::Parser::new(30, 120, 0))),
-        );
-        let (mut reader, fed) = (pair.master.try_clone_reader().unwrap(), parser.clone());
-        std::thread::spawn(move || {
-            let mut bytes = [0; 1 << 14];
-            while let Ok(count @ 1..) = reader.read(&mut bytes) {
-                fed.lock().unwrap().process(&bytes[..count]);
-            }
-        });
-        let terminal = Self {
-            keyboard: pair.master.take_writer().unwrap(),
-            master: pair.master,
-            child,
-            parser,
-            modes_before,
-        };
-        terminal.wait_for(" ms");
-        terminal
-    }
-
-    fn screen(&self) -> vt100::Screen {
-        self.parser.lock().unwrap().screen().clone()
-    }
-
-    fn send(&mut self, keys: &str) {
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
-    }
-
-    #[track_caller]
-    fn wait_for(&self, text: &str) {
-        eventually(&format!("the screen showed {text:?}"), || self.screen().contents().contains(text));
-    }
-
-    /// Everything above the status line.
-    fn picture(&self) -> Vec<Vec<u8>> {
-        self.screen().rows_formatted(0, 120).take(29).collect()
-    }
-
-    #[track_caller]
-    fn assert_exits_and_restores(mut self, code: u32) {
-        assert_eq!(self.child.wait().unwrap().exit_code(), code);
-        eventually("the screen was restored", || {
-            !self.screen().alternate_screen() && !self.screen().hide_cursor()
-        });
-        assert_eq!(self.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-        assert_eq!(format!("{:?}", self.master.get_termios()), self.modes_before);
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.child.kill().ok();
-    }
-}
 
 #[test]
 fn with_no_display_it_goes_to_the_terminal_and_runs_every_scene() {
@@ -94,20 +16,6 @@ fn with_no_display_it_goes_to_the_terminal_and_runs_every_scene() {
     terminal.wait_for("@@");
     terminal.send("\x1b");
     terminal.assert_exits_and_restores(0);
-}
-
-#[test]
-fn ctrl_c_and_sigterm_restore_the_terminal() {
-    let folder = Folder::new();
-    let mut terminal = Terminal::open(&folder, "--terminal cube", &[]);
-    terminal.send("\x03");
-    terminal.assert_exits_and_restores(0);
-    let terminal = Terminal::open(&folder, "--terminal cube", &[]);
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill {}", terminal.child.process_id().unwrap())])
-        .status()
-        .unwrap();
-    terminal.assert_exits_and_restores(130);
 }
 
 #[test]
@@ -128,7 +36,7 @@ fn typed_keys_and_the_mouse_move_the_camera_and_change_settings() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, "--terminal viewer", &[]);
     for input in ["w", "\x1b[C", "\x1b[<0;60;15M\x1b[<32;70;15M\x1b[<0;70;15m", "\x1b[<64;60;15M", "]+"] {
-        std::thread::sleep(std::time::Duration::from_millis(300));
+        std::thread::sleep(Duration::from_millis(300));
         let before = terminal.picture();
         terminal.send(input);
         eventually(&format!("{input:?} changed the picture"), || terminal.picture() != before);
@@ -140,8 +48,7 @@ fn typed_keys_and_the_mouse_move_the_camera_and_change_settings() {
 fn it_follows_a_resize() {
     let folder = Folder::new();
     let terminal = Terminal::open(&folder, "--terminal viewer", &[]);
-    terminal.parser.lock().unwrap().screen_mut().set_size(12, 50);
-    terminal.master.resize(PtySize { rows: 12, cols: 50, ..PtySize::default() }).unwrap();
+    terminal.resize(12, 50);
     eventually("the status line moved", || terminal.screen().rows(0, 50).last().unwrap().ends_with(" ms "));
 }
 
@@ -179,7 +86,7 @@ fn the_printed_command_draws_the_screenshot() {
         let mut terminal = Terminal::open(&folder, &format!("--terminal {scene} --size 300x200"), &[]);
         let scene = scene.split(' ').next().unwrap();
         terminal.send(keys);
-        std::thread::sleep(std::time::Duration::from_millis(1200));
+        std::thread::sleep(Duration::from_millis(1200));
         terminal.send("ppc");
         terminal.wait_for("zview render");
         terminal.send("\x03");
@@ -195,4 +102,84 @@ fn the_printed_command_draws_the_screenshot() {
         let [drawn, saved] = [0, 1].map(|index| open(&folder.path(&folder.names()[index])));
         assert!(difference(&drawn, &saved) < 0.002, "{scene}: {}", terminal.screen().contents());
     }
+}
+
+#[test]
+fn a_terminal_with_no_size_is_taken_to_be_80_by_24() {
+    let terminal = Terminal::start(Folder::new().shell("stty rows 0 cols 0; exec \"$0\" -t cube"));
+    eventually("the status line came", || terminal.screen().rows(0, 80).nth(23).unwrap().ends_with(" ms "));
+}
+
+#[test]
+fn keys_get_through_a_burst_and_ctrl_c_through_half_a_sequence() {
+    let folder = Folder::new();
+    for half in ["\x1b[1;", "\x1b[<0;6", "\x1b]"] {
+        let mut terminal = Terminal::open(&folder, "--terminal cube", &[]);
+        terminal.send(&("\x1b[<35;9;9M".repeat(300) + "3"));
+        terminal.wait_for(" pyramids ");
+        terminal.send(&format!("{half}\x03"));
+        terminal.assert_exits_and_restores(0);
+    }
+}
+
+#[test]
+fn pasted_text_and_odd_mouse_reports_are_not_keys() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, "--terminal cube", &[]);
+    assert!(terminal.screen().bracketed_paste());
+    terminal.send("\x1b[200~pp\x1b\x03p\x1b[201~\x1b[<0;0;0M\x1b[<0;99999;1m3");
+    terminal.wait_for(" pyramids ");
+    assert_eq!(folder.names(), [""; 0]);
+}
+
+#[test]
+fn a_held_key_is_let_go_however_its_release_is_lost() {
+    let folder = Folder::new();
+    // Focus leaves and says so, or leaves in silence, or the key comes up while Ctrl is down.
+    for ending in ["\x1b[O", "", "\x1b[100;5:3u"] {
+        let mut terminal = Terminal::open(&folder, "--terminal viewer", &[]);
+        let first = terminal.picture();
+        let (key, again) =
+            if ending.ends_with('u') { ("d", "\x1b[100;1:2u") } else { ("\x1b[C", "\x1b[1;1:2C") };
+        terminal.send(&format!("{key}{again}"));
+        eventually("the camera moved", || terminal.picture() != first);
+        terminal.send(ending);
+        eventually(&format!("a reset held after {ending:?}"), || {
+            terminal.send("r");
+            (0..2).all(|_| {
+                std::thread::sleep(Duration::from_millis(200));
+                terminal.picture() == first
+            })
+        });
+    }
+}
+
+#[test]
+fn a_warning_is_given_once_and_there_is_an_end_to_them() {
+    let folder = Folder::new();
+    let names: Vec<_> = (0..120).map(|number| format!("{number:03}.obj")).collect();
+    names.iter().for_each(|name| folder.write(name, &format!("mtllib gone.mtl\n{TRIANGLE}")));
+    let mut terminal = Terminal::start(folder.shell("exec \"$0\" -t 000.obj 2>log"));
+    terminal.wait_for("Warning: 000.obj");
+    let forward = names[1..].iter().map(|name| ("n", name));
+    for (key, name) in [("n", &names[1]), ("b", &names[0])].into_iter().chain(forward) {
+        terminal.send(key);
+        terminal.wait_for(&format!("Warning: {name}"));
+    }
+    terminal.send("\x03");
+    terminal.assert_exits_and_restores(0);
+    let log = String::from_utf8(folder.read("log")).unwrap();
+    assert_eq!((log.matches("000.obj").count(), log.lines().count()), (1, 101));
+    assert!(log.ends_with("only in the status line\n"));
+}
+
+#[test]
+fn a_save_made_during_the_first_load_is_seen() {
+    let folder = Folder::new();
+    folder.run("render cube --size 4096x4096 --msaa 1 -o slow.png");
+    folder.write("a.mtl", "newmtl a\nmap_Kd slow.png\n");
+    folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    let terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
+    folder.write("a.mtl", "newmtl a\nmap_Kd gone.png\n");
+    terminal.wait_for("gone.png");
 }

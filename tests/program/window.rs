@@ -99,6 +99,35 @@ fn the_viewer_orbits_zooms_resets_and_browses() {
     assert_eq!(desktop.title(), "zview - viewer - b.obj");
 }
 
+#[test]
+#[ignore = "needs Xvfb"]
+fn colours_are_right_on_displays_of_16_24_and_30_bits_and_others_are_refused() {
+    let folder = Folder::new();
+    for depth in [30, 24, 16] {
+        let desktop = Desktop::open_with_depth(&folder, "viewer --background e08020", depth);
+        eventually(&format!("{depth} bits showed the background"), || {
+            desktop
+                .shown_at(1270, 10)
+                .iter()
+                .zip([0xe0, 0x80, 0x20])
+                .all(|(shown, due)| shown.abs_diff(due) < 9)
+        });
+        assert!(desktop.property("_MOTIF_WM_HINTS").is_empty(), "it asks for no border");
+    }
+    let (_server, display) = start_server("-screen 0 640x480x16 -extension Composite");
+    let mut command = folder.command("");
+    command.env("DISPLAY", display);
+    assert_refuses(command, 1, "16-bit colour");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_window_has_the_class_that_the_launcher_looks_for() {
+    let desktop = Desktop::open(&Folder::new(), "");
+    assert_eq!(desktop.property("WM_CLASS"), b"zview\0zview\0");
+    assert!(include_str!("../../assets/desktop/zview.desktop").contains("\nStartupWMClass=zview\n"));
+}
+
 /// `ZVIEW_SOAK_SECONDS` makes this run for longer.
 #[test]
 #[ignore = "needs Xvfb"]

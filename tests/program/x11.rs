@@ -1,7 +1,7 @@
 //! A private X server with zview's window on it, and a hand to work it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use image::RgbaImage;
@@ -20,14 +20,13 @@ pub const ENTER: char = '\u{ff0d}';
 /// Left, up, right and down.
 pub const ARROWS: [char; 4] = ['\u{ff51}', '\u{ff52}', '\u{ff53}', '\u{ff54}'];
 
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Asked politely, the X server removes its socket.
-        Command::new("sh").args(["-c", &format!("kill {} 2>&-", self.0.id())]).status().ok();
-        self.0.wait().ok();
-    }
+/// Starts an X server with these options, and gives its name.
+pub fn start_server(options: &str) -> (Process, String) {
+    let mut command = Command::new("Xvfb");
+    command.args("-displayfd 1 -nolisten tcp -noreset".split(' ').chain(options.split(' ')));
+    let mut server = Process(command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
+    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (server, format!(":{number}"))
 }
 
 pub struct Desktop {
@@ -39,12 +38,11 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn open(folder: &Folder, arguments: &str) -> Self {
-        let options = "-displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset".split(' ');
-        let mut server = Process(
-            Command::new("Xvfb").args(options).stdout(Stdio::piped()).spawn().expect("Xvfb is installed"),
-        );
-        let display =
-            format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        Self::open_with_depth(folder, arguments, 24)
+    }
+
+    pub fn open_with_depth(folder: &Folder, arguments: &str, depth: u8) -> Self {
+        let (server, display) = start_server(&format!("-screen 0 1400x900x{depth}"));
         let mut command = folder.command(arguments);
         command.env("DISPLAY", &display).env("XMODIFIERS", "@im=absent").stdout(Stdio::null());
         let (program, connection) =
@@ -71,9 +69,29 @@ impl Desktop {
     }
 
     pub fn title(&self) -> String {
-        let property =
-            self.connection.get_property(false, self.window, AtomEnum::WM_NAME, AtomEnum::ANY, 0, 256);
-        String::from_utf8(property.unwrap().reply().unwrap().value).unwrap()
+        String::from_utf8(self.property("WM_NAME")).unwrap()
+    }
+
+    pub fn property(&self, name: &str) -> Vec<u8> {
+        let name = self.connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        self.connection
+            .get_property(false, self.window, name, AtomEnum::ANY, 0, 256)
+            .unwrap()
+            .reply()
+            .unwrap()
+            .value
+    }
+
+    /// The colour that the screen shows at a point, whatever its depth.
+    pub fn shown_at(&self, x: i16, y: i16) -> [u8; 3] {
+        let screen = &self.connection.setup().roots[0];
+        let image = self.connection.get_image(ImageFormat::Z_PIXMAP, screen.root, x, y, 1, 1, u32::MAX);
+        let pixel = u32::from_le_bytes(image.unwrap().reply().unwrap().data.try_into().unwrap());
+        let pixel = pixel & u32::MAX >> (32 - screen.root_depth);
+        let colour =
+            self.connection.query_colors(screen.default_colormap, &[pixel]).unwrap().reply().unwrap().colors
+                [0];
+        [colour.red, colour.green, colour.blue].map(|part| (part >> 8) as u8)
     }
 
     /// What is right of the panel and above the status line, at the default size.

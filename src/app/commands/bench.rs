@@ -3,8 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::job::Job;
+use super::outputs::Outputs;
 use crate::app::cli::{Bench, Place};
 use crate::app::failure::{Failure, Result, print};
+use crate::app::output::Series;
 use crate::app::session::Session;
 use crate::app::{options, terminal, window};
 use crate::scenes::Scene;
@@ -14,16 +16,17 @@ const WARM_UP: u32 = 3;
 const DEFAULT_TERMINAL_SIZE: (usize, usize) = (200, 50);
 
 pub fn bench(args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
-    let paths = [args.output.as_deref(), args.depth.as_deref()];
-    if paths[0].is_some_and(|path| path == "-") {
-        return Err(Failure::usage("bench prints its times on standard output; give -o a file"));
-    }
     if let Some(place) = args.place {
         return bench_in(place, args, own_scene);
     }
-    let mut job = Job::new(&args.what, &args.common, paths, None, own_scene)?;
+    let outputs = Outputs::new(args.output.as_deref(), args.depth.as_deref(), None)?;
+    if outputs.all().any(Series::is_standard_output) {
+        return Err(Failure::usage("bench prints its times on standard output; give -o and --depth files"));
+    }
+    let last = args.frames - 1;
+    let mut job = Job::new(&args.what, &args.common, outputs, last, own_scene)?;
     let times = time_frames(args.frames, |turn| job.draw(turn));
-    job.save(paths)?;
+    job.save(last, 1.0, true)?;
     report(args, times, None, job.size)
 }
 

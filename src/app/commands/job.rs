@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::outputs::Outputs;
 use crate::app::cli::Common;
 use crate::app::failure::{Failure, Result, tell};
 use crate::app::options::{self, What};
@@ -9,6 +10,7 @@ use crate::app::output::{Destination, Format, Gif, write_depth, write_picture};
 use crate::app::studio::Studio;
 use crate::frame::{Cells, Colour};
 use crate::import::Progress;
+use crate::raster::Samples;
 use crate::scenes::Scene;
 use crate::scenes::catalogue::{Document, SCENES};
 
@@ -18,83 +20,113 @@ pub struct Job {
     pub scene: Box<dyn Scene>,
     pub studio: Studio,
     pub size: (usize, usize),
-    pub format: Format,
-    /// The files that were read, which must not be written.
+    pub outputs: Outputs,
+    /// The real names of the files that were read, which must not be written.
     inputs: Vec<PathBuf>,
     cells: Cells,
+    gif: Option<Gif>,
 }
 
 impl Job {
-    /// Loads `what`, having first checked whatever can be checked of the outputs.
+    /// Loads `what`, having first checked whatever can be checked of the first frame to be saved.
     pub fn new(
         what: &Path,
         common: &Common,
-        [output, depth]: [Option<&Path>; 2],
-        format: Option<Format>,
+        outputs: Outputs,
+        first_frame: u32,
         own_scene: Option<Box<dyn Scene>>,
     ) -> Result<Self> {
-        let format = format.map_or_else(|| output.map_or(Ok(Format::Png), Format::of), Ok)?;
-        if let Some(depth) =
-            depth.filter(|path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pfm")))
-        {
-            return Err(Failure::usage(format!("--depth writes only PFM; end {} in .pfm", depth.display())));
-        }
-        [output, depth].into_iter().flatten().try_for_each(|path| Destination::check(path, &[]))?;
+        outputs.all().try_for_each(|series| series.check(first_frame, &[]))?;
         options::start_threads(common);
         let (mut scene, inputs) = open(what, common, own_scene)?;
+        let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
 
         let mut studio = Studio::default();
         studio.controls.shot.time = common.time;
         options::apply(common, scene.as_mut(), &mut studio.controls)?;
-        if format == Format::Jpeg && studio.controls.shot.background == Colour::TRANSPARENT {
+        if outputs.format == Format::Jpeg && studio.controls.shot.background == Colour::TRANSPARENT {
             return Err(Failure::usage(
                 "a JPEG cannot be transparent; write a .png, or give --background a colour",
             ));
         }
-        let size = common.size.unwrap_or(if format == Format::Text {
+        let size = common.size.unwrap_or(if outputs.format == Format::Text {
             DEFAULT_TEXT_SIZE
         } else {
             options::DEFAULT_SIZE
         });
-        Ok(Self { scene, studio, size, format, inputs, cells: Cells::default() })
+        Ok(Self { scene, studio, size, outputs, inputs, cells: Cells::default(), gif: None })
     }
 
     /// Draws the scene with the eye `turn` of the way round it.
     pub fn draw(&mut self, turn: f64) {
         self.studio.controls.shot.turn = (360.0 * turn) as f32;
-        if self.format == Format::Text {
+        self.redraw();
+    }
+
+    fn redraw(&mut self) {
+        if self.outputs.format == Format::Text {
             self.cells = self.studio.draw_cells(self.scene.as_mut(), self.size);
         } else {
             self.studio.draw_pixels(self.scene.as_mut(), self.size);
         }
     }
 
-    pub fn create(&self, path: &Path) -> Result<Destination> {
-        Destination::check(path, &self.inputs)?;
-        Destination::create(path)
+    /// Saves what was last drawn, as frame `index` of an animation at `fps`. Neither file replaces an old
+    /// one until both are written.
+    pub fn save(&mut self, index: u32, fps: f64, is_last: bool) -> Result {
+        self.save_picture(index, fps, is_last)?;
+        self.save_depth(index)?;
+        self.outputs.end_frame(is_last)
     }
 
-    /// Saves what was last drawn. Neither file replaces an old one until both are written.
-    pub fn save(&self, [output, depth]: [Option<&Path>; 2]) -> Result {
-        let mut depth = depth.map(|path| self.create(path)).transpose()?;
-        if let Some(depth) = &mut depth {
-            depth.write(|out| write_depth(self.studio.scene_frame(), out))?;
+    fn save_picture(&mut self, index: u32, fps: f64, is_last: bool) -> Result {
+        let Some(series) = self.outputs.picture.as_mut().filter(|series| !series.is_abandoned()) else {
+            return Ok(());
+        };
+        let (format, ends_file) = (self.outputs.format, is_last || !series.is_joined());
+        let destination = series.destination(index, &self.inputs)?;
+        if format != Format::Text {
+            refuse_terminal(destination, "-o")?;
         }
-        if let Some(mut file) = output.map(|path| self.create(path)).transpose()? {
-            if self.format == Format::Gif {
-                let mut gif = Gif::new(file, self.size);
-                gif.push(self.studio.picture(), 0, 1.0)?;
-                gif.finish()?;
-            } else {
-                file.write(|out| match self.format {
-                    Format::Text => out.write_all(self.cells.text().as_bytes()),
-                    format => write_picture(self.studio.picture(), format, out),
-                })?;
-                file.finish()?;
+        destination.write(|out| match format {
+            Format::Text => out.write_all(self.cells.text().as_bytes()),
+            Format::Gif => {
+                self.gif.get_or_insert_with(|| Gif::new(self.size)).push(
+                    self.studio.picture(),
+                    index,
+                    fps,
+                    out,
+                )?;
+                self.gif.take_if(|_| ends_file).map_or(Ok(()), |gif| gif.finish(out))
             }
-        }
-        depth.map_or(Ok(()), Destination::finish)
+            Format::Png | Format::Jpeg => write_picture(self.studio.picture(), format, out),
+        })
     }
+
+    fn save_depth(&mut self, index: u32) -> Result {
+        if self.outputs.depth.as_ref().is_none_or(|series| series.is_abandoned()) {
+            return Ok(());
+        }
+        // None of four samples lies at the pixel's centre, so the frame is drawn again with one that does.
+        let samples = std::mem::replace(&mut self.studio.controls.shot.samples, Samples::One);
+        if samples != Samples::One {
+            self.redraw();
+        }
+        self.studio.controls.shot.samples = samples;
+        let series = self.outputs.depth.as_mut().expect("it was asked for");
+        let destination = series.destination(index, &self.inputs)?;
+        refuse_terminal(destination, "--depth")?;
+        destination.write(|out| write_depth(self.studio.scene_frame(), out))
+    }
+}
+
+fn refuse_terminal(destination: &Destination, option: &str) -> Result {
+    if destination.is_terminal() {
+        return Err(Failure::usage(format!(
+            "{option} writes bytes that a terminal cannot show; redirect it or name a file"
+        )));
+    }
+    Ok(())
 }
 
 /// The scene for a name or a file, and the files that it read.

@@ -3,6 +3,7 @@
 mod bench;
 mod info;
 mod job;
+mod outputs;
 mod reference;
 mod render;
 

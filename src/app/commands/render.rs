@@ -1,35 +1,22 @@
 //! `zview render`: one picture, or an animation.
 
-use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::job::Job;
+use super::outputs::Outputs;
 use crate::app::cli::Render;
 use crate::app::failure::{Failure, Result};
-use crate::app::output::{Format, Gif, check_interrupt};
+use crate::app::output::{Format, Series};
+use crate::app::signals::cleanups;
+use crate::raster::Samples;
 use crate::scenes::Scene;
 
 /// Players show a frame that is briefer than two hundredths of a second for a tenth.
 const MAX_GIF_FPS: f64 = 50.0;
 
 pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
-    let paths = [args.output.as_deref(), args.depth.as_deref()];
-    if paths[0].is_some_and(|path| path == "-")
-        && args.format != Some(Format::Text)
-        && std::io::stdout().is_terminal()
-    {
-        return Err(Failure::usage(
-            "-o - writes a PNG, which a terminal cannot show; redirect it or name a file",
-        ));
-    }
-    let mut job = Job::new(&args.what, &args.common, paths, args.format, own_scene)?;
-    let Some(frames) = args.frames else {
-        job.draw(0.0);
-        return job.save(paths);
-    };
-
+    let mut outputs = Outputs::new(args.output.as_deref(), args.depth.as_deref(), args.format)?;
+    let frames = args.frames.inspect(|&frames| outputs.number(frames)).unwrap_or(1);
     let range = args.range.clone().unwrap_or(0..=frames - 1);
     if *range.end() >= frames {
         return Err(Failure::usage(format!(
@@ -37,49 +24,34 @@ pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
             frames - 1
         )));
     }
-    let mut gif = match paths[0].filter(|_| job.format == Format::Gif) {
-        Some(_) if args.fps > MAX_GIF_FPS => {
-            return Err(Failure::usage(format!(
-                "a GIF plays at most {MAX_GIF_FPS} frames a second; lower --fps"
-            )));
-        }
-        Some(path) => Some(Gif::new(job.create(path)?, job.size)),
-        None => None,
-    };
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")
-        .expect("the template is sound");
-    let bar = ProgressBar::new(range.clone().count() as u64)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
+    if outputs.format == Format::Gif && args.fps > MAX_GIF_FPS {
+        return Err(Failure::usage(format!(
+            "a GIF plays at most {MAX_GIF_FPS} frames a second; lower --fps"
+        )));
+    }
+    let mut job = Job::new(&args.what, &args.common, outputs, *range.start(), own_scene)?;
+    if args.output.is_none() {
+        // With no picture wanted, the depth need not be drawn apart.
+        job.studio.controls.shot.samples = Samples::One;
+    }
+
+    let bar = args.frames.map_or_else(ProgressBar::hidden, |_| progress_bar(range.clone().count()));
+    let shown = bar.clone();
+    let _clearing = cleanups().add(move || shown.finish_and_clear());
     let turns = args.turntable || !job.scene.is_animated();
-    for index in range {
-        check_interrupt()?;
+    for index in range.clone() {
         job.studio.controls.shot.time = args.common.time + f64::from(index) / args.fps;
         job.draw(if turns { f64::from(index) / f64::from(frames) } else { 0.0 });
-        let [picture, depth] = paths.map(|path| path.map(|path| numbered(path, index, frames)));
-        match &mut gif {
-            Some(gif) => gif
-                .push(job.studio.picture(), index, args.fps)
-                .and_then(|()| job.save([None, depth.as_deref()]))?,
-            None => job.save([picture.as_deref(), depth.as_deref()])?,
+        job.save(index, args.fps, index == *range.end())?;
+        if job.outputs.all().all(Series::is_abandoned) {
+            break;
         }
         bar.inc(1);
     }
-    gif.map_or(Ok(()), Gif::finish)
+    Ok(())
 }
 
-/// `spin.png` becomes `spin-0007.png`, and `%02d.png` becomes `07.png`.
-/// Standard output takes one picture after another.
-fn numbered(path: &Path, index: u32, frames: u32) -> PathBuf {
-    if let Some((before, rest)) = path.file_name().and_then(|name| name.to_str()?.split_once('%'))
-        && let Some((width, after)) = rest.split_once('d')
-        && let Ok(width @ 0..=20) = format!("0{width}").parse::<usize>()
-    {
-        return path.with_file_name(format!("{before}{index:0width$}{after}"));
-    }
-    let (Some(stem), Some(extension)) = (path.file_stem(), path.extension()) else { return path.into() };
-    let mut name = stem.to_owned();
-    name.push(format!("-{index:0digits$}.", digits = (frames - 1).to_string().len().max(4)));
-    name.push(extension);
-    path.with_file_name(name)
+fn progress_bar(frames: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
+    ProgressBar::new(frames as u64).with_style(style.expect("the template is sound"))
 }

@@ -1,20 +1,17 @@
 //! Encoding a GIF, a few frames at a time.
 
-use std::io;
+use std::io::{self, Write};
 
 use color_quant::NeuQuant;
 use rayon::prelude::*;
 
-use super::Destination;
-use crate::app::failure::Result;
 use crate::frame::{Colour, Frame};
 
 /// The palette entry of see-through pixels.
 const CLEAR: u8 = 255;
 
 pub struct Gif {
-    destination: Destination,
-    /// Collects the bytes of a few frames, which are then moved to the destination.
+    /// Collects the bytes of a few frames, which are then written out.
     encoder: gif::Encoder<Vec<u8>>,
     size: (u16, u16),
     /// Pictures not yet encoded, and how long each shows, in hundredths of a second.
@@ -22,38 +19,35 @@ pub struct Gif {
 }
 
 impl Gif {
-    pub fn new(destination: Destination, (width, height): (usize, usize)) -> Self {
+    pub fn new((width, height): (usize, usize)) -> Self {
         let size = (width as u16, height as u16);
         let mut encoder = gif::Encoder::new(Vec::new(), size.0, size.1, &[]).expect("memory can be written");
         encoder.set_repeat(gif::Repeat::Infinite).expect("memory can be written");
-        Self { destination, encoder, size, waiting: Vec::new() }
+        Self { encoder, size, waiting: Vec::new() }
     }
 
     /// Adds frame `index` of an animation at `fps`.
-    pub fn push(&mut self, frame: &Frame, index: u32, fps: f64) -> Result {
+    pub fn push(&mut self, frame: &Frame, index: u32, fps: f64, out: &mut dyn Write) -> io::Result<()> {
         // Rounding each frame's start, and not its length, keeps the whole at the right speed.
         let start = |index: u32| (100.0 * f64::from(index) / fps).round();
         self.waiting.push((frame.colours().into(), (start(index + 1) - start(index)) as u16));
-        if self.waiting.len() >= rayon::current_num_threads() { self.encode_waiting() } else { Ok(()) }
+        if self.waiting.len() >= rayon::current_num_threads() { self.encode_waiting(out) } else { Ok(()) }
     }
 
-    pub fn finish(mut self) -> Result {
-        self.encode_waiting()?;
-        self.destination.write(|out| out.write_all(&self.encoder.into_inner().map_err(io::Error::other)?))?;
-        self.destination.finish()
+    pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.encode_waiting(out)?;
+        out.write_all(&self.encoder.into_inner().map_err(io::Error::other)?)
     }
 
-    fn encode_waiting(&mut self) -> Result {
+    fn encode_waiting(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let size = self.size;
         let frames: Vec<_> =
             self.waiting.par_drain(..).map(|(pixels, delay)| encode(&pixels, size, delay)).collect();
-        self.destination.write(|out| {
-            frames
-                .iter()
-                .try_for_each(|frame| self.encoder.write_lzw_pre_encoded_frame(frame))
-                .map_err(io::Error::other)?;
-            out.write_all(&std::mem::take(self.encoder.get_mut()))
-        })
+        frames
+            .iter()
+            .try_for_each(|frame| self.encoder.write_lzw_pre_encoded_frame(frame))
+            .map_err(io::Error::other)?;
+        out.write_all(&std::mem::take(self.encoder.get_mut()))
     }
 }
 

@@ -1,101 +1,108 @@
-//! Writing a file so that it is either whole or as it was.
+//! Writing a file so that it is either whole or as it was, or a stream for as long as it is read.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
 
-use tempfile::TempPath;
+use super::target::Target;
+use crate::app::failure::{Failure, Result, has_lost_reader};
+use crate::app::signals::{Cleanup, cleanups};
 
-use crate::app::failure::{Failure, Result};
-
-/// Set by Ctrl-C, SIGTERM and a lost connection, from the moment that it is first looked at.
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::new(AtomicBool::new(false));
-    #[cfg(unix)]
-    let hang_up = Some(&signal_hook::consts::SIGHUP);
-    #[cfg(not(unix))]
-    let hang_up = None;
-    for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(hang_up) {
-        // A second signal ends the program at once. Without handlers, the first does.
-        signal_hook::flag::register_conditional_default(signal, flag.clone()).ok();
-        signal_hook::flag::register(signal, flag.clone()).ok();
-    }
-    flag
-});
-
-/// Fails once the user has asked to stop, so that unwinding can clean up.
-pub fn check_interrupt() -> Result {
-    if INTERRUPTED.load(Relaxed) { Err(Failure::Quiet(130)) } else { Ok(()) }
+/// An output in the making. A file takes its place on [`finish`](Self::finish), and vanishes if dropped.
+pub struct Destination {
+    name: PathBuf,
+    writer: BufWriter<Outlet>,
+    draft: Option<Draft>,
+    is_terminal: bool,
 }
 
-/// A file in the making. It takes its place on [`finish`](Self::finish), and vanishes if dropped.
-pub struct Destination {
+/// A temporary file beside the one that it is to replace.
+struct Draft {
     path: PathBuf,
-    writer: BufWriter<Box<dyn Write + Send>>,
-    /// The temporary file, and the name that it will take.
-    rename: Option<(TempPath, PathBuf)>,
+    replaces: PathBuf,
+    _removal: Cleanup,
 }
 
 impl Destination {
-    /// Checks, before any work is done, that `path` could be written and is none of `inputs`.
-    pub fn check(path: &Path, inputs: &[PathBuf]) -> Result {
-        let refuse = |cause: String| Err(Failure::fault(format!("cannot write {}: {cause}", path.display())));
-        let resolved = path.canonicalize().ok();
-        if !folder_of(path).is_dir() {
-            refuse(format!("there is no folder {}; create it first", folder_of(path).display()))
-        } else if path.is_dir() {
-            refuse("it is a folder; name a file".into())
-        } else if resolved.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == resolved) {
-            refuse("it is one of the files being drawn; choose another name".into())
-        } else if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
-            refuse("it is read-only; choose another name".into())
-        } else {
-            Ok(())
-        }
+    /// Starts an output. `-` is standard output.
+    pub fn create(name: &Path) -> Result<Self> {
+        Self::open(name).map_err(|error| Failure::writing(name, &error))
     }
 
-    /// Starts a file. `-` is standard output.
-    pub fn create(path: &Path) -> Result<Self> {
-        check_interrupt()?;
-        Self::open(path).map_err(|error| Failure::writing(path, &error))
-    }
-
-    fn open(path: &Path) -> io::Result<Self> {
-        let existing = path.metadata().ok();
-        let (writer, rename): (Box<dyn Write + Send>, _) = if path == "-" {
-            (Box::new(io::stdout()), None)
-        } else if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            (Box::new(File::create(path)?), None)
-        } else {
-            // A link keeps pointing at the file that it names.
-            let target = path.canonicalize().unwrap_or(path.into());
-            let temporary = tempfile::Builder::new()
-                .prefix(".zview-")
-                .make_in(folder_of(&target), |path| File::create_new(path))?;
-            let (file, temporary) = temporary.into_parts();
-            existing.map_or(Ok(()), |found| fs::set_permissions(&temporary, found.permissions()))?;
-            (Box::new(file), Some((temporary, target)))
+    fn open(name: &Path) -> io::Result<Self> {
+        let ((writer, is_terminal), draft) = match Target::of(name)? {
+            Target::File(path) => {
+                let (file, draft) = Draft::start(path)?;
+                ((Box::new(file) as _, false), Some(draft))
+            }
+            stream => (stream.open()?, None),
         };
-        Ok(Self { path: path.into(), writer: BufWriter::with_capacity(1 << 16, writer), rename })
+        let writer = BufWriter::with_capacity(1 << 16, Outlet { writer, is_abandoned: false });
+        Ok(Self { name: name.into(), writer, draft, is_terminal })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
+    /// Whether it is a pipe that nobody reads any more.
+    pub fn is_abandoned(&self) -> bool {
+        self.writer.get_ref().is_abandoned
     }
 
     /// Runs `write` on the file, naming the file in any error.
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
         write(&mut self.writer)
             .and_then(|()| self.writer.flush())
-            .map_err(|error| Failure::writing(&self.path, &error))
+            .map_err(|error| Failure::writing(&self.name, &error))
     }
 
     pub fn finish(self) -> Result {
-        check_interrupt()?;
         drop(self.writer);
-        let Some((temporary, target)) = self.rename else { return Ok(()) };
-        temporary.persist(target).map_err(|failed| Failure::writing(&self.path, &failed.error))
+        let Some(draft) = self.draft else { return Ok(()) };
+        fs::rename(&draft.path, &draft.replaces).map_err(|error| Failure::writing(&self.name, &error))
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+impl Draft {
+    fn start(replaces: PathBuf) -> io::Result<(File, Self)> {
+        let mut cleanups = cleanups();
+        let (file, path) = tempfile::Builder::new()
+            .prefix(".zview-")
+            .make_in(replaces.with_file_name(""), |path| File::create_new(path))?
+            .keep()?;
+        let doomed = path.clone();
+        let removal = cleanups.add(move || _ = fs::remove_file(&doomed));
+        drop(cleanups);
+        replaces.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        Ok((file, Self { path, replaces, _removal: removal }))
+    }
+}
+
+/// Discards what is written after the reader has gone, so that no encoder has to tell that from a fault.
+struct Outlet {
+    writer: Box<dyn Write + Send>,
+    is_abandoned: bool,
+}
+
+impl Outlet {
+    fn attempt(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        if !self.is_abandoned {
+            match act(&mut self.writer) {
+                Err(error) if has_lost_reader(&error) => self.is_abandoned = true,
+                result => return result,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Write for Outlet {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|writer| writer.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(|writer| writer.flush())
+    }
 }

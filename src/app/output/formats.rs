@@ -22,8 +22,7 @@ pub enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> Result<Self> {
-        let extension =
-            if path == "-" { "png".into() } else { path.extension().unwrap_or_default().to_string_lossy() };
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
         clap::ValueEnum::from_str(&extension, true).map_err(|_| {
             Failure::usage(format!(
                 "cannot tell the format of {}; end it in .png, .jpg, .gif or .txt",

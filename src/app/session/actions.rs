@@ -1,7 +1,7 @@
 //! Carrying out what a key asks for.
 
+use super::Session;
 use super::keys::{Action, Key, action_of};
-use super::{Note, Session};
 
 impl Session {
     /// A key has gone down, or is repeating. Its release will be reported to [`held`](Self::held).
@@ -52,7 +52,7 @@ impl Session {
             Action::Command => {
                 let command = self.command_line();
                 self.notify(&command);
-                self.notes.push(Note::Command(command));
+                self.notes.add_command(command);
             }
             Action::Quit => self.is_over = true,
         }

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::Session;
 use super::files::{Loading, Watch, neighbour};
 use super::slot::file_name;
-use super::{Note, Session};
 use crate::app::failure::{Failure, Result};
 use crate::app::options;
 use crate::import::Loaded;
@@ -56,7 +56,8 @@ impl Session {
             let Err(failure) = outcome.and_then(|loaded| self.show(index, &loading, loaded)) else {
                 continue;
             };
-            if self.awaited == Some(index) && self.named_files.len() == 1 {
+            // A file that was caught halfway through a save gets another chance.
+            if self.awaited == Some(index) && self.named_files.len() == 1 && !loading.is_outdated() {
                 return Err(failure);
             }
             let slot = &mut self.slots[index];
@@ -64,7 +65,7 @@ impl Session {
                 slot.watch = Some(Watch::new(&loading, &[]));
             }
             (slot.trouble, self.notice) = (Some(failure.message().into()), None);
-            self.notes.push(Note::Warning(failure.message().into()));
+            self.notes.warn(failure.message().into());
         }
         let is_ready = |index: &mut usize| self.slots[*index].maker.is_none();
         let Some(index) = self.awaited.take_if(is_ready) else { return Ok(()) };
@@ -92,7 +93,7 @@ impl Session {
             None if is_same_file => self.notify(format!("Reloaded {}", file_name(&file))),
             None => self.notice = None,
         }
-        self.notes.extend(loaded.warnings.into_iter().map(Note::Warning));
+        loaded.warnings.into_iter().for_each(|warning| self.notes.warn(warning));
         Ok(())
     }
 }

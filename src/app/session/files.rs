@@ -1,5 +1,6 @@
 //! Loading files in the background, and again when they change.
 
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -16,6 +17,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
 pub struct Loading {
     pub path: PathBuf,
     stamp: Stamp,
+    started: SystemTime,
     progress: Arc<Progress>,
     result: Receiver<Result<Loaded<Document>>>,
 }
@@ -24,7 +26,7 @@ impl Loading {
     pub fn start(path: &Path, texture: Option<&Path>) -> Self {
         let ((sender, result), progress) = (channel(), Arc::<Progress>::default());
         let (file, texture, reported) = (path.to_owned(), texture.map(Path::to_owned), progress.clone());
-        let stamp = stamp(path);
+        let (stamp, started) = (stamp(path), SystemTime::now());
         let threads = rayon::current_num_threads();
         std::thread::spawn(move || {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
@@ -32,11 +34,16 @@ impl Loading {
             // Nobody is listening if another file was asked for meanwhile.
             sender.send(pool.build().map_err(Failure::fault).and_then(|pool| pool.install(load))).ok();
         });
-        Self { path: path.into(), stamp, progress, result }
+        Self { path: path.into(), stamp, started, progress, result }
     }
 
     pub fn fraction(&self) -> f32 {
         self.progress.fraction()
+    }
+
+    /// Whether the file has been saved since this began.
+    pub fn is_outdated(&self) -> bool {
+        stamp(&self.path) != self.stamp
     }
 
     /// The outcome, if it comes within `patience`.
@@ -57,11 +64,23 @@ impl Drop for Loading {
     }
 }
 
-/// When a file was last written, and how long it is, if it is there.
+/// When a file last changed, and how long it is, if it is there.
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(file: &Path) -> Stamp {
-    file.metadata().ok().and_then(|found| Some((found.modified().ok()?, found.len())))
+    file.metadata().ok().and_then(|found| Some((time_of_change(&found)?, found.len())))
+}
+
+/// Unlike the time of modification, Unix's time of change moves on when an older file is put in place.
+fn time_of_change(found: &Metadata) -> Option<SystemTime> {
+    cfg_select! {
+        unix => {
+            use std::os::unix::fs::MetadataExt;
+            let since = Duration::new(found.ctime().try_into().ok()?, found.ctime_nsec().try_into().ok()?);
+            SystemTime::UNIX_EPOCH.checked_add(since).max(found.modified().ok())
+        }
+        _ => found.modified().ok(),
+    }
 }
 
 /// Notices when any of some files is saved, replaced, removed or created.
@@ -75,9 +94,13 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Watches the file that `loading` read, as it was before that, and the others as they are now.
+    /// Watches the file that `loading` read, as it was before that, and the others that it named.
     pub fn new(loading: &Loading, others: &[PathBuf]) -> Self {
-        let others = others.iter().map(|file| (file.clone(), stamp(file)));
+        // One that changed during the load may have been read before that, so it counts as not yet seen.
+        let during_load = loading.started..=SystemTime::now();
+        let others = others
+            .iter()
+            .map(|file| (file.clone(), stamp(file).filter(|(time, _)| !during_load.contains(time))));
         let files = [(loading.path.clone(), loading.stamp)].into_iter().chain(others).collect();
         Self { files, looked_at: Instant::now(), is_changing: false }
     }

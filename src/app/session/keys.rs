@@ -20,6 +20,9 @@ pub enum Key {
 }
 
 impl Key {
+    /// What F1 stands for.
+    pub const HELP: Self = Self::Char('h');
+
     /// The key that types `letter`. Cyrillic and Greek letters stand for the keys that they share with WASD.
     pub fn typing(letter: char) -> Self {
         let lower = letter.to_lowercase().next().unwrap_or(letter);

@@ -5,10 +5,12 @@ mod documents;
 mod export;
 mod files;
 mod keys;
+mod notes;
 mod report;
 mod slot;
 
 pub use keys::{Held, Key};
+pub use notes::Note;
 pub use report::FragmentLine;
 
 use std::collections::VecDeque;
@@ -17,6 +19,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 
+use self::notes::Notes;
 use self::slot::Slot;
 use super::cli::Common;
 use super::failure::Result;
@@ -39,13 +42,6 @@ pub struct Pointer {
     pub right: bool,
 }
 
-/// Something for the user to read outside the picture.
-pub enum Note {
-    Warning(String),
-    /// For standard output.
-    Command(String),
-}
-
 pub struct Session {
     pub studio: Studio,
     pub held: Held,
@@ -55,7 +51,7 @@ pub struct Session {
     pub is_over: bool,
     /// The setting that the keys change, once one has been chosen.
     pub selected: Option<usize>,
-    pub notes: Vec<Note>,
+    pub notes: Notes,
     /// How long the latest pictures took, in milliseconds.
     pub times: VecDeque<f32>,
     slots: Vec<Slot>,
@@ -105,7 +101,7 @@ impl Session {
             shows_help: false,
             is_over: false,
             selected: None,
-            notes: Vec::new(),
+            notes: Notes::default(),
             times: VecDeque::new(),
             slots,
             current: first.unwrap_or(0),

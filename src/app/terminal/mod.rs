@@ -1,36 +1,37 @@
 //! The terminal: the same session as the window, drawn in half blocks or characters.
 
+mod decoder;
+mod hands;
+mod input;
 mod layout;
 mod modes;
 mod screen;
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use crossterm::event::{
-    self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
+#[cfg(unix)]
+use signal_hook::consts::{SIGCONT, SIGTSTP, SIGWINCH};
 
+use self::decoder::Event;
+use self::hands::Hands;
+use self::input::Input;
 use self::modes::Takeover;
 use self::screen::{Palette, Screen};
-use super::failure::{Failure, Result, print, tell};
-use super::output::check_interrupt;
-use super::session::{Key, Note, Pointer, Session};
+use super::failure::{Failure, Result};
+use super::session::Session;
+use super::signals;
 
 /// Half the window's rate, since every frame may cross a network.
 const FRAME: Duration = Duration::from_millis(33);
+/// For serial lines and containers, whose terminals may say that they have no size.
+const ASSUMED_SIZE: (u16, u16) = (80, 24);
 
 pub fn run(mut session: Session) -> Result {
     suit(&mut session);
-    check_interrupt()?;
-    let result = Takeover::new().map_err(lost).and_then(|_takeover| Terminal::default().run(&mut session));
-    // These would have been wiped along with the picture.
-    for note in session.notes {
-        match note {
-            Note::Warning(warning) => tell("warning", &warning),
-            Note::Command(command) => print(command + "\n")?,
-        }
-    }
+    let mut terminal = Terminal::open().map_err(lost)?;
+    let result = terminal.run(&mut session);
+    terminal.takeover.print_later(session.notes.take());
     result
 }
 
@@ -48,101 +49,128 @@ fn suit(session: &mut Session) {
     (session.studio.is_coarse, session.shows_panel) = (true, false);
 }
 
+/// A terminal that was closed ends the program as its signal would, whichever is noticed first.
 fn lost(error: io::Error) -> Failure {
-    Failure::fault(format!("cannot use the terminal: {error}"))
+    if io::stdin().is_terminal() && io::stdout().is_terminal() && error.kind() != io::ErrorKind::UnexpectedEof
+    {
+        Failure::fault(format!("cannot use the terminal: {error}"))
+    } else {
+        Failure::Quiet(signals::EXIT_CODE)
+    }
 }
 
-#[derive(Default)]
 struct Terminal {
-    /// Whether a key's release has ever been reported. Until then, keys are held for a moment each.
-    reports_releases: bool,
-    pointer: Pointer,
+    takeover: Takeover,
+    input: Input,
+    hands: Hands,
+    #[cfg(unix)]
+    signals: signal_hook::iterator::Signals,
+    /// The size that the screen was made for, while the terminal still shows that screen.
+    drawn_size: Option<(u16, u16)>,
     picture_column: usize,
 }
 
 impl Terminal {
+    fn open() -> io::Result<Self> {
+        Ok(Self {
+            #[cfg(unix)]
+            signals: signals::unix::catch([SIGCONT, SIGTSTP, SIGWINCH])?,
+            takeover: Takeover::new()?,
+            input: Input::start(),
+            hands: Hands::default(),
+            drawn_size: None,
+            picture_column: 0,
+        })
+    }
+
     fn run(&mut self, session: &mut Session) -> Result {
-        let mut screen = blank_screen()?;
-        let (mut codes, mut status, mut has_events) = (Vec::new(), String::new(), true);
+        let mut screen = Screen::new(Palette::from_environment(), 1, 1);
+        let (mut codes, mut status, mut has_events) = (Vec::new(), String::new(), false);
         while !session.is_over {
-            check_interrupt()?;
             let deadline = Instant::now() + FRAME;
+            #[cfg(unix)]
+            self.obey_signals(session).map_err(lost)?;
+            let size = size().map_err(lost)?;
+            let is_blank = self.drawn_size.replace(size) != Some(size);
+            if is_blank {
+                screen = Screen::new(screen.palette(), size.0.into(), size.1.into());
+            }
             let is_stale = session.update()?;
+            self.takeover.print_later(session.notes.take());
             let has_news = std::mem::replace(&mut status, session.status()) != status;
-            if is_stale || has_news || std::mem::take(&mut has_events) {
+            if is_blank || is_stale || has_news || has_events {
                 self.picture_column = layout::compose(session, &mut screen);
                 screen.flush(&mut codes);
-                print(&codes)?;
+                self.takeover.show(&codes).map_err(lost)?;
             }
-            while !session.is_over
-                && event::poll(deadline.saturating_duration_since(Instant::now())).map_err(lost)?
-            {
-                has_events = true;
-                match event::read().map_err(lost)? {
-                    Event::Key(key) => self.key(key, session),
-                    Event::Mouse(mouse) => self.mouse(mouse, session),
-                    Event::Resize(..) => screen = blank_screen()?,
-                    _ => session.held.release_all(),
-                }
-            }
+            has_events = self.listen_until(deadline, session).map_err(lost)?;
+            self.hands.let_go_if_silent(session);
         }
         Ok(())
     }
 
-    fn key(&mut self, event: KeyEvent, session: &mut Session) {
-        let key = match event.code {
-            KeyCode::Char('c') if event.modifiers.contains(KeyModifiers::CONTROL) => Key::Escape,
-            KeyCode::Char(_) if event.modifiers.contains(KeyModifiers::CONTROL) => return,
-            KeyCode::Char(letter) => Key::typing(letter),
-            KeyCode::F(1) => Key::Char('h'),
-            KeyCode::Up => Key::Up,
-            KeyCode::Down => Key::Down,
-            KeyCode::Left => Key::Left,
-            KeyCode::Right => Key::Right,
-            KeyCode::Tab => Key::Tab,
-            KeyCode::Esc => Key::Escape,
-            _ => return,
-        };
-        note_shift(event.modifiers, session);
-        self.reports_releases |= event.kind == KeyEventKind::Release;
-        match event.kind {
-            KeyEventKind::Release => session.held.release(key),
-            KeyEventKind::Repeat => session.press(key),
-            KeyEventKind::Press if self.reports_releases && key != Key::Tab => {
-                session.held.release(key);
-                session.press(key);
+    /// Acts on the user's input, and says whether there was any.
+    fn listen_until(&mut self, deadline: Instant, session: &mut Session) -> io::Result<bool> {
+        let mut has_events = false;
+        loop {
+            for event in self.input.events(deadline)? {
+                has_events = true;
+                self.handle(event, session)?;
+                if session.is_over {
+                    return Ok(true);
+                }
             }
-            KeyEventKind::Press => session.tap(key),
+            if Instant::now() >= deadline {
+                return Ok(has_events);
+            }
         }
     }
 
-    fn mouse(&mut self, event: MouseEvent, session: &mut Session) {
-        note_shift(event.modifiers, session);
-        let pointer = &mut self.pointer;
-        pointer.position =
-            glam::vec2(f32::from(event.column) - self.picture_column as f32, 2.0 * f32::from(event.row));
-        match event.kind {
-            MouseEventKind::Down(MouseButton::Left) => pointer.left = true,
-            MouseEventKind::Down(_) => pointer.right = true,
-            MouseEventKind::Up(_) => (pointer.left, pointer.right) = (false, false),
-            MouseEventKind::ScrollUp => session.zoom(1.0),
-            MouseEventKind::ScrollDown => session.zoom(-1.0),
-            _ => {}
+    fn handle(&mut self, event: Event, session: &mut Session) -> io::Result<()> {
+        match event {
+            Event::Key { key, stroke, shift } => self.hands.key(key, stroke, shift, session),
+            Event::Mouse { gesture, cell: (column, row), shift } => {
+                let position =
+                    glam::vec2(f32::from(column) - self.picture_column as f32, 2.0 * f32::from(row));
+                self.hands.mouse(gesture, position, shift, session);
+            }
+            Event::FocusChanged => self.hands.let_go(session),
+            Event::Interrupt => session.is_over = true,
+            #[cfg(unix)]
+            Event::Suspend => self.step_aside(signals::unix::suspend, session)?,
+            #[cfg(not(unix))]
+            Event::Suspend => {}
         }
-        session.point(*pointer);
+        Ok(())
+    }
+
+    #[cfg(unix)]
+    fn obey_signals(&mut self, session: &mut Session) -> io::Result<()> {
+        let pending: Vec<_> = self.signals.pending().collect();
+        if pending.contains(&SIGTSTP) {
+            self.step_aside(signals::unix::suspend, session)?;
+        } else if pending.contains(&SIGCONT) {
+            // The program was stopped without warning, and the shell has set the terminal its own way.
+            self.step_aside(|| (), session)?;
+        } else if pending.contains(&SIGWINCH) {
+            self.drawn_size = None;
+        }
+        Ok(())
+    }
+
+    #[cfg(unix)]
+    fn step_aside(&mut self, away: fn(), session: &mut Session) -> io::Result<()> {
+        self.takeover.print_later(session.notes.take());
+        self.takeover.lend(away)?;
+        // Whatever they said has been seen to.
+        self.signals.pending().for_each(drop);
+        self.hands.let_go(session);
+        self.drawn_size = None;
+        Ok(())
     }
 }
 
-/// Terminals report Shift only along with something else.
-fn note_shift(modifiers: KeyModifiers, session: &mut Session) {
-    if modifiers.contains(KeyModifiers::SHIFT) {
-        session.held.tap(Key::Shift)
-    } else {
-        session.held.release(Key::Shift)
-    }
-}
-
-fn blank_screen() -> Result<Screen> {
-    let (columns, rows) = crossterm::terminal::size().map_err(lost)?;
-    Ok(Screen::new(Palette::from_environment(), columns.into(), rows.into()))
+fn size() -> io::Result<(u16, u16)> {
+    let (columns, rows) = crossterm::terminal::size()?;
+    Ok(if columns == 0 || rows == 0 { ASSUMED_SIZE } else { (columns, rows) })
 }

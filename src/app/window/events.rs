@@ -78,7 +78,7 @@ pub fn translate(key: Physical) -> Option<Key> {
         _ if (Physical::Key0..=Physical::Key9).contains(&key) => offset(Physical::Key0, b'0'),
         _ if (Physical::NumPad0..=Physical::NumPad9).contains(&key) => offset(Physical::NumPad0, b'0'),
         _ if (Physical::A..=Physical::Z).contains(&key) => offset(Physical::A, b'a'),
-        Physical::F1 => Key::Char('h'),
+        Physical::F1 => Key::HELP,
         Physical::Space => Key::Char(' '),
         Physical::Up => Key::Up,
         Physical::Down => Key::Down,

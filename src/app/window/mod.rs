@@ -5,6 +5,8 @@ mod interface;
 mod painter;
 mod panel;
 mod widgets;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod x11;
 
 use std::time::{Duration, Instant};
 
@@ -12,9 +14,9 @@ use minifb::{ScaleMode, Window, WindowOptions};
 
 use self::events::Events;
 use self::interface::Interface;
-use super::failure::{Failure, Result, print, tell};
+use super::failure::{Failure, Result};
 use super::session::{Note, Session};
-use crate::frame::MAX_SIDE;
+use crate::frame::{Colour, MAX_SIDE};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 /// minifb does not say when the window has been uncovered, so a still picture is sent again this often.
@@ -40,22 +42,46 @@ pub fn leave_input_method() -> Result {
     Ok(())
 }
 
-pub fn open(session: &Session, (width, height): (usize, usize)) -> Result<Window> {
-    let options =
-        WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-    Window::new(&session.title(), width, height, options).map_err(|error| {
+pub struct Opened {
+    window: Window,
+    /// Whether the display heeds each pixel's alpha.
+    has_alpha: bool,
+}
+
+pub fn open(session: &Session, (width, height): (usize, usize)) -> Result<Opened> {
+    let create = |has_alpha| {
+        let options = WindowOptions {
+            resize: true,
+            scale_mode: ScaleMode::UpperLeft,
+            transparency: has_alpha,
+            // minifb gives alpha only to a window without a border.
+            borderless: has_alpha,
+            ..WindowOptions::default()
+        };
+        let window = Window::new(&session.title(), width, height, options);
+        window.map(|window| Opened { window, has_alpha }).map_err(|error| error.to_string())
+    };
+    let opened = cfg_select! {
+        all(unix, not(target_os = "macos")) => x11::Display::open().and_then(|display| {
+            let mut opened = create(display.needs_alpha()?)?;
+            display.introduce(&mut opened.window);
+            Ok(opened)
+        }),
+        _ => create(false),
+    };
+    opened.map_err(|cause| {
         Failure::fault(format!(
-            "no window could be opened ({error}); to draw to a file, use: zview render WHAT -o picture.png"
+            "no window could be opened ({cause}); to draw to a file, use: zview render WHAT -o picture.png"
         ))
     })
 }
 
-pub fn run(mut session: Session, mut window: Window) -> Result {
+pub fn run(mut session: Session, Opened { mut window, has_alpha }: Opened) -> Result {
     let mut title = session.title();
     // Its own limiter sleeps after reading input, which adds a frame of lag.
     window.set_target_fps(0);
     let (mut events, mut interface) = (Events::new(&mut window), Interface::default());
-    let mut presented = Instant::now();
+    let (mut presented, mut opaque) = (Instant::now(), Vec::new());
 
     while window.is_open() && !session.is_over {
         let start = Instant::now();
@@ -72,19 +98,17 @@ pub fn run(mut session: Session, mut window: Window) -> Result {
             window.set_title(&title);
         }
         if has_changed || presented.elapsed() > REFRESH {
-            window
-                .update_with_buffer(interface.screen().colours(), size.0, size.1)
-                .map_err(Failure::fault)?;
+            let mut pixels = interface.screen().colours();
+            if has_alpha {
+                opaque.clear();
+                opaque.extend(pixels.iter().map(|pixel| pixel | Colour::BLACK.0));
+                pixels = &opaque;
+            }
+            window.update_with_buffer(pixels, size.0, size.1).map_err(Failure::fault)?;
             events.collect(&window);
             presented = start;
         }
-        for note in session.notes.drain(..) {
-            match note {
-                Note::Warning(warning) => tell("warning", &warning),
-                // The status line shows it too, so a closed output is no reason to stop.
-                Note::Command(command) => drop(print(command + "\n")),
-            }
-        }
+        session.notes.take().into_iter().for_each(Note::print);
         std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
     }
     Ok(())
