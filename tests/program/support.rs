@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+#[cfg(unix)]
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
@@ -131,6 +132,7 @@ pub fn difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
 }
 
 /// Waits for something that another process should soon make true.
+#[cfg(unix)]
 #[track_caller]
 pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(20);
