@@ -33,10 +33,11 @@ mod frame;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod lanes;
-mod model;
+pub mod model;
 mod raster;
 #[cfg(feature = "import")]
 pub mod raycast;
+pub mod reference;
 #[cfg(feature = "app")]
 pub mod scenes;
 mod texture;
@@ -46,13 +47,13 @@ mod view;
 pub use frame::{Colour, DepthScale, Fragment, Frame, MAX_SIDE, NotAColour, Probe, Source, Target};
 pub use glam;
 pub use model::{
-    Bounds, Camera, DrawList, DrawMode, Fog, Material, Model, Node, Outline, Part, Style, View, shapes,
+    Bounds, Camera, DrawList, DrawMode, Fog, Material, Model, Outline, Part, Style, View, shapes,
 };
 pub use raster::{
     Blend, Cull, Draw, Fill, Geometry, Interpolation, MAX_VARYINGS, Mesh, Pass, PerPixel, Pixel, Renderer,
     Samples, Shader, State, Surface, Topology, Varyings, Vertex,
 };
-pub use texture::{DepthTexture, Opacity, Texture, Wrap};
+pub use texture::{DepthTexture, Filter, Mipmaps, Opacity, Texture, Wrap};
 
 /// Everything that a shader needs: `use zview::prelude::*`.
 pub mod prelude {

@@ -8,6 +8,7 @@ use glam::DVec3;
 
 use super::output::Format;
 use crate::frame::MAX_SIDE;
+use crate::scenes::catalogue::{SCENES, file_kinds};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,13 +20,15 @@ Examples:
   zview render cube --frames 50 -o a.gif Draw an animation
   zview settings pyramids                List what --set takes";
 
+const CONFINE_HELP: &str = "Read no file outside the folder of the model or level";
+
 /// Shows a CPU framebuffer and its depth buffer: demos, models and levels, in a window, a terminal or a file.
 #[derive(Parser)]
 #[command(name = "zview", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A scene (donut, cube, pyramids, raycaster, viewer, city), models (.obj .stl .ply .gltf .glb) or levels (.txt .cub)
+    #[arg(help = what_help())]
     pub what: Vec<PathBuf>,
     /// Draw in the terminal rather than a window
     #[arg(short, long)]
@@ -118,6 +121,8 @@ pub struct Info {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    #[arg(long, help = CONFINE_HELP)]
+    pub confine: bool,
 }
 
 /// The options of every command that draws.
@@ -148,8 +153,8 @@ pub struct Common {
     /// The vertical field of view [default: 40]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(0.1..=179.0))]
     pub fov: Option<f64>,
-    /// Skip one side of every triangle [default: none]
-    #[arg(long, value_name = "none|back|front")]
+    /// Skip one side of triangles; auto skips the backs of single-sided materials [default: auto]
+    #[arg(long, value_name = "auto|none|back|front")]
     pub cull: Option<String>,
     /// Samples a pixel [default: 4]
     #[arg(long, value_name = "1|4")]
@@ -169,6 +174,8 @@ pub struct Common {
     /// A texture for a model that comes without one
     #[arg(long, value_name = "FILE")]
     pub texture: Option<PathBuf>,
+    #[arg(long, help = CONFINE_HELP)]
+    pub confine: bool,
 }
 
 impl Common {
@@ -183,6 +190,11 @@ impl Common {
             ("up", self.up.as_ref()),
         ]
     }
+}
+
+fn what_help() -> String {
+    let scenes = SCENES.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+    format!("A scene ({scenes}), {}", file_kinds())
 }
 
 fn size(text: &str) -> Result<(usize, usize), String> {

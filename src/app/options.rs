@@ -23,7 +23,7 @@ pub fn identify(word: &Path, names: &[&str]) -> Result<What> {
     if catalogue::scene_for(word).is_some() {
         return Ok(What::File);
     }
-    let (name, kinds) = (word.display(), "a model (.obj .stl .ply .gltf .glb) or a level (.txt .cub)");
+    let (name, kinds) = (word.display(), catalogue::file_kinds());
     Err(match word.metadata() {
         Ok(found) if found.is_dir() => Failure::fault(format!("{name} is a folder; name {kinds} in it")),
         Ok(_) => Failure::fault(format!("cannot show {name}: it must be {kinds}")),

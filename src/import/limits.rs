@@ -1,62 +1,59 @@
 //! How much a file may ask for. `docs/formats.md` lists these.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::fmt;
 
 use glam::DVec3;
 
-use super::error::Cause;
+use super::error::{Cause, ErrorKind};
 
-/// A model, or one of its buffers.
-pub(super) const FILE_BYTES: u64 = 8 << 30;
+/// The most that there may be of something, and what that is called.
+#[derive(Clone, Copy)]
+pub(super) struct Limit(pub u64, pub &'static str);
+
+/// A model, or its buffers together.
+pub(super) const FILE_BYTES: Limit = Limit(8 << 30, "bytes");
 /// A picture or a material library.
-pub(super) const SIDE_FILE_BYTES: u64 = 1 << 30;
-/// Triangles, lines and points together.
-pub(super) const PRIMITIVES: usize = 200_000_000;
-/// The same, with a mesh counted once for each place where it is drawn.
-pub(super) const DRAWN_PRIMITIVES: usize = 2_000_000_000;
-/// Each of a scene's nodes, placements of parts, and joints.
-pub(super) const INSTANCES: usize = 1_000_000;
+pub(super) const SIDE_FILE_BYTES: Limit = Limit(1 << 30, "bytes");
+/// Room for the largest grid in any encoding.
+pub(super) const LEVEL_BYTES: Limit = Limit(128 << 20, "bytes");
+pub(super) const PRIMITIVES: Limit = Limit(200_000_000, "triangles, lines and points");
+pub(super) const VERTICES: Limit = Limit(200_000_000, "vertices");
+pub(super) const DRAWN_PRIMITIVES: Limit =
+    Limit(2_000_000_000, "triangles, lines and points over all instances");
+pub(super) const INSTANCES: Limit = Limit(50_000_000, "nodes and instances");
+pub(super) const MESHES: Limit = Limit(2_000_000, "meshes and joints");
 /// Cutting up a concave face can take the square of this.
-pub(super) const FACE_CORNERS: usize = 20_000;
+pub(super) const FACE_CORNERS: Limit = Limit(20_000, "corners");
+pub(super) const TEXELS: Limit = Limit(1 << 30, "texels in all");
+
 /// Interpolation multiplies two such distances and two pixel offsets, which must fit in an `f32`.
 pub(super) const COORDINATE: f64 = 1e15;
-/// Over all of a model's textures.
-const TEXELS: usize = 1 << 30;
+/// What is wrong with a position that is not [sound](is_sound).
+pub(super) const UNSOUND: &str = "is not three numbers within the limit of ±1e15";
 
 /// Whether a position is finite and within [`COORDINATE`].
 pub(super) fn is_sound(position: DVec3) -> bool {
-    position.abs().cmplt(DVec3::splat(COORDINATE)).all()
+    position.abs().cmple(DVec3::splat(COORDINATE)).all()
 }
 
-/// An allowance that several threads draw on before they allocate.
-pub(super) struct Budget {
-    spent: AtomicUsize,
-    limit: usize,
-    unit: &'static str,
-}
-
-impl Budget {
-    pub fn new(limit: usize, unit: &'static str) -> Self {
-        Self { spent: AtomicUsize::new(0), limit, unit }
-    }
-
-    pub fn primitives() -> Self {
-        Self::new(PRIMITIVES, "triangles, lines and points")
-    }
-
-    pub fn texels() -> Self {
-        Self::new(TEXELS, "texels")
-    }
-
-    pub fn spend(&self, amount: usize) -> Result<(), Cause> {
-        let Self { spent, limit, unit } = self;
-        if amount > *limit || spent.fetch_add(amount, Relaxed) + amount > *limit {
-            return Err(format!(
-                "the model has over {limit} {unit}, which is the limit; simplify or split it"
-            )
-            .into());
+impl Limit {
+    pub fn check(self, amount: impl TryInto<u64>) -> Result<(), Cause> {
+        match amount.try_into() {
+            Ok(amount) if amount <= self.0 => Ok(()),
+            _ => Err(ErrorKind::TooLarge.because(format_args!("it has {self}; simplify or split it"))),
         }
+    }
+
+    /// Adds to a running total, which must stay within the limit.
+    pub fn spend(self, total: &mut usize, amount: usize) -> Result<(), Cause> {
+        self.check(total.saturating_add(amount))?;
+        *total += amount;
         Ok(())
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "more than the limit of {} {}", self.0, self.1)
     }
 }

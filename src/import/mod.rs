@@ -1,10 +1,12 @@
 //! Reads model files, as people really save them.
 //!
-//! A library parses each format. The code here mends what that library would refuse or misread, and
-//! keeps whatever is sound in a damaged file.
+//! Each [`Format`] has a reader, which fills one builder with whatever is sound in the file. The
+//! builder then makes the normals, meshes and textures in one way for all.
 
+mod builder;
 mod error;
 mod file;
+mod format;
 mod gltf;
 mod level;
 mod limits;
@@ -15,91 +17,96 @@ mod ply;
 mod polygon;
 mod progress;
 mod report;
+mod resolver;
 mod shape;
 mod stl;
 mod text;
-mod visibility;
+mod textures;
 mod xpm;
 
 use std::path::Path;
 
-pub use error::Error;
-#[cfg(feature = "app")]
-pub(crate) use level::parse_level;
-pub use level::{LevelFile, Prop, Stand, load_level};
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use level::{LevelFile, Prop, Stand};
 pub use progress::Progress;
-pub use report::Loaded;
+pub use report::{Loaded, Search};
 pub use text::printable;
 
-use crate::{Model, Texture, Wrap};
-use error::Cause;
+use crate::{Model, Texture};
 use report::Report;
+use resolver::Resolver;
 
-/// A kind of model file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// Wavefront OBJ, with its MTL libraries.
-    Obj,
-    /// STL, text or binary.
-    Stl,
-    /// Stanford PLY, text or binary.
-    Ply,
-    /// glTF 2, as `.gltf` or `.glb`.
-    Gltf,
+/// How to load files.
+#[derive(Clone, Copy, Debug)]
+pub struct Loader<'a> {
+    /// Follows the load, and can stop it.
+    pub progress: &'a Progress,
+    /// Reads nothing outside the folder of the file that is asked for, even through links.
+    pub confine: bool,
 }
 
-impl Format {
-    /// The format that a file's extension names, in any letter case.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "obj" => Some(Self::Obj),
-            "stl" => Some(Self::Stl),
-            "ply" => Some(Self::Ply),
-            "gltf" | "glb" => Some(Self::Gltf),
-            _ => None,
-        }
+impl Loader<'_> {
+    /// Reads a model, with the materials and textures that it names.
+    pub fn model(&self, path: &Path) -> Result<Loaded<Model>, Error> {
+        self.run(path, Resolver::beside(path, self.confine), |report| {
+            format::read(path, || file::read(path, limits::FILE_BYTES), report, self.progress)
+        })
+    }
+
+    /// Reads a level, with the textures and models that it names. Any extension but `.cub` is our own format.
+    pub fn level(&self, path: &Path) -> Result<Loaded<LevelFile>, Error> {
+        self.run(path, Resolver::beside(path, self.confine), |report| {
+            level::read(path, file::read(path, limits::LEVEL_BYTES)?, report, self.progress)
+        })
+    }
+
+    fn run<T>(
+        &self,
+        path: &Path,
+        resolver: Resolver,
+        read: impl FnOnce(&mut Report) -> Result<T, error::Cause>,
+    ) -> Result<Loaded<T>, Error> {
+        let mut report = Report::new(path, resolver);
+        self.progress.restart();
+        let value = read(&mut report).map_err(|cause| Error::new(path, cause))?;
+        self.progress.finish();
+        Ok(report.finish(value))
     }
 }
 
-/// Reads a model, with the materials and textures that it names.
+/// [`Loader::model`], unconfined.
 pub fn load_model(path: &Path, progress: &Progress) -> Result<Loaded<Model>, Error> {
-    let mut report = Report::default();
-    report.note_file(path);
-    progress.restart();
-    let mut model = read_model(path, &mut report, progress).map_err(|cause| Error::new(path, cause))?;
-    visibility::check(&mut model, path, &mut report);
-    progress.finish();
-    Ok(report.finish(model))
+    Loader { progress, confine: false }.model(path)
 }
 
-fn read_model(path: &Path, report: &mut Report, progress: &Progress) -> Result<Model, Cause> {
-    let format =
-        Format::of(path).ok_or("not a model format that zview reads; use OBJ, STL, PLY, glTF or GLB")?;
-    let bytes = match format {
-        // A binary STL file's header is free text, which could pass for a byte-order mark.
-        Format::Stl => file::read(path, limits::FILE_BYTES)?,
-        _ => file::read_text(path, limits::FILE_BYTES)?,
-    };
-    file::refuse_stand_ins(&bytes)?;
-    progress.advance(progress::READING)?;
-    match format {
-        Format::Obj => obj::read(bytes, Some(path), report, progress),
-        Format::Stl => stl::read(bytes, path, report, progress),
-        Format::Ply => ply::read(bytes, path, report, progress),
-        Format::Gltf => gltf::read(&bytes, path, report, progress),
-    }
+/// [`Loader::level`], unconfined.
+pub fn load_level(path: &Path, progress: &Progress) -> Result<Loaded<LevelFile>, Error> {
+    Loader { progress, confine: false }.level(path)
 }
 
-/// Reads an OBJ model from memory. It opens no other file, so every material is the default one.
-pub fn parse_obj(bytes: &[u8]) -> Result<Model, Error> {
-    text::decode(bytes, bytes.len())
-        .map_err(Cause::from)
-        .and_then(|text| obj::read(text, None, &mut Report::default(), &Progress::default()))
-        .map_err(|cause| Error::new(Path::new("OBJ text"), cause))
+/// Reads a model from memory. `name` picks the format and stands in messages. No file is opened, so
+/// those that it names are missing.
+pub fn parse_model(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Loaded<Model>, Error> {
+    let (name, progress) = (name.as_ref(), &Progress::default());
+    Loader { progress, confine: true }
+        .run(name, Resolver::default(), |report| format::read(name, || Ok(bytes.into()), report, progress))
 }
 
-/// Reads a PNG, JPEG, TGA, BMP, GIF or XPM picture as a repeating texture.
+/// Reads a level from memory, as [`parse_model`] does a model.
+pub fn parse_level(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Loaded<LevelFile>, Error> {
+    let (name, progress) = (name.as_ref(), &Progress::default());
+    Loader { progress, confine: true }
+        .run(name, Resolver::default(), |report| level::read(name, bytes.into(), report, progress))
+}
+
+/// Reads a picture as a repeating texture.
 pub fn load_texture(path: &Path) -> Result<Texture, Error> {
-    let picture = picture::read(path, &limits::Budget::texels()).map_err(|cause| Error::new(path, cause))?;
-    Ok(picture::to_texture(&picture, [Wrap::Repeat; 2]))
+    parse_texture(path, &file::read(path, limits::SIDE_FILE_BYTES).map_err(|cause| Error::new(path, cause))?)
+}
+
+/// Reads a picture from memory as a repeating texture. `name` stands in messages, and marks a TGA.
+pub fn parse_texture(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Texture, Error> {
+    let picture = picture::decode(bytes, name.as_ref()).map_err(|cause| Error::new(name.as_ref(), cause))?;
+    Ok(textures::Recipe::default().texture(&picture, 1))
 }

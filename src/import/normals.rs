@@ -51,13 +51,11 @@ struct Neighbours {
     corners: Vec<u32>,
 }
 
+/// Computes the normals that are absent or zero.
 pub(super) fn complete(surfaces: &mut [Surface], progress: &Progress) -> Result<(), Cause> {
     let mut lacking = Vec::new();
     for surface in surfaces.iter_mut().filter(|surface| surface.geometry.topology == Topology::Triangles) {
         let geometry = &mut surface.geometry;
-        if !geometry.normals.is_empty() {
-            turn_to_normals(geometry);
-        }
         geometry.normals.resize(geometry.positions.len(), Vec3::ZERO);
         if geometry.normals.contains(&Vec3::ZERO) {
             lacking.push(surface);
@@ -73,7 +71,10 @@ pub(super) fn complete(surfaces: &mut [Surface], progress: &Progress) -> Result<
 }
 
 /// Reverses the triangles whose winding all three of their normals contradict.
-fn turn_to_normals(Geometry { positions, normals, indices, .. }: &mut Geometry) {
+pub(super) fn turn_to_normals(Geometry { topology, positions, normals, indices, .. }: &mut Geometry) {
+    if *topology != Topology::Triangles || normals.is_empty() {
+        return;
+    }
     indices.as_chunks_mut::<3>().0.par_iter_mut().with_min_len(4096).for_each(|triangle| {
         let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
         let front = (b - a).cross(c - a);

@@ -1,56 +1,67 @@
-//! Image files, and textures made from them.
+//! Image files.
 
 use std::io::Cursor;
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
-use super::error::Cause;
+use super::error::{Cause, ErrorKind};
 use super::file;
-use super::limits::{self, Budget};
+use super::limits::{self, Limit};
 use super::xpm::Xpm;
-use crate::{Texture, Wrap};
+use crate::Texture;
 
-pub(super) fn read(path: &Path, texels: &Budget) -> Result<RgbaImage, Cause> {
-    decode(&file::read(path, limits::SIDE_FILE_BYTES)?, ImageFormat::from_path(path).ok(), texels)
+const SIDE: Limit = Limit(Texture::MAX_SIDE as u64, "pixels a side");
+
+type Decoder<'a> = Box<dyn FnOnce() -> Result<RgbaImage, Cause> + 'a>;
+
+/// How many texels a picture has, from its header alone.
+pub(super) fn texels(bytes: &[u8], name: &Path) -> Result<usize, Cause> {
+    open(bytes, name).map(|(texels, _)| texels)
 }
 
-/// `named` is the format to assume where there is no signature, as in TGA.
-pub(super) fn decode(bytes: &[u8], named: Option<ImageFormat>, texels: &Budget) -> Result<RgbaImage, Cause> {
+pub(super) fn decode(bytes: &[u8], name: &Path) -> Result<RgbaImage, Cause> {
+    open(bytes, name)?.1()
+}
+
+/// Only TGA has no signature, and goes by its `name`.
+fn open<'a>(bytes: &'a [u8], name: &Path) -> Result<(usize, Decoder<'a>), Cause> {
     file::refuse_stand_ins(bytes)?;
     if let Some(xpm) = Xpm::open(bytes).transpose()? {
-        admit(xpm.size, texels)?;
-        return xpm.decode();
+        return Ok((count(xpm.size)?, Box::new(move || xpm.decode())));
     }
-    let format = (image::guess_format(bytes).ok().or(named))
-        .ok_or("not a picture that zview reads; convert it to PNG, JPEG, TGA, BMP, GIF or XPM")?;
-    if !format.reading_enabled() {
-        return Err(format!("{format:?} pictures are not supported; convert it to PNG or JPEG").into());
-    }
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut allowed = image::Limits::default();
-    allowed.max_alloc = Some(2 * limits::SIDE_FILE_BYTES);
+    let named = ImageFormat::from_path(name).ok().filter(|&format| format == ImageFormat::Tga);
+    let format =
+        image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).or(named).ok_or_else(|| {
+            ErrorKind::Unsupported
+                .because("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF or XPM picture; convert it to one")
+        })?;
+    // These have too weak a signature to be sure of, and a decoder's words could quote any file.
+    let is_plain = matches!(format, ImageFormat::Tga | ImageFormat::Bmp);
+    let damaged = move |error: ImageError| {
+        let detail = if is_plain { String::new() } else { format!(" ({})", error.to_string().trim()) };
+        format!("the picture is damaged{detail}; save it again")
+    };
+    let (mut reader, mut allowed) =
+        (ImageReader::with_format(Cursor::new(bytes), format), image::Limits::default());
+    allowed.max_alloc = Some(2 * limits::SIDE_FILE_BYTES.0);
     reader.limits(allowed);
-    let damaged =
-        |error: ImageError| format!("the picture is damaged ({}); save it again", error.to_string().trim());
     let decoder = reader.into_decoder().map_err(damaged)?;
-    admit(decoder.dimensions(), texels)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
-    // Old programs leave these formats' fourth byte at zero when they mean no alpha at all.
-    if matches!(format, ImageFormat::Tga | ImageFormat::Bmp) && picture.pixels().all(|texel| texel[3] == 0) {
-        picture.pixels_mut().for_each(|texel| texel[3] = 255);
-    }
-    Ok(picture)
+    let texels = count(decoder.dimensions())?;
+    let decode = move || {
+        let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+        // Old programs leave these formats' fourth byte at zero when they mean no alpha at all.
+        if is_plain && picture.pixels().all(|texel| texel[3] == 0) {
+            picture.pixels_mut().for_each(|texel| texel[3] = 255);
+        }
+        Ok(picture)
+    };
+    Ok((texels, Box::new(decode)))
 }
 
-fn admit((width, height): (u32, u32), texels: &Budget) -> Result<(), Cause> {
-    let most = Texture::MAX_SIDE;
-    if ![width, height].iter().all(|&side| (1..=most).contains(&(side as usize))) {
-        return Err(format!("the picture is {width}x{height}; resize it to 1 to {most} pixels a side").into());
-    }
-    texels.spend(width as usize * height as usize)
-}
-
-pub(super) fn to_texture(picture: &RgbaImage, wrap: [Wrap; 2]) -> Texture {
-    Texture::from_rgba8(picture.width() as usize, picture.height() as usize, wrap, picture)
+fn count((width, height): (u32, u32)) -> Result<usize, Cause> {
+    SIDE.check(width.max(height))?;
+    Ok(Some(width as usize * height as usize)
+        .filter(|&texels| texels > 0)
+        .ok_or("the picture has no pixels")?)
 }

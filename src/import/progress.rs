@@ -3,11 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use super::error::Cause;
+use super::error::{Cause, ErrorKind};
 
-// Each stage's share of a load. Building the meshes takes the rest.
+// Each stage's share of a load.
 pub(super) const READING: f32 = 0.1;
-pub(super) const PARSING: f32 = 0.65;
+pub(super) const PARSING: f32 = 0.6;
+pub(super) const BUILDING: f32 = 0.3;
 
 const WHOLE: u32 = 1 << 30;
 
@@ -47,7 +48,11 @@ impl Progress {
 
     /// Fails if the load was cancelled.
     pub(super) fn check(&self) -> Result<(), Cause> {
-        if self.cancelled.load(Relaxed) { Err("loading was cancelled".into()) } else { Ok(()) }
+        if self.cancelled.load(Relaxed) {
+            Err(ErrorKind::Cancelled.because("loading was cancelled"))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn restart(&self) {

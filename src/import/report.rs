@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use super::error::Error;
-use super::file;
+use super::error::{Cause, ErrorKind};
+use super::resolver::{Kind, Miss, Resolver, Wish};
 use super::text::printable;
 
 /// Something read from a file, and what was noticed on the way.
@@ -18,25 +18,55 @@ pub struct Loaded<T> {
     pub warnings: Vec<String>,
     /// Every file that was read, starting with the one asked for, and where each missing one should be.
     pub files: Vec<PathBuf>,
-    /// The material libraries and textures that were not found.
+    /// The files that it names and that were not found, whether or not they would be drawn.
     pub missing: Vec<String>,
+    /// The materials that it uses and that nothing defines.
+    pub undefined: Vec<String>,
+    /// Looks for the missing files again.
+    pub search: Search,
 }
 
-struct Warning {
-    kind: &'static str,
-    first: String,
-    count: usize,
+impl<T> Loaded<T> {
+    /// The same report, with something else made of the value.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Loaded<U> {
+        let Self { value, warnings, files, missing, undefined, search } = self;
+        Loaded { value: change(value), warnings, files, missing, undefined, search }
+    }
+}
+
+/// The files that a load missed, and everywhere that it looked for them.
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    resolver: Resolver,
+    wishes: Vec<Wish>,
+}
+
+impl Search {
+    /// Whether any has turned up since the last call. This is cheap while no folder changes.
+    pub fn finds_more(&mut self) -> bool {
+        let before = self.wishes.len();
+        if self.resolver.refresh() {
+            self.wishes.retain(|wish| self.resolver.find(wish).is_err());
+        }
+        self.wishes.len() < before
+    }
 }
 
 /// Collects warnings and file names while reading.
-#[derive(Default)]
 pub(crate) struct Report {
-    warnings: Vec<Warning>,
+    pub(super) resolver: Resolver,
+    pub(super) undefined: Vec<String>,
+    /// Each kind of fault, its first message, and how many there are.
+    warnings: Vec<(&'static str, String, usize)>,
     files: Vec<PathBuf>,
-    missing: Vec<String>,
+    missing: Vec<Wish>,
 }
 
 impl Report {
+    pub(super) fn new(path: &Path, resolver: Resolver) -> Self {
+        Self { resolver, files: vec![path.into()], undefined: vec![], warnings: vec![], missing: vec![] }
+    }
+
     /// Warns about `path`, at a line if it has lines. Later warnings of the same `kind` are only counted.
     pub fn warn(&mut self, kind: &'static str, path: &Path, line: Option<usize>, message: impl Display) {
         self.warn_times(1, kind, path, line, message);
@@ -51,56 +81,57 @@ impl Report {
         line: Option<usize>,
         message: impl Display,
     ) {
-        self.add(count, kind, || {
-            let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
-            format!("{}{line}: {message}", path.display())
-        });
-    }
-
-    /// Warns of a file that could not be read, and that the load can do without.
-    pub fn warn_unread(&mut self, kind: &'static str, error: &Error) {
-        self.add(1, kind, || error.to_string());
-    }
-
-    fn add(&mut self, count: usize, kind: &'static str, first: impl FnOnce() -> String) {
-        if let Some(warning) = self.warnings.iter_mut().find(|warning| warning.kind == kind) {
-            warning.count += count;
+        if let Some((.., total)) = self.warnings.iter_mut().find(|warning| warning.0 == kind) {
+            *total += count;
         } else if count > 0 {
-            self.warnings.push(Warning { kind, first: first(), count });
+            let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
+            self.warnings.push((kind, format!("{}{line}: {message}", path.display()), count));
         }
     }
 
-    /// Records a file that was read.
-    pub fn note_file(&mut self, path: &Path) {
-        self.files.push(path.to_owned());
-    }
-
-    /// Records and warns that `path` names a file which is not there. `kind` is such as "texture".
-    pub fn note_missing(&mut self, kind: &'static str, name: &str, path: &Path, line: Option<usize>) {
-        self.warn(kind, path, line, format_args!("{kind} \"{name}\" was not found; put it beside this file"));
-        self.missing.push(printable(name));
-        self.files.push(path.with_file_name(name.rsplit(['/', '\\']).next().unwrap_or(name)));
-    }
-
-    /// Looks for a file that `path` names, and records it as read or as missing.
-    pub fn find(
-        &mut self,
-        kind: &'static str,
-        name: &str,
-        path: &Path,
-        line: Option<usize>,
-    ) -> Option<PathBuf> {
-        // A name may hold ` #`, or that may start a comment.
-        let found = file::resolve(path, name).or_else(|| file::resolve(path, name.split_once(" #")?.0));
-        match &found {
-            Some(found) => self.note_file(found),
-            None => self.note_missing(kind, name, path, line),
-        }
+    /// Looks for a file that `named_in` names, and records it as read or as missing.
+    pub(super) fn look_for(&mut self, kind: Kind, name: &str, named_in: &Path) -> Result<PathBuf, Cause> {
+        let wish = Wish { kind, name: name.into(), named_in: named_in.into() };
+        let found = self.resolver.find(&wish).map_err(|miss| {
+            let (kind, fault) = match miss {
+                Miss::Absent => (ErrorKind::NotFound, "was not found"),
+                Miss::OutOfReach => (ErrorKind::Forbidden, "lies outside this file's folder"),
+            };
+            let cause =
+                kind.because(format_args!("{} \"{name}\" {fault}; put it beside this file", noun(wish.kind)));
+            self.missing.push(wish);
+            cause
+        });
+        // Looking at `//host/share` could contact that host.
+        let should_be = || named_in.with_file_name(name.replace('\\', "/").replace("//", "/"));
+        self.files.push(found.clone().unwrap_or_else(|_| should_be()));
         found
     }
 
+    /// As [`look_for`](Self::look_for), with a warning if it is missing.
+    pub(super) fn find(
+        &mut self,
+        kind: Kind,
+        name: &str,
+        named_in: &Path,
+        line: Option<usize>,
+    ) -> Option<PathBuf> {
+        self.look_for(kind, name, named_in).map_err(|cause| self.warn(noun(kind), named_in, line, cause)).ok()
+    }
+
+    /// Whether a file of this name can be found. Nothing is recorded.
+    pub(super) fn has(&mut self, kind: Kind, name: &str, named_in: &Path) -> bool {
+        self.resolver.find(&Wish { kind, name: name.into(), named_in: named_in.into() }).is_ok()
+    }
+
+    /// The first warning that something was skipped, without the file's name.
+    pub(super) fn first_loss(&self, path: &Path) -> Option<&str> {
+        let loss = self.warnings.iter().find(|warning| warning.1.contains("skipped"))?;
+        Some(loss.1.strip_prefix(&*path.to_string_lossy())?.trim_start_matches([',', ':', ' ']))
+    }
+
     pub fn finish<T>(self, value: T) -> Loaded<T> {
-        let warnings = self.warnings.into_iter().map(|Warning { first, count, .. }| match count {
+        let warnings = self.warnings.into_iter().map(|(_, first, count)| match count {
             1 => printable(&first),
             _ => printable(&format!("{first} (and {} more like it)", count - 1)),
         });
@@ -108,12 +139,23 @@ impl Report {
             value,
             warnings: warnings.collect(),
             files: distinct(self.files),
-            missing: distinct(self.missing),
+            missing: distinct(self.missing.iter().map(|wish| printable(&wish.name)).collect()),
+            undefined: distinct(self.undefined),
+            search: Search { resolver: self.resolver, wishes: distinct(self.missing) },
         }
     }
 }
 
-fn distinct<T: Clone + Eq + std::hash::Hash>(mut items: Vec<T>) -> Vec<T> {
+fn noun(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Texture => "texture",
+        Kind::Library => "material library",
+        Kind::Model => "model",
+        Kind::Buffer => "buffer",
+    }
+}
+
+pub(super) fn distinct<T: Clone + Eq + std::hash::Hash>(mut items: Vec<T>) -> Vec<T> {
     let mut seen = HashSet::default();
     items.retain(|item| seen.insert(item.clone()));
     items

@@ -1,14 +1,11 @@
-//! From geometry as OBJ, STL and PLY files hold it, to a model.
+//! Geometry as a file holds it.
 
-use glam::{BVec3, DMat4, DVec3, Vec2, Vec3, Vec4};
+use foldhash::HashMap;
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::error::Cause;
 use super::normals::{self, Surface};
-use super::progress::Progress;
-use crate::{Geometry, Material, Mesh, Model, Part, Topology};
-
-pub(super) const NO_GEOMETRY: &str = "there is no geometry in it; export it again with a mesh selected";
+use crate::{Geometry, Topology};
 
 /// Geometry in a file's own coordinates. Every list but `positions` and `indices` may be empty.
 #[derive(Default)]
@@ -18,7 +15,7 @@ pub(super) struct Shape {
     /// Of any length. Those that are zero or not finite are computed.
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
-    /// From 0 to 1, once [`mend_colours`] has seen them.
+    /// From 0 to 1, once [`scale_colours`] has seen them. NaN is white.
     pub colours: Vec<Vec4>,
     pub indices: Vec<u32>,
     /// See [`Surface::joints`]. If empty, each vertex is a joint of its own.
@@ -30,12 +27,8 @@ pub(super) struct Shape {
 impl Shape {
     /// Adds a shape of the same topology. Either both or neither have `joints`.
     pub fn append(&mut self, other: Self) {
-        fn join<T: Copy>(list: &mut Vec<T>, more: &[T], [before, added]: [usize; 2], absent: T) {
-            if !(list.is_empty() && more.is_empty()) {
-                list.resize(before, absent);
-                list.extend(more);
-                list.resize(before + added, absent);
-            }
+        if self.positions.is_empty() {
+            return *self = other;
         }
         let vertices = [self.positions.len(), other.positions.len()];
         let triangles = [self.indices.len() / 3, other.indices.len() / 3];
@@ -62,7 +55,11 @@ impl Shape {
             colours: self
                 .colours
                 .iter()
-                .map(|&colour| (colour * 255.0 + 0.5).to_array().map(|c| c as u8))
+                .map(|&colour| {
+                    (if colour.is_nan() { Vec4::ONE } else { colour } * 255.0 + 0.5)
+                        .to_array()
+                        .map(|c| c as u8)
+                })
                 .collect(),
             indices: self.indices,
         };
@@ -70,62 +67,63 @@ impl Shape {
     }
 }
 
-/// Colours run to 1 or to 255, and only the whole file tells which. NaN is white, and alpha that is 0
-/// throughout was never filled in.
-pub(super) fn mend_colours<T>(shapes: &mut [(Shape, T)]) {
-    let colours = shapes.iter().flat_map(|(shape, _)| &shape.colours).filter(|colour| colour.is_finite());
+/// Gives a face's corners colours or uvs of their own, copying a vertex only where those differ.
+#[derive(Default)]
+pub(super) struct Painter {
+    pub shape: Shape,
+    known: HashMap<(u32, [u32; 2], [u32; 4]), u32>,
+}
+
+impl Painter {
+    /// The index of a vertex that is like one of `source`'s, but for what is given.
+    pub fn corner(&mut self, source: &Shape, vertex: u32, uv: Option<Vec2>, colour: Option<Vec4>) -> u32 {
+        let uv_bits = uv.unwrap_or_default().to_array().map(f32::to_bits);
+        let key = (vertex, uv_bits, colour.unwrap_or_default().to_array().map(f32::to_bits));
+        *self.known.entry(key).or_insert_with(|| {
+            let (before, index, shape) = (self.shape.positions.len(), vertex as usize, &mut self.shape);
+            shape.joints.push(vertex);
+            shape.positions.push(source.positions[index]);
+            join(
+                &mut shape.normals,
+                source.normals.get(index..=index).unwrap_or_default(),
+                [before, 1],
+                Vec3::ZERO,
+            );
+            join(&mut shape.uvs, uv.or(source.uvs.get(index).copied()).as_slice(), [before, 1], Vec2::ZERO);
+            join(
+                &mut shape.colours,
+                colour.or(source.colours.get(index).copied()).as_slice(),
+                [before, 1],
+                Vec4::ONE,
+            );
+            before as u32
+        })
+    }
+}
+
+/// Adds to a list that is either empty or has a value for each of those `before`.
+fn join<T: Copy>(list: &mut Vec<T>, more: &[T], [before, added]: [usize; 2], absent: T) {
+    if !(list.is_empty() && more.is_empty()) {
+        list.resize(before, absent);
+        list.extend(more);
+        list.resize(before + added, absent);
+    }
+}
+
+/// Colours run to 1, 255 or 65535, and only all of them together tell which. `is_whole` says whether the
+/// colours, and whether their alphas, are declared as integers. Alpha that is 0 throughout was never filled in.
+pub(super) fn scale_colours(lists: &mut [&mut Vec<Vec4>], is_whole: [bool; 2]) {
+    let colours = lists.iter().flat_map(|list| list.iter()).filter(|colour| colour.is_finite());
     let greatest = colours.copied().fold(Vec4::ZERO, Vec4::max);
-    let scale = |greatest: f32| if greatest >= 2.0 { 1.0 / 255.0 } else { 1.0 };
-    let scale = Vec4::splat(scale(greatest.truncate().max_element())).with_w(scale(greatest.w));
-    for colour in shapes.iter_mut().flat_map(|(shape, _)| &mut shape.colours) {
-        *colour = if colour.is_finite() { *colour * scale } else { Vec4::ONE };
+    let full = |greatest: f32, is_whole: bool| match greatest {
+        ..2.0 if !is_whole => 1.0,
+        ..=256.0 => 255.0,
+        _ => 65535.0,
+    };
+    let full = Vec4::splat(full(greatest.truncate().max_element(), is_whole[0]))
+        .with_w(full(greatest.w, is_whole[1]));
+    for colour in lists.iter_mut().flat_map(|list| list.iter_mut()) {
+        *colour = if colour.is_finite() { *colour / full } else { Vec4::ONE };
         colour.w = if greatest.w > 0.0 { colour.w } else { 1.0 };
     }
-}
-
-/// The box around some positions.
-#[derive(Clone, Copy)]
-pub(super) struct Extent {
-    low: DVec3,
-    high: DVec3,
-}
-
-impl Extent {
-    /// Passes over NaN.
-    pub fn around(positions: impl Iterator<Item = DVec3>) -> Self {
-        let sound = positions.filter(|position| !position.is_nan());
-        let (low, high) = sound.fold((DVec3::MAX, DVec3::MIN), |(low, high), p| (low.min(p), high.max(p)));
-        Self { low, high }
-    }
-
-    /// The point to measure from: zero, unless `f32` would blur what is in the box.
-    pub fn origin(&self) -> DVec3 {
-        let centre = self.low.midpoint(self.high);
-        let is_far = centre.abs().max_element() > 100.0 * (self.high - self.low).max_element();
-        if is_far { centre } else { DVec3::ZERO }
-    }
-
-    pub fn corners(self, matrix: &DMat4) -> impl Iterator<Item = DVec3> {
-        let corner =
-            move |n: u8| DVec3::select(BVec3::new(n & 1 > 0, n & 2 > 0, n & 4 > 0), self.high, self.low);
-        (0..8).map(move |n| (*matrix * corner(n).extend(1.0)).truncate())
-    }
-}
-
-pub(super) fn build_model(mut shapes: Vec<(Shape, Material)>, progress: &Progress) -> Result<Model, Cause> {
-    shapes.retain(|(shape, _)| !shape.indices.is_empty());
-    if shapes.is_empty() {
-        return Err(NO_GEOMETRY.into());
-    }
-    let origin =
-        Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())).origin();
-    let (mut surfaces, materials): (Vec<_>, Vec<_>) =
-        shapes.into_iter().map(|(shape, material)| (shape.narrow(origin), material)).unzip();
-    normals::complete(&mut surfaces, progress)?;
-    progress.advance(0.1)?;
-    let parts = (surfaces.into_par_iter().zip(materials))
-        .map(|(surface, material)| Part { mesh: Mesh::new(&surface.geometry), material });
-    let model = Model { origin, ..Model::new(parts.collect()) };
-    progress.check()?;
-    Ok(model)
 }

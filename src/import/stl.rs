@@ -1,226 +1,200 @@
-//! STL, text and binary, through stl_io.
+//! STL, text and binary.
 
-use std::io::{Cursor, Write};
-use std::path::Path;
+use std::ops::Range;
 
 use foldhash::HashMap;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
 use rayon::prelude::*;
 
+use super::builder::{Builder, Item, Paint, Trust};
 use super::error::Cause;
-use super::limits::{self, Budget};
-use super::progress::{self, Progress};
-use super::report::Report;
-use super::shape::{self, Shape};
-use super::text;
-use crate::{Material, Model};
+use super::shape::{Painter, Shape};
+use super::{limits, progress, text};
 
 const HEADER_BYTES: usize = 80;
-const FIRST_FACET: usize = HEADER_BYTES + 4;
 const FACET_BYTES: usize = 50;
 const SECTION_BYTES: usize = 1 << 20;
+
+/// A stated normal, and three corners.
+type Facet = [DVec3; 4];
 
 /// Joins the corners that coincide, which STL lists afresh for each facet.
 #[derive(Default)]
 struct Welder {
     shape: Shape,
     vertices: HashMap<[u32; 3], u32>,
-    /// What was taken off the coordinates before stl_io narrowed them.
+    /// Corners are compared in `f32`, from here.
     anchor: DVec3,
 }
 
-pub(super) fn read(
-    bytes: Vec<u8>,
-    path: &Path,
-    report: &mut Report,
-    progress: &Progress,
-) -> Result<Model, Cause> {
-    // Binary files may start with "solid" too, so their length is the first test.
-    let is_whole_binary = declared_facets(&bytes)
-        .is_some_and(|count| bytes[FIRST_FACET..].len() as u64 == count * FACET_BYTES as u64);
-    let text = if is_whole_binary { None } else { Some(text::decode(bytes.as_slice(), bytes.len())?) };
-    let shape = match text.filter(|text| !text::is_binary(text)) {
-        Some(text) => {
-            drop(bytes);
-            read_text(text, path, report, progress)?
-        }
-        None => read_binary(bytes, path, report, progress)?,
+pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
+    // A binary file's header is free text, which may start with "solid" or pass for a byte-order mark.
+    let is_whole =
+        split(&bytes).is_some_and(|(_, count, facets)| facets.len() as u64 == count * FACET_BYTES as u64);
+    let shape = if is_whole || text::is_binary(&text::decode(bytes[..bytes.len().min(2048)].into())) {
+        read_binary(&bytes, builder)?
+    } else {
+        read_text(text::with_plain_spaces(text::decode(bytes)), builder)?
     };
-    shape::build_model(vec![(shape, Material::default())], progress)
+    let paint = builder.paint(Paint::default());
+    builder.object(vec![(shape, paint)], Trust::Mend)
 }
 
-fn declared_facets(bytes: &[u8]) -> Option<u64> {
-    Some(u32::from_le_bytes(*bytes.get(HEADER_BYTES..)?.first_chunk()?).into())
+/// A binary file's header, the count that it declares, and its facets.
+fn split(bytes: &[u8]) -> Option<(&[u8], u64, &[u8])> {
+    let (header, rest) = bytes.split_at_checked(HEADER_BYTES)?;
+    rest.split_first_chunk().map(|(&count, facets)| (header, u32::from_le_bytes(count).into(), facets))
 }
 
-fn read_binary(
-    mut bytes: Vec<u8>,
-    path: &Path,
-    report: &mut Report,
-    progress: &Progress,
-) -> Result<Shape, Cause> {
-    let declared = declared_facets(&bytes).ok_or("too short to be an STL file; export it again")? as usize;
-    let (present, spare) =
-        ((bytes.len() - FIRST_FACET) / FACET_BYTES, (bytes.len() - FIRST_FACET) % FACET_BYTES);
-    if declared > limits::PRIMITIVES && spare > 0 {
+fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<Shape, Cause> {
+    let (header, declared, facets) = split(bytes).ok_or("too short to be an STL file; export it again")?;
+    let (facets, spare) = facets.as_chunks::<FACET_BYTES>();
+    if limits::PRIMITIVES.check(declared).is_err() && !spare.is_empty() {
         return Err("not an STL file, since its length and its header disagree; export it again".into());
     }
     // Programs that write as they go may never come back to fill in the count.
-    let count = if declared == 0 { present } else { declared.min(present) };
-    Budget::primitives().spend(count)?;
-    if declared != present {
+    let (present, count) =
+        (facets.len(), if declared == 0 { facets.len() } else { facets.len().min(declared as usize) });
+    builder.expect(count)?;
+    if declared != present as u64 {
         let message = format_args!(
             "the header counts {declared} facets, but there is room for {present}; read {count}"
         );
-        report.warn("facet count", path, None, message);
+        builder.warn("facet count", None, message);
     }
-    bytes[..HEADER_BYTES].fill(0xff); // Neither "solid" nor text, so that stl_io takes it for binary.
-    bytes[HEADER_BYTES..FIRST_FACET].copy_from_slice(&(count as u32).to_le_bytes());
-    let mut welder = Welder::default();
-    for (number, facet) in stl_io::create_stl_reader(&mut Cursor::new(bytes))?.enumerate() {
-        progress.step(number, count, progress::PARSING)?;
-        if !welder.add(&facet?) {
-            let message = format_args!("skipped facet {}, whose corners are not finite numbers", number + 1);
-            report.warn("facet", path, None, message);
+    let (mut welder, mut attributes) = (Welder::default(), Vec::with_capacity(count));
+    for (number, facet) in facets[..count].iter().enumerate() {
+        builder.progress.step(number, count, progress::PARSING)?;
+        let float = |at: usize| f64::from(f32::from_le_bytes(facet.as_chunks().0[at]));
+        let vectors: Facet =
+            std::array::from_fn(|at| DVec3::new(float(3 * at), float(3 * at + 1), float(3 * at + 2)));
+        if vectors[1..].iter().all(|&corner| limits::is_sound(corner)) {
+            welder.add(vectors);
+            attributes.push(u16::from_le_bytes([facet[48], facet[49]]));
+        } else {
+            builder.warn(
+                "facet",
+                None,
+                format_args!("skipped facet {}, where a corner {}", number + 1, limits::UNSOUND),
+            );
         }
     }
-    Ok(welder.shape)
+    Ok(paint(welder.shape, header, &attributes))
 }
 
-fn read_text(
-    mut text: Vec<u8>,
-    path: &Path,
-    report: &mut Report,
-    progress: &Progress,
-) -> Result<Shape, Cause> {
+/// Materialise Magics puts `COLOR=` and a default in the header, has red lowest, and sets the top bit to
+/// take the default. VisCAM and SolidView have blue lowest, and set it to give a colour.
+fn paint(shape: Shape, header: &[u8], attributes: &[u16]) -> Shape {
+    const TOP: u16 = 1 << 15;
+    let default = memchr::memmem::find(header, b"COLOR=").and_then(|at| header[at + 6..].first_chunk::<3>());
+    let default = default.map(|rgb| Vec3::from_array(rgb.map(f32::from)) / 255.0);
+    let is_blank = attributes.iter().all(|&bits| bits == 0);
+    if default.is_none() && attributes.iter().all(|bits| bits & TOP == 0) {
+        return shape;
+    }
+    let mut painter = Painter::default();
+    for (corners, &bits) in shape.indices.chunks(3).zip(attributes) {
+        let channels =
+            |shifts: [u16; 3]| Vec3::from_array(shifts.map(|shift| f32::from(bits >> shift & 31) / 31.0));
+        let colour: Vec4 = match (default, bits & TOP) {
+            (Some(_), 0) if !is_blank => channels([0, 5, 10]),
+            (None, TOP) => channels([10, 5, 0]),
+            _ => default.unwrap_or(Vec3::ONE),
+        }
+        .extend(1.0);
+        for &vertex in corners {
+            let corner = painter.corner(&shape, vertex, None, Some(colour));
+            painter.shape.indices.push(corner);
+        }
+    }
+    painter.shape
+}
+
+fn read_text(mut text: Vec<u8>, builder: &mut Builder) -> Result<Shape, Cause> {
     text.make_ascii_lowercase();
-    let first_vertex = text::lines(&text).find_map(|line| match text::split_word(line) {
-        (b"vertex", numbers) => vector(&mut text::words(numbers)),
-        _ => None,
-    });
-    let anchor = first_vertex.filter(|vertex| vertex.abs().max_element() > 1e4).unwrap_or_default();
-    let mut welder = Welder { anchor, ..Welder::default() };
-    let budget = Budget::primitives();
-    let sections: Vec<&[u8]> = sections(&text).collect();
-    let mut first_line = 1;
+    let mut sections = vec![0..0; 1];
+    while let Some(start) = sections.last().map(|last| last.end).filter(|&end| end < text.len()) {
+        let least = text.len().min(start + SECTION_BYTES);
+        let end = memchr::memmem::find(&text[least..], b"endfacet").map_or(text.len(), |at| least + at + 8);
+        sections.push(start..end);
+    }
+    let (mut welder, mut faults) = (Welder::default(), Vec::new());
     for batch in sections.chunks(4 * rayon::current_num_threads()) {
-        progress.advance(progress::PARSING * batch.len() as f32 / sections.len() as f32)?;
-        for section in batch.par_iter().map(|section| read_section(section, anchor)).collect::<Vec<_>>() {
-            let section = section?;
-            budget.spend(section.facets.len())?;
-            section.facets.iter().for_each(|facet| _ = welder.add(facet));
-            for line in section.bad_lines {
-                report.warn(
-                    "facet",
-                    path,
-                    Some(first_line + line),
-                    "skipped a facet that lacks three sound vertices",
-                );
+        builder.progress.advance(progress::PARSING * batch.len() as f32 / sections.len() as f32)?;
+        for facet in
+            batch.par_iter().flat_map_iter(|span| read_section(&text, span.clone())).collect::<Vec<_>>()
+        {
+            match facet {
+                Ok(facet) if welder.vertices.is_empty() && facet[1].abs().max_element() > 1e4 => {
+                    welder.anchor = facet[1];
+                    welder.add(facet);
+                }
+                Ok(facet) => welder.add(facet),
+                Err(offset) => faults.push(offset),
             }
-            first_line += section.lines;
         }
+        builder.expect(welder.shape.indices.len() / 3)?;
     }
-    if welder.shape.indices.is_empty() {
-        return Err("there is no sound STL facet in it; export it again with a mesh selected".into());
-    }
+    let line = faults.first().map(|&offset| text::lines(&text[..=offset]).count());
+    let message = format_args!("skipped a facet where a corner is absent or {}", limits::UNSOUND);
+    builder.report.warn_times(faults.len(), "facet", builder.path, line, message);
     Ok(welder.shape)
 }
 
-/// Cuts the text after lines that end a facet.
-fn sections(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let tail = text.get(SECTION_BYTES..).unwrap_or_default();
-        let rest =
-            memchr::memmem::find(tail, b"endfacet").map_or(0, |at| text::split_line(&tail[at..]).1.len());
-        text.split_off(..text.len() - rest).filter(|section| !section.is_empty())
-    })
-}
-
-#[derive(Default)]
-struct Section {
-    facets: Vec<stl_io::Triangle>,
-    /// Counted from 0 at the section's start.
-    bad_lines: Vec<usize>,
-    lines: usize,
-}
-
-/// stl_io wants one solid, laid out just so, and stops at the first flaw.
-fn read_section(text: &[u8], anchor: DVec3) -> Result<Section, Cause> {
-    let mut section = Section::default();
-    let mut tidy = b"solid tidy\n".to_vec();
-    let (mut normal, mut first_line) = (DVec3::ZERO, 0);
-    let mut corners: Vec<Option<DVec3>> = Vec::new();
-    // The extra line finishes a facet that was cut short.
-    for (number, line) in text::lines(text).chain([b"endfacet".as_slice()]).enumerate() {
-        section.lines = number;
-        let mut words = text::words(line);
-        while let Some(word) = words.next() {
-            match word {
-                b"solid" | b"endsolid" => break,
-                b"normal" => normal = vector(&mut words).unwrap_or_default(),
-                b"vertex" => {
-                    first_line = if corners.is_empty() { number } else { first_line };
-                    corners.push(vector(&mut words).map(|corner| corner - anchor));
-                }
-                b"facet" | b"endloop" | b"endfacet" if !corners.is_empty() => {
-                    if corners.len() < 3 || corners.contains(&None) {
-                        section.bad_lines.push(first_line);
-                    } else {
-                        for edge in corners[1..].windows(2) {
-                            write_facet(
-                                &mut tidy,
-                                normal,
-                                [corners[0], edge[0], edge[1]].into_iter().flatten(),
-                            )?;
-                        }
-                    }
-                    corners.clear();
-                }
-                _ => {}
+/// Each facet, or where an unsound one starts.
+fn read_section(text: &[u8], span: Range<usize>) -> Vec<Result<Facet, usize>> {
+    let (mut facets, mut corners, mut normal, mut start) = (Vec::new(), Vec::new(), DVec3::ZERO, 0);
+    let (mut words, mut name_end) = (text::words(&text[span]).peekable(), 0);
+    loop {
+        // The end finishes a facet that was cut short.
+        let Some(word) = words.next().or((!corners.is_empty()).then_some(&b"endloop"[..])) else {
+            return facets;
+        };
+        let offset = word.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+        // A solid's name may hold any word. It ends with its line, or where a facet begins.
+        if offset < name_end && !(word == b"facet" && words.peek() == Some(&&b"normal"[..])) {
+            continue;
+        }
+        name_end = 0;
+        let mut vector = || {
+            let mut next = || words.next_if(|word| !word.starts_with(b"vertex")).and_then(text::number);
+            Some(DVec3::new(next()?, next()?, next()?)).filter(|&vector| limits::is_sound(vector))
+        };
+        match word {
+            b"solid" | b"endsolid" => {
+                name_end = offset + text::split_line(&text[offset..text.len().min(offset + 1024)]).0.len()
             }
+            b"normal" => normal = vector().unwrap_or_default(),
+            b"vertex" => {
+                start = if corners.is_empty() { offset } else { start };
+                corners.push(vector());
+            }
+            b"facet" | b"endloop" | b"endfacet" if !corners.is_empty() => {
+                match corners.drain(..).collect::<Option<Vec<_>>>().filter(|all| all.len() >= 3) {
+                    Some(all) => {
+                        facets.extend(all[1..].windows(2).map(|edge| Ok([normal, all[0], edge[0], edge[1]])))
+                    }
+                    None => facets.push(Err(start)),
+                }
+            }
+            _ => {}
         }
     }
-    tidy.extend(b"endsolid\n");
-    section.facets = stl_io::create_stl_reader(&mut Cursor::new(tidy))?.collect::<Result<_, _>>()?;
-    Ok(section)
-}
-
-fn vector<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Option<DVec3> {
-    let mut next = || words.next().and_then(text::number);
-    Some(DVec3::new(next()?, next()?, next()?)).filter(|&vector| limits::is_sound(vector))
-}
-
-fn write_facet(
-    out: &mut Vec<u8>,
-    normal: DVec3,
-    corners: impl Iterator<Item = DVec3>,
-) -> std::io::Result<()> {
-    let [x, y, z] = normal.as_vec3().to_array();
-    writeln!(out, "facet normal {x:e} {y:e} {z:e}\nouter loop")?;
-    for [x, y, z] in corners.map(|corner| corner.as_vec3().to_array()) {
-        writeln!(out, "vertex {x:e} {y:e} {z:e}")?;
-    }
-    writeln!(out, "endloop\nendfacet")
 }
 
 impl Welder {
-    /// Says whether the facet was sound.
-    fn add(&mut self, facet: &stl_io::Triangle) -> bool {
-        // Adding zero makes -0 into 0.
-        let [a, b, c] = facet.vertices.map(|vertex| Vec3::from_array(vertex.0) + Vec3::ZERO);
-        if ![a, b, c].iter().all(|corner| limits::is_sound(corner.as_dvec3())) {
-            return false;
-        }
+    fn add(&mut self, [stated, a, b, c]: Facet) {
         // Stated normals are often junk, so only one that is squarely opposite turns a facet.
-        let (stated, front) = (Vec3::from_array(facet.normal.0), (b - a).cross(c - a));
-        let is_turned = stated.dot(front) < -0.9 * stated.length() * front.length();
+        let front = (b - a).cross(c - a);
+        let is_turned = stated.dot(front) < -0.9 * (stated.length_squared() * front.length_squared()).sqrt();
         for corner in if is_turned { [a, c, b] } else { [a, b, c] } {
+            // Adding zero makes -0 into 0.
+            let key = ((corner - self.anchor).as_vec3() + Vec3::ZERO).to_array().map(f32::to_bits);
             let Shape { positions, indices, .. } = &mut self.shape;
-            indices.push(*self.vertices.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
-                positions.push(corner.as_dvec3() + self.anchor);
+            indices.push(*self.vertices.entry(key).or_insert_with(|| {
+                positions.push(corner);
                 positions.len() as u32 - 1
             }));
         }
-        true
     }
 }

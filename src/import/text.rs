@@ -1,19 +1,31 @@
 //! Text in any encoding, with any line ends.
 
-use std::io::{self, Read};
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::Encoding;
 
 /// Turns UTF-16 with a byte-order mark into UTF-8, drops any such mark, and leaves other bytes alone.
-pub(crate) fn decode(source: impl Read, expected_len: usize) -> io::Result<Vec<u8>> {
-    let mut text = Vec::new();
-    text.try_reserve_exact(expected_len)?;
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(source)
-        .read_to_end(&mut text)?;
-    Ok(text)
+pub(crate) fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
+    match Encoding::for_bom(&bytes) {
+        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes.split_off(mark),
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into(),
+        None => bytes,
+    }
+}
+
+/// Makes plain spaces of the no-break, thin and zero-width ones that word processors and web pages leave.
+pub(super) fn with_plain_spaces(mut text: Vec<u8>) -> Vec<u8> {
+    let mut next = 0;
+    while let Some(at) = memchr::memchr3(0xa0, 0xe2, 0xef, &text[next..]).map(|found| next + found) {
+        let space = match (&text[..at], &text[at..]) {
+            (_, [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xef, 0xbb, 0xbf, ..]) => at..at + 3,
+            ([.., 0xc2], [0xa0, ..]) => at - 1..at + 1,
+            // After any other high byte, it is part of a letter.
+            ([] | [.., ..0x80], [0xa0, ..]) => at..at + 1,
+            _ => at..at,
+        };
+        text[space].fill(b' ');
+        next = at + 1;
+    }
+    text
 }
 
 /// Bytes that are not UTF-8 become Latin-1, so that names which differ in them stay different.

@@ -64,6 +64,20 @@ pub fn pow<S: Simd, V: Parts<S>>(base: V, exponent: impl SimdInto<Float<S>, S> +
     ))
 }
 
+/// From a colour as displayed to the light that it stands for.
+#[inline(always)]
+pub fn linear_from_srgb<S: Simd, V: Parts<S>>(colour: V) -> V {
+    each_part!(colour, |x| x
+        .simd_lt(0.04045)
+        .select(x * (1.0 / 12.92), pow((x + 0.055) * (1.0 / 1.055), 2.4)))
+}
+
+/// From light to the colour that displays it.
+#[inline(always)]
+pub fn srgb_from_linear<S: Simd, V: Parts<S>>(light: V) -> V {
+    each_part!(light, |x| x.simd_lt(0.003_130_8).select(x * 12.92, pow(x, 1.0 / 2.4).mul_add(1.055, -0.055)))
+}
+
 const MANTISSA_BITS: u32 = 23;
 
 /// The base-2 logarithm of a positive number, to about four places.

@@ -20,7 +20,7 @@ mod vector;
 
 pub use fearless_simd::{Simd, prelude};
 pub use level::{UnknownLevel, check_level, level_name};
-pub use math::{cos, inverse_sqrt, log2, pow, saturate, sin, smoothstep};
+pub use math::{cos, inverse_sqrt, linear_from_srgb, log2, pow, saturate, sin, smoothstep, srgb_from_linear};
 pub use parts::{IntoLanes, Parts, mix, select};
 pub use vector::{Vec2, Vec3, Vec4};
 

@@ -1,9 +1,9 @@
 //! From models to draws.
 
-use glam::Mat4;
+use glam::{DAffine3, Mat4};
 
 use super::lit::{Lit, Plain, VertexColours};
-use super::{Model, Part, Style, View};
+use super::{Material, Model, Pose, Style, View};
 use crate::raster::{Blend, Draw, Mesh, State};
 use crate::texture::Texture;
 
@@ -27,27 +27,29 @@ impl<'a> DrawList<'a> {
 
     /// Adds every part of a model.
     pub fn add(&mut self, model: &'a Model, world_from_model: Mat4, style: &Style) {
-        model
-            .root
-            .walk(world_from_model, &mut |part, matrix| self.add_part(&model.parts[part], matrix, style));
+        self.add_posed(Pose::rest(model), DAffine3::from_mat4(world_from_model.as_dmat4()), style);
     }
 
-    /// Adds one part.
-    pub fn add_part(&mut self, part: &'a Part, world_from_mesh: Mat4, style: &Style) {
-        let (view, texture) = (&self.view, part.material.texture.as_deref().filter(|_| part.mesh.has_uvs()));
-        let shader = match (texture, part.mesh.has_colours()) {
+    /// Adds a model in a pose.
+    pub fn add_posed(&mut self, pose: Pose<'a>, world_from_model: DAffine3, style: &Style) {
+        for (number, model_from_mesh) in pose.instances() {
+            let (mesh, look) = pose.model().mesh(number as u32);
+            let material = &pose.model().materials()[pose.model().looks()[look].material];
+            self.add_part((mesh, material), (world_from_model * model_from_mesh).as_affine3a().into(), style);
+        }
+    }
+
+    fn add_part(&mut self, part: (&'a Mesh, &'a Material), world_from_mesh: Mat4, style: &Style) {
+        let (mesh, material) = part;
+        let (view, texture) = (&self.view, material.texture.as_deref().filter(|_| mesh.has_uvs()));
+        let colours = VertexColours { texture, mixes_linearly: material.mixes_linearly };
+        let shader = match (texture, mesh.has_colours()) {
             (None, false) => Stock::Plain(Lit::new(part, Plain, world_from_mesh, view, style)),
             (Some(texture), false) => Stock::Textured(Lit::new(part, texture, world_from_mesh, view, style)),
-            (_, true) => {
-                Stock::Coloured(Lit::new(part, VertexColours(texture), world_from_mesh, view, style))
-            }
+            (_, true) => Stock::Coloured(Lit::new(part, colours, world_from_mesh, view, style)),
         };
         let mirrored = world_from_mesh.as_dmat4().determinant() < 0.0;
-        self.items.push((
-            &part.mesh,
-            shader,
-            State { blend: part.material.blend, mirrored, ..style.state.clone() },
-        ));
+        self.items.push((mesh, shader, State { mirrored, ..style.state_for(material, mesh.topology()) }));
     }
 
     /// The draws, with see-through ones after all that could be seen through them.

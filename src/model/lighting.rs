@@ -2,10 +2,11 @@
 
 use std::num::NonZeroU16;
 
+use super::Material;
 use crate::frame::{DrawMode, Fog};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, pow, rough_sqrt};
-use crate::raster::State;
+use crate::raster::{Cull, State, Topology};
 
 /// Over the viewer's left shoulder, in view space.
 const LIGHT: glam::Vec3 = glam::Vec3::new(-1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0);
@@ -25,6 +26,23 @@ pub struct Style {
     pub fog: Option<Fog>,
     /// The switches for every draw. Materials and matrices decide `blend` and `mirrored`.
     pub state: State,
+    /// The width of points, where it is not that of lines.
+    pub point_size: Option<f32>,
+}
+
+impl Style {
+    pub(super) fn state_for(&self, material: &Material, topology: Topology) -> State {
+        let is_culled = self.state.cull == Cull::Auto && material.single_sided;
+        State {
+            blend: material.blend,
+            cull: if is_culled { Cull::Back } else { self.state.cull },
+            thickness: self
+                .point_size
+                .filter(|_| topology == Topology::Points)
+                .unwrap_or(self.state.thickness),
+            ..self.state.clone()
+        }
+    }
 }
 
 /// How much light falls on a surface: a little from everywhere, the key light, and a headlamp.

@@ -3,11 +3,11 @@
 use glam::{Mat3, Mat4};
 
 use super::lighting::Highlight;
-use super::{Part, Style, View};
+use super::{Material, Style, View};
 use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND, normal_colour};
 use crate::lanes::prelude::*;
-use crate::lanes::{Mask, Vec2, Vec3, Vec4, inverse_sqrt, mix, saturate};
-use crate::raster::{Pixel, Shader, Topology, Varyings, Vertex};
+use crate::lanes::{Mask, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb, mix, saturate, srgb_from_linear};
+use crate::raster::{Mesh, Pixel, Shader, Topology, Varyings, Vertex};
 use crate::texture::Texture;
 
 /// Something that multiplies the base colour. Each combination compiles to a shader of its own, so
@@ -15,7 +15,7 @@ use crate::texture::Texture;
 pub(super) trait Paint: Sync {
     type Varyings<S: Simd>: Varyings<S>;
 
-    fn vertex<S: Simd>(vertex: &Vertex<S>) -> Self::Varyings<S>;
+    fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S>;
 
     /// `varyings` holds the values, and their change across and down.
     fn apply<S: Simd>(&self, base: Vec4<S>, varyings: [Self::Varyings<S>; 3]) -> Vec4<S>;
@@ -27,7 +27,7 @@ impl Paint for Plain {
     type Varyings<S: Simd> = ();
 
     #[inline(always)]
-    fn vertex<S: Simd>(_: &Vertex<S>) {}
+    fn vertex<S: Simd>(&self, _: &Vertex<S>) {}
 
     #[inline(always)]
     fn apply<S: Simd>(&self, base: Vec4<S>, _: [(); 3]) -> Vec4<S> {
@@ -39,7 +39,7 @@ impl Paint for &Texture {
     type Varyings<S: Simd> = Vec2<S>;
 
     #[inline(always)]
-    fn vertex<S: Simd>(vertex: &Vertex<S>) -> Vec2<S> {
+    fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Vec2<S> {
         vertex.uv
     }
 
@@ -50,19 +50,28 @@ impl Paint for &Texture {
 }
 
 /// Vertex colours, and a texture as well if there is one.
-pub(super) struct VertexColours<'a>(pub Option<&'a Texture>);
+pub(super) struct VertexColours<'a> {
+    pub texture: Option<&'a Texture>,
+    pub mixes_linearly: bool,
+}
 
 impl Paint for VertexColours<'_> {
     type Varyings<S: Simd> = (Vec4<S>, Vec2<S>);
 
     #[inline(always)]
-    fn vertex<S: Simd>(vertex: &Vertex<S>) -> Self::Varyings<S> {
-        (vertex.colour, vertex.uv)
+    fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S> {
+        let colour = vertex.colour;
+        (
+            if self.mixes_linearly { linear_from_srgb(colour.xyz()).extend(colour.w) } else { colour },
+            vertex.uv,
+        )
     }
 
     #[inline(always)]
     fn apply<S: Simd>(&self, base: Vec4<S>, [(colour, uv), ddx, ddy]: [Self::Varyings<S>; 3]) -> Vec4<S> {
-        match self.0 {
+        let colour =
+            if self.mixes_linearly { srgb_from_linear(colour.xyz()).extend(colour.w) } else { colour };
+        match self.texture {
             Some(texture) => texture.apply(base * colour, [uv, ddx.1, ddy.1]),
             None => base * colour,
         }
@@ -94,8 +103,13 @@ pub(super) struct Lit<P> {
 }
 
 impl<P> Lit<P> {
-    pub fn new(part: &Part, paint: P, world_from_mesh: Mat4, view: &View, style: &Style) -> Self {
-        let (mesh, material) = (&part.mesh, &part.material);
+    pub fn new(
+        (mesh, material): (&Mesh, &Material),
+        paint: P,
+        world_from_mesh: Mat4,
+        view: &View,
+        style: &Style,
+    ) -> Self {
         let has_faces = mesh.topology() == Topology::Triangles;
         let normals = match (has_faces, mesh.has_normals()) {
             (true, smooth) if style.flat || !smooth => Normals::Flat,
@@ -134,7 +148,7 @@ impl<P: Paint> Shader for Lit<P> {
         let direction = if self.normals == Normals::Flat { vertex.position } else { vertex.normal };
         (
             self.clip_from_mesh * vertex.position.extend(1.0),
-            (self.view_from_mesh * direction, P::vertex(&vertex)),
+            (self.view_from_mesh * direction, self.paint.vertex(&vertex)),
         )
     }
 

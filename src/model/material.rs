@@ -24,6 +24,10 @@ pub struct Material {
     pub blend: Blend,
     /// Shows the base colour without lighting, as lines and points with no normals always do.
     pub unlit: bool,
+    /// Whether [`Cull::Auto`](crate::Cull::Auto) skips its back faces.
+    pub single_sided: bool,
+    /// Mixes vertex colours in linear light, as glTF asks, rather than as they are displayed.
+    pub mixes_linearly: bool,
 }
 
 impl Material {
@@ -60,6 +64,8 @@ impl Default for Material {
             shininess: 0.0,
             blend: Blend::Opaque,
             unlit: false,
+            single_sided: false,
+            mixes_linearly: false,
         }
     }
 }

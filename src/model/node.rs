@@ -1,23 +1,105 @@
 //! Placing things relative to one another.
 
-use glam::Mat4;
+use glam::DAffine3;
 
-/// A place in a hierarchy. Moving a node moves everything below it.
-#[derive(Clone, Debug, Default)]
-pub struct Node {
-    /// Where this node stands in its parent.
-    pub parent_from_node: Mat4,
-    /// What is drawn here, as indices into [`Model::parts`](super::Model::parts).
-    pub parts: Vec<usize>,
-    /// The nodes that move with this one.
-    pub children: Vec<Node>,
+use super::extent::Extent;
+use crate::raster::{Mesh, Topology};
+
+/// A mesh or a node of a model, by its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Child {
+    /// A mesh, with its material.
+    Mesh(u32),
+    /// A node, with everything below it.
+    Node(u32),
+}
+
+impl Child {
+    /// The empty node that every model starts with.
+    pub const NOTHING: Self = Self::Node(0);
+
+    /// This child, standing in its parent as `parent_from_child` says.
+    pub fn at(self, parent_from_child: DAffine3) -> Placement {
+        Placement { child: self, parent_from_child }
+    }
+}
+
+/// One use of a mesh or a node. A child may have any number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// What is placed.
+    pub child: Child,
+    /// Where it stands in its parent.
+    pub parent_from_child: DAffine3,
+}
+
+/// How much there is to draw, with each mesh counted once for every place where it is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Triangles.
+    pub triangles: u64,
+    /// Lines.
+    pub lines: u64,
+    /// Points.
+    pub points: u64,
+    /// Meshes.
+    pub instances: u64,
+    /// Nodes, on the way to those.
+    pub nodes: u64,
+}
+
+impl Counts {
+    /// Triangles, lines and points together.
+    pub fn primitives(&self) -> u64 {
+        self.triangles.saturating_add(self.lines).saturating_add(self.points)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            triangles: self.triangles.saturating_add(other.triangles),
+            lines: self.lines.saturating_add(other.lines),
+            points: self.points.saturating_add(other.points),
+            instances: self.instances.saturating_add(other.instances),
+            nodes: self.nodes.saturating_add(other.nodes),
+        }
+    }
+}
+
+/// What is known of a child without looking inside it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    pub extent: Extent,
+    pub counts: Counts,
+}
+
+impl Summary {
+    pub fn of(mesh: &Mesh) -> Self {
+        let count = |topology| if mesh.topology() == topology { mesh.primitive_count() as u64 } else { 0 };
+        let [triangles, lines, points] = [Topology::Triangles, Topology::Lines, Topology::Points].map(count);
+        Self {
+            extent: mesh.bounds().into(),
+            counts: Counts { triangles, lines, points, instances: 1, nodes: 0 },
+        }
+    }
+}
+
+/// Things that move together.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub placements: Box<[Placement]>,
+    pub summary: Summary,
 }
 
 impl Node {
-    /// Calls `visit` with every part at or below this node, and the matrix that places it.
-    pub fn walk(&self, world_from_parent: Mat4, visit: &mut impl FnMut(usize, Mat4)) {
-        let world_from_node = world_from_parent * self.parent_from_node;
-        self.parts.iter().for_each(|&part| visit(part, world_from_node));
-        self.children.iter().for_each(|child| child.walk(world_from_node, visit));
+    pub fn new(placements: Vec<Placement>, summary_of: impl Fn(Child) -> Summary) -> Self {
+        let placed = |placement: &Placement| {
+            summary_of(placement.child).extent.transformed(&placement.parent_from_child)
+        };
+        let counts = placements.iter().map(|placement| summary_of(placement.child).counts);
+        let summary = Summary {
+            extent: Extent::of_all(|| placements.iter().map(placed)),
+            counts: counts.fold(Counts { nodes: 1, ..Counts::default() }, Counts::plus),
+        };
+        Self { placements: placements.into(), summary }
     }
 }

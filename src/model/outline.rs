@@ -6,6 +6,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::raster::Bounds;
 
+type Visitor<'a> = dyn Fn(&mut dyn FnMut(Vec3)) + 'a;
+
 /// The space that something sweeps when it turns about the vertical through its middle: a stack of
 /// discs. It fits far more closely than a box or a ball.
 #[derive(Clone, Debug)]
@@ -20,13 +22,19 @@ impl Outline {
 
     /// The outline of the points that `points` yields, which is called twice.
     pub fn around<I: Iterator<Item = Vec3>>(points: impl Fn() -> I) -> Self {
-        let bounds = Some(Bounds::around(points())).filter(|bounds| bounds.size().is_finite());
+        Self::around_visited(&|visit| points().for_each(visit))
+    }
+
+    pub(super) fn around_visited(for_each_point: &Visitor) -> Self {
+        let mut bounds = Bounds::EMPTY;
+        for_each_point(&mut |point| bounds = bounds.union(Bounds { min: point, max: point }));
+        let bounds = Some(bounds).filter(|bounds| bounds.size().is_finite());
         let bounds = bounds.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO });
         // Measuring in units of the whole keeps the squares in range.
         let (centre, unit) = (bounds.centre().xz(), bounds.size().max_element().max(f32::MIN_POSITIVE));
         let (per_unit, discs_per_height) = (1.0 / unit, Self::DISCS as f32 / bounds.size().y);
         let mut squares = [0f32; Self::DISCS];
-        points().for_each(|point| {
+        for_each_point(&mut |point| {
             let disc = (((point.y - bounds.min.y) * discs_per_height) as usize).min(Self::DISCS - 1);
             squares[disc] = squares[disc].max(((point.xz() - centre) * per_unit).length_squared());
         });

@@ -165,6 +165,7 @@ fn assemble(geometry: &Geometry, drafts: &[Draft]) -> Mesh {
     mesh.colours = regroup(&groups, &geometry.colours, |v| {
         Stored(v.map(|[r, g, b, a]| u32::from_be_bytes([a, r, g, b])))
     });
+    mesh.bounds = super::Bounds::around(mesh.positions());
     mesh
 }
 

@@ -23,8 +23,10 @@ pub enum Blend {
 /// Which triangles to skip. The front is the side from which the corners run counter-clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cull {
-    /// Draw both sides.
+    /// Skip the backs of a model's single-sided materials, and nothing else.
     #[default]
+    Auto,
+    /// Draw both sides.
     None,
     /// Skip those that face away.
     Back,
@@ -105,7 +107,7 @@ pub struct State {
 impl Default for State {
     fn default() -> Self {
         Self {
-            cull: Cull::None,
+            cull: Cull::Auto,
             mirrored: false,
             blend: Blend::Opaque,
             depth_test: true,

@@ -82,6 +82,7 @@ impl<S: Simd> Vertex<S> {
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub(super) topology: Topology,
+    pub(super) bounds: Bounds,
     pub(super) clusters: Vec<Cluster>,
     /// For each batch of sixteen primitives, each corner's vertex within its cluster.
     pub(super) batches: Vec<[[u8; LANES]; 3]>,
@@ -134,9 +135,9 @@ impl Mesh {
         !self.colours.is_empty()
     }
 
-    /// The box around the vertices. This visits them all.
+    /// The box around the vertices.
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.positions())
+        self.bounds
     }
 
     /// Every vertex's position, some more than once.

@@ -160,6 +160,8 @@ fn merge<const SAMPLES: usize>(
                 if state.depth_write && blends && state.depth_test {
                     let later = &mut tile.blended_depths.block(block)[sample];
                     later.store(won.select(nearness, depth).max(later.load(simd)));
+                    let hides = won & alpha.simd_eq(255);
+                    tile.depths.block(block)[sample].store(hides.select(nearness, depth));
                 } else if state.depth_write {
                     tile.depths.block(block)[sample].store(won.select(nearness, depth));
                 }

@@ -201,7 +201,7 @@ fn cross<S: Simd>([ax, ay]: [Int<S>; 2], [bx, by]: [Int<S>; 2]) -> Float<S> {
 fn is_drawn<S: Simd>(area: Float<S>, draw: &Draw) -> Mask<S> {
     let cull = if draw.mesh.topology == Topology::Triangles { draw.state.cull } else { Cull::None };
     match (cull, draw.state.mirrored) {
-        (Cull::None, _) => area.simd_ne(0.0),
+        (Cull::Auto | Cull::None, _) => area.simd_ne(0.0),
         (Cull::Back, false) | (Cull::Front, true) => area.simd_lt(0.0),
         (Cull::Back, true) | (Cull::Front, false) => area.simd_gt(0.0),
     }

@@ -38,7 +38,7 @@ impl Default for Shot {
             for_ascii: false,
             background: Colour::hex(0x22262f),
             samples: Samples::Four,
-            cull: Cull::None,
+            cull: Cull::Auto,
             fill: Fill::Tiled,
             depth_test: true,
             limit: usize::MAX,

@@ -9,8 +9,9 @@ use super::donut::Donut;
 use super::pyramids::Pyramids;
 use super::viewer::{Subject, Up, Viewer};
 use super::{Raycaster, Scene};
-use crate::import::{self, Format, LevelFile, Loaded, Progress};
+use crate::import::{self, Format, LevelFile, Loaded, Loader};
 use crate::model::{Material, Model};
+use crate::raster::Mesh;
 
 /// Makes a scene from a seed.
 pub type Maker = fn(u64) -> Box<dyn Scene>;
@@ -24,6 +25,11 @@ pub const SCENES: &[(&str, Maker)] = &[
     ("viewer", |_| Box::new(Viewer::default())),
     ("city", |seed| Box::new(Raycaster::city(seed))),
 ];
+
+/// The files that can be shown, in words.
+pub fn file_kinds() -> String {
+    format!("a model ({}) or a level (.txt .cub)", Format::all_extensions())
+}
 
 /// The name of the scene that shows this file, going by its extension.
 pub fn scene_for(path: &Path) -> Option<&'static str> {
@@ -40,20 +46,16 @@ pub enum Document {
 
 impl Document {
     /// Reads a model or a level. `texture` is for a model's parts that have none.
-    pub fn load(
-        path: &Path,
-        texture: Option<&Path>,
-        progress: &Progress,
-    ) -> Result<Loaded<Self>, import::Error> {
-        if Format::of(path).is_none() {
-            return Ok(map(import::load_level(path, progress)?, |level| Self::Level(Box::new(level))));
-        }
-        let mut loaded = import::load_model(path, progress)?;
+    pub fn load(path: &Path, texture: Option<&Path>, loader: Loader) -> Result<Loaded<Self>, import::Error> {
+        let Some(format) = Format::of(path) else {
+            return Ok(loader.level(path)?.map(|level| Self::Level(Box::new(level))));
+        };
+        let mut loaded = loader.model(path)?;
         if let Some(texture) = texture {
             paint(&mut loaded, texture)?;
         }
-        let up = if Format::of(path) == Some(Format::Stl) { Up::Z } else { Up::Y };
-        Ok(map(loaded, |model| Self::Model(Box::new(Subject::new(model, up)))))
+        let up = if format.is_z_up { Up::Z } else { Up::Y };
+        Ok(loaded.map(|model| Self::Model(Box::new(Subject::new(model, up)))))
     }
 
     /// A new scene that shows it.
@@ -88,18 +90,17 @@ impl Document {
     }
 }
 
-fn map<T, U>(loaded: Loaded<T>, change: impl FnOnce(T) -> U) -> Loaded<U> {
-    let Loaded { value, warnings, files, missing } = loaded;
-    Loaded { value: change(value), warnings, files, missing }
-}
-
 fn paint(loaded: &mut Loaded<Model>, path: &Path) -> Result<(), import::Error> {
     let texture = Arc::new(import::load_texture(path)?);
     loaded.files.push(path.into());
-    let bare =
-        loaded.value.parts.iter_mut().filter(|part| part.mesh.has_uvs() && part.material.texture.is_none());
-    let painted = bare.map(|part| part.material = Material::textured(texture.clone())).count();
-    if painted == 0 {
+    let (model, is_bare) = (&mut loaded.value, |(mesh, material): (&Mesh, &Material)| {
+        mesh.has_uvs() && material.texture.is_none()
+    });
+    let bare: Vec<_> =
+        model.parts().enumerate().filter(|&(_, part)| is_bare(part)).map(|(mesh, _)| mesh).collect();
+    let material = model.add_material(Material::textured(texture));
+    bare.iter().for_each(|&mesh| model.set_material(mesh, material));
+    if bare.is_empty() {
         let reason = "no part of the model has texture coordinates and lacks a texture";
         loaded.warnings.push(import::printable(&format!("{} is not used: {reason}", path.display())));
     }

@@ -11,9 +11,10 @@ const CORAL: Colour = Colour::hex(0xff8050);
 
 /// The cube of `assets/cube.obj`, two units wide.
 pub(super) fn model() -> Model {
-    let mut model =
-        import::parse_obj(include_bytes!("../../assets/cube.obj")).expect("our own cube is sound");
-    for material in model.parts.iter_mut().map(|part| &mut part.material) {
+    let mut model = import::parse_model("cube.obj", include_bytes!("../../assets/cube.obj"))
+        .expect("our own cube is sound")
+        .value;
+    for material in model.materials_mut() {
         (material.colour, material.specular, material.shininess) = (CORAL.rgba(), Vec3::splat(0.45), 24.0);
     }
     model
@@ -89,7 +90,7 @@ impl Scene for Cube {
         let rotation = Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z);
         let world_from_model =
             Mat4::from_scale_rotation_translation(Vec3::splat(self.scale), rotation, self.position);
-        self.model.parts.iter_mut().for_each(|part| part.material.colour = self.colour.rgba());
+        self.model.materials_mut().iter_mut().for_each(|material| material.colour = self.colour.rgba());
 
         let bounds =
             Bounds::around(self.model.bounds().corners().map(|c| world_from_model.transform_point3(c)));

@@ -2,14 +2,16 @@
 
 use std::f64::consts::TAU;
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{DAffine3, DVec3, Mat4, Vec2, Vec3};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
 use crate::frame::Colour;
 use crate::lanes::{self, Simd, saturate};
-use crate::model::{Bounds, DrawList, DrawMode, Material, Model, Node, Outline, Part, View, shapes};
+use crate::model::{
+    Bounds, Change, Child, DrawList, DrawMode, Material, Model, Outline, Part, Pose, View, shapes,
+};
 use crate::raster::{Cull, Draw, Geometry, Mesh, Pixel, Samples, Shader, Vertex};
 
 const COLOURS: [Colour; 2] = [Colour::hex(0xffb838), Colour::hex(0x38c0f0)];
@@ -32,26 +34,42 @@ fn part(geometry: &Geometry, colour: Colour) -> Part {
     Part { mesh: Mesh::in_order(geometry), material }
 }
 
-/// A hub that turns, two arms that reach in and out, and a spinning pyramid on each.
-fn hierarchy(time: f64) -> Node {
-    let angle = |turns_a_second: f64| (time * turns_a_second).fract() * TAU;
-    let arm = |index: usize, side: f32| Node {
-        parent_from_node: Mat4::from_translation(Vec3::X * side * (0.8 - 0.3 * angle(0.11).cos() as f32))
-            * Mat4::from_rotation_z(side * 0.3 * angle(0.07).cos() as f32),
-        children: vec![Node {
-            parent_from_node: Mat4::from_rotation_y(side * angle(0.16) as f32 + 0.5 * index as f32),
-            parts: vec![index],
-            ..Node::default()
-        }],
-        ..Node::default()
-    };
-    let children = vec![arm(0, -1.0), arm(1, 1.0)];
-    Node { parent_from_node: Mat4::from_rotation_y(angle(0.08) as f32 + 0.4), children, ..Node::default() }
+/// A hub with two arms, and a pyramid on each.
+pub(super) struct Pair {
+    model: Model,
+    hub: Child,
+    arms: [Child; 2],
 }
 
-/// The square pair as it stands at `time`.
-pub(super) fn model(time: f64) -> Model {
-    Model { root: hierarchy(time), ..Model::new(COLOURS.map(|colour| part(&shape(4), colour)).into()) }
+impl Pair {
+    pub fn new(sides: u32) -> Self {
+        let (mut model, at_rest) = (Model::default(), |child: Child| child.at(DAffine3::IDENTITY));
+        let arms = COLOURS.map(|colour| {
+            let Part { mesh, material } = part(&shape(sides), colour);
+            let material = model.add_material(material);
+            let pyramid = model.add_mesh(mesh, material);
+            model.add_node([at_rest(pyramid)])
+        });
+        let hub = model.add_node(arms.map(at_rest));
+        model.add_node([at_rest(hub)]);
+        Self { model, hub, arms }
+    }
+
+    /// The hub turns, the arms reach in and out, and the pyramids spin.
+    pub fn at(&self, time: f64) -> Pose<'_> {
+        let angle = |turns_a_second: f64| (time * turns_a_second).fract() * TAU;
+        let mut moves = vec![(self.model.root(), 0, DAffine3::from_rotation_y(angle(0.08) + 0.4))];
+        for (index, side) in [(0, -1.0), (1, 1.0)] {
+            let reach = DAffine3::from_translation(DVec3::X * side * (0.8 - 0.3 * angle(0.11).cos()));
+            moves.push((self.hub, index, reach * DAffine3::from_rotation_z(side * 0.3 * angle(0.07).cos())));
+            moves.push((
+                self.arms[index],
+                0,
+                DAffine3::from_rotation_y(side * angle(0.16) + 0.5 * index as f64),
+            ));
+        }
+        Pose::new(&self.model, moves.into_iter().map(|(node, index, to)| (node, index, Change::Move(to))))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,11 +117,12 @@ impl Pyramids {
     /// Each pyramid and its matrix, in the order in which they are drawn.
     fn placed(&self, view: &View, frame_size: Vec2, time: f64) -> Vec<(Part, Mat4)> {
         let (shared, mut placed) = (shape(self.sides), Vec::new());
-        hierarchy(time).walk(Mat4::IDENTITY, &mut |index, matrix| {
+        for (index, transform) in Pair::new(self.sides).at(time).instances() {
+            let matrix = Mat4::from(transform.as_affine3a());
             let unshared =
                 self.unshared.then(|| self.unshare(&shared, view.clip_from_world() * matrix, frame_size));
             placed.push((part(unshared.as_ref().unwrap_or(&shared), COLOURS[index]), matrix));
-        });
+        }
         let distance = |(_, matrix): &(Part, Mat4)| -(view.view_from_world * matrix.w_axis).z;
         match self.order {
             Order::Given => {}
@@ -167,8 +186,10 @@ impl Scene for Pyramids {
             return canvas
                 .render(&pass, &draws.map(|draw| draw.with(style.state.clone())).collect::<Vec<_>>());
         }
+        let models: Vec<_> =
+            placed.into_iter().map(|(part, matrix)| (Model::new(vec![part]), matrix)).collect();
         let mut list = DrawList::new(view);
-        placed.iter().for_each(|(part, matrix)| list.add_part(part, *matrix, &style));
+        models.iter().for_each(|(model, matrix)| list.add(model, *matrix, &style));
         canvas.render(&pass, &list.draws());
     }
 }

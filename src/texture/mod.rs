@@ -25,6 +25,29 @@ pub enum Wrap {
     Clamp,
 }
 
+/// How texels become a pixel's colour. The default is trilinear.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Filter {
+    /// Takes the nearest texel, not a blend of four, where texels are larger than pixels.
+    pub sharp_when_magnified: bool,
+    /// The same where they are smaller.
+    pub sharp_when_minified: bool,
+    /// Which levels are read.
+    pub mipmaps: Mipmaps,
+}
+
+/// Which of a texture's levels a pixel reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mipmaps {
+    /// The two that suit it best.
+    #[default]
+    Blended,
+    /// The one that does.
+    Nearest,
+    /// Only the full size.
+    Unused,
+}
+
 /// How a texture uses its alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Opacity {
@@ -44,6 +67,7 @@ pub struct Texture {
     /// Every level, bottom row first, as [`Colour`]s: with alpha multiplied in, holes leave no fringe.
     texels: Pages<u32>,
     wrap: [Wrap; 2],
+    filter: Filter,
     opacity: Opacity,
 }
 
@@ -69,7 +93,8 @@ impl Texture {
             row.iter_mut().enumerate().for_each(|(x, slot)| *slot = texel(x, height - 1 - y).0);
         };
         let (texels, opacity) = layout.build(wrap, &fill_row);
-        Self { layout, size: glam::Vec2::new(width as f32, height as f32), texels, wrap, opacity }
+        let size = glam::Vec2::new(width as f32, height as f32);
+        Self { layout, size, texels, wrap, filter: Filter::default(), opacity }
     }
 
     /// A texture from red, green, blue and straight alpha, top row first.
@@ -80,6 +105,11 @@ impl Texture {
         assert_eq!(bytes.len(), 4 * width * height, "a texel is four bytes");
         let texels = bytes.as_chunks().0;
         Self::from_fn(width, height, wrap, |x, y| Colour::from_rgba8(texels[y * width + x]))
+    }
+
+    /// The same texture, filtered another way.
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
     }
 
     /// The width and height in texels.

@@ -1,9 +1,11 @@
 //! Trilinear filtering, sixteen pixels at a time.
 
 use super::mipmap::GAP;
-use super::{Opacity, Texture, Wrap};
+use super::{Filter, Mipmaps, Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Mixture, Share, Squares, Vec2, Vec4, saturate, share, vectorized};
+use crate::lanes::{
+    Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec4, saturate, select, share, vectorized,
+};
 
 impl Texture {
     /// The colour at `uv`, with straight alpha. `ddx` and `ddy` say how far `uv` moves from one pixel
@@ -43,30 +45,53 @@ impl Texture {
     #[inline(always)]
     pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Mixture<S> {
         let (simd, uv) = (level.simd, Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])));
+        let (level, sharp) = self.filtered(level);
         let level = level.max(0).min(256 * self.layout.last_level as i32);
         if level.simd_eq(0).all_true() {
-            return self.footprint(uv * self.size, level).add_to(Mixture::new(simd), None);
+            return self.footprint(uv * self.size, level, sharp).add_to(Mixture::new(simd), None);
         }
         // Both levels are located before either is read, so that their loads overlap.
-        let (finer, coarser) = (self.in_level(uv, level >> 8), self.in_level(uv, (level >> 8) + 1));
+        let (finer, coarser) =
+            (self.in_level(uv, level >> 8, sharp), self.in_level(uv, (level >> 8) + 1, sharp));
         let blend = share((level & 255).bitcast());
         coarser.add_to(finer.add_to(Mixture::new(simd), Some(256 - blend)), Some(blend))
     }
 
+    /// The level that the filter reads, and unless that is trilinear, the lanes that take one texel of it.
     #[inline(always)]
-    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Footprint<'_, S> {
+    fn filtered<S: Simd>(&self, level: Int<S>) -> (Int<S>, Option<Mask<S>>) {
+        if self.filter == Filter::default() {
+            return (level, None);
+        }
+        let (simd, Filter { sharp_when_magnified, sharp_when_minified, mipmaps }) = (level.simd, self.filter);
+        let sharp = level.simd_gt(0) & Mask::splat(simd, sharp_when_minified)
+            | level.simd_le(0) & Mask::splat(simd, sharp_when_magnified);
+        let level = match mipmaps {
+            Mipmaps::Blended => level,
+            Mipmaps::Nearest => (level + 127) & !255,
+            Mipmaps::Unused => Int::splat(simd, 0),
+        };
+        (level, Some(sharp))
+    }
+
+    #[inline(always)]
+    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>, sharp: Option<Mask<S>>) -> Footprint<'_, S> {
         // Shifting by a different amount in each lane is slow on SSE, so this scales floats instead.
         let scale: Float<S> = ((127 - level) << 23).bitcast();
         let (width, height) = (scale * self.size.x, scale * self.size.y);
         let size = Vec2::new(width.floor().max(1.0), height.floor().max(1.0));
         let base = (self.layout.second_level() + self.layout.width - GAP) as i32;
         let start = level * GAP as i32 + base - (width + width).to_int::<Int<S>>();
-        self.footprint(uv * size, start & level.simd_gt(0).to_vector())
+        self.footprint(uv * size, start & level.simd_gt(0).to_vector(), sharp)
     }
 
     /// The four texels around `texel` in the level that begins at `start`.
     #[inline(always)]
-    fn footprint<S: Simd>(&self, texel: Vec2<S>, start: Int<S>) -> Footprint<'_, S> {
+    fn footprint<S: Simd>(&self, texel: Vec2<S>, start: Int<S>, sharp: Option<Mask<S>>) -> Footprint<'_, S> {
+        let texel = match sharp {
+            Some(sharp) => select(sharp, texel.floor() + 0.5, texel),
+            None => texel,
+        };
         // Centres are half a texel in, and the border adds a whole one.
         let x = texel.x.mul_add(256.0, 128.5).to_int::<Int<S>>();
         let y = texel.y.mul_add(256.0, 128.5).to_int::<Int<S>>();

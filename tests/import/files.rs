@@ -3,20 +3,73 @@
 use std::path::Path;
 
 use image::ImageFormat;
-use zview::import::{Format, Progress, load_model, load_texture, printable};
+use zview::import::{ErrorKind, Format, Progress, load_model, load_texture, parse_model, printable};
 
 use crate::support::*;
 use crate::{gltf, mtl, ply, stl};
 
 #[test]
 fn formats_go_by_extension_in_any_case() {
-    let formats =
-        ["a.OBJ", "a.b.Stl", "a.ply", "a.GLB", "a.fbx", "obj"].map(|name| Format::of(Path::new(name)));
-    assert_eq!(
-        formats,
-        [Some(Format::Obj), Some(Format::Stl), Some(Format::Ply), Some(Format::Gltf), None, None]
-    );
-    assert_refused("a.fbx", "x", "use OBJ");
+    let names = ["a.OBJ", "a.b.Stl", "a.ply", "a.GLB", "a.fbx", "obj"];
+    let formats = names.map(|name| Format::of(Path::new(name)).map_or("", |format| format.name));
+    assert_eq!(formats, ["OBJ", "STL", "PLY", "glTF", "", ""]);
+    assert_refused("a.fbx", "x", "use .obj .stl");
+}
+
+#[test]
+fn the_desktop_files_list_every_format() {
+    let types: String =
+        Format::ALL.iter().flat_map(|format| format.media_types).map(|kind| format!("{kind};")).collect();
+    for file in [
+        include_str!("../../assets/desktop/zview.desktop"),
+        include_str!("../../assets/desktop/zview.thumbnailer"),
+    ] {
+        assert_eq!(file.lines().find_map(|line| line.strip_prefix("MimeType=")), Some(&*types));
+    }
+}
+
+#[test]
+fn errors_can_be_told_apart() {
+    let folder = Folder::new();
+    folder.write("a.obj", "f 1 2 3").write("b.fbx", "x").write("c.stl/x", "");
+    folder.write("d.ply", ply::quad("", "").replace("vertex 4", "vertex 99999999999"));
+    let kinds =
+        ["gone.obj", "a.obj", "b.fbx", "c.stl", "d.ply"].map(|name| folder.load(name).unwrap_err().kind());
+    use ErrorKind::*;
+    assert_eq!(kinds, [NotFound, Damaged, Unsupported, Unreadable, TooLarge]);
+}
+
+#[test]
+fn each_limit_is_named_and_can_be_reached() {
+    let far = |x: &str| {
+        let stl = stl::TEXT.replace("2.5", x) + stl::TEXT;
+        let obj = format!("v {x} 0 0\n{}f 2 3 4", mtl::SQUARE);
+        [
+            load("a.obj", obj),
+            load("a.stl", stl),
+            load("a.ply", ply::quad("", "").replace("1 1 0", &format!("{x} 1 0"))),
+        ]
+    };
+    far("1e15").iter().for_each(|loaded| assert_warns(loaded, &[]));
+    for loaded in far("1100000000000000") {
+        assert!(loaded.warnings[0].contains("limit of ±1e15"), "{:?}", loaded.warnings);
+    }
+    let face = |corners: usize| {
+        load("a.obj", format!("{}f {}", mtl::SQUARE, "1 2 3 4 ".repeat(5000) + &"2".repeat(corners - 20_000)))
+    };
+    assert_warns(&face(20_000), &[]);
+    assert_warns(&face(20_001), &["limit of 20000 corners"]);
+}
+
+#[test]
+fn a_model_in_memory_opens_no_file() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl m\nKd 1 0 0");
+    let loaded =
+        parse_model(folder.path("a.obj"), format!("mtllib a.mtl\nusemtl m\n{}", mtl::SQUARE).as_bytes())
+            .unwrap();
+    assert_eq!((loaded.missing, loaded.undefined), (vec!["a.mtl".into()], vec!["m".into()]));
+    assert_flag(&clean(parse_model("a.glb", &gltf::Sample::textured(&flag()).glb()).unwrap()));
 }
 
 #[test]
@@ -54,13 +107,18 @@ fn pictures_go_by_content_where_they_have_a_signature() {
     let size = |name: &str, bytes: &[u8]| {
         load_texture(&folder.write(name, bytes).path(name)).map(|texture| texture.size())
     };
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Tga] {
+    for format in [
+        ImageFormat::Png,
+        ImageFormat::Jpeg,
+        ImageFormat::Bmp,
+        ImageFormat::Tga,
+        ImageFormat::Tiff,
+        ImageFormat::WebP,
+    ] {
         assert_eq!(size("a.TGA", &quarters([RED; 4], format)).unwrap(), (32, 32));
     }
     assert_eq!(size("a.png", XPM.as_bytes()).unwrap(), (3, 1));
-    assert!(
-        size("a.png", b"DDS \0\0\0\0").unwrap_err().to_string().contains("Dds pictures are not supported")
-    );
+    assert!(size("a.png", b"DDS \0\0\0\0").unwrap_err().to_string().contains("not a PNG, JPEG"));
 
     let mut huge = quarters([RED; 4], ImageFormat::Tga);
     huge[12..16].fill(0xff);

@@ -1,4 +1,4 @@
-//! Damages sound files at random. Any outcome will do but a panic, a hang or an unsafe message.
+//! Damages sound files at random, and draws what loads. Any outcome will do but a panic, a hang or an unsafe message.
 //!
 //! `ZVIEW_FUZZ_SECONDS=600 cargo test --test import fuzz` runs each test for that long, from new seeds.
 
@@ -9,6 +9,8 @@ use image::ImageFormat;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use zview::glam::Mat4;
+use zview::{Camera, DrawList, Frame, Model, Pass, Renderer, Samples, Style};
 
 use crate::support::*;
 use crate::{files, gltf, mtl, ply, stl};
@@ -85,12 +87,22 @@ fn check(folder: &Folder, model: &str) {
                 "{bounds:?}"
             );
             assert_ne!(counts(&loaded.value), [0; 3]);
-            let names = loaded.value.parts.into_iter().map(|part| part.material.name);
-            loaded.warnings.into_iter().chain(loaded.missing).chain(names).collect()
+            draw(&loaded.value);
+            let names = loaded.value.materials().iter().map(|material| material.name.clone());
+            loaded.warnings.into_iter().chain(loaded.missing).chain(loaded.undefined).chain(names).collect()
         }
         Err(error) => vec![error.to_string()],
     };
     assert!(!messages.concat().contains(|c: char| c.is_control() || c == '\u{202e}'), "{messages:?}");
+}
+
+fn draw(model: &Model) {
+    let outline = model.outline(Mat4::IDENTITY);
+    let mut list = DrawList::new(Camera::framing(&outline, 40.0, 1.0).view(1.0, outline.bounds));
+    list.add(model, Mat4::IDENTITY, &Style::default());
+    let mut frame = Frame::new(40, 40);
+    Renderer::new().render(&mut frame, &Pass { samples: Samples::Four, ..Pass::default() }, &list.draws());
+    assert!(frame.depths().iter().all(|&nearness| nearness >= 0.0) && model.area() >= 0.0);
 }
 
 fn textured_obj() -> Folder {
@@ -115,7 +127,15 @@ fn mtl() {
 
 #[test]
 fn pictures() {
-    let formats = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::Gif];
+    let formats = [
+        ImageFormat::Png,
+        ImageFormat::Jpeg,
+        ImageFormat::Bmp,
+        ImageFormat::Tga,
+        ImageFormat::Gif,
+        ImageFormat::Tiff,
+        ImageFormat::WebP,
+    ];
     let mut samples = formats.map(|format| quarters([RED, GREEN, BLUE, WHITE], format)).to_vec();
     samples.push(files::XPM.into());
     samples.push("!XPM42\n2 2 2 2 c\n.. #ff000080\n.x s a g4 light grey\n...x\n.x..\n".into());

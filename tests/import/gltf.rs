@@ -5,14 +5,14 @@ use image::ImageFormat;
 use serde_json::{Value, json};
 use zview::glam::{DVec3, Vec3};
 use zview::import::Loaded;
-use zview::{Blend, Model};
+use zview::{Blend, Model, Topology};
 
 use crate::support::*;
 
 /// A file in the making, which starts as a white unit square with uvs.
 pub struct Sample {
     pub json: Value,
-    buffer: Vec<u8>,
+    pub buffer: Vec<u8>,
 }
 
 impl Sample {
@@ -92,7 +92,7 @@ impl Sample {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
-    fn with_buffer(&self, uri: Option<&str>) -> String {
+    pub fn with_buffer(&self, uri: Option<&str>) -> String {
         let mut json = self.json.clone();
         json["buffers"] = json!([{"byteLength": self.buffer.len(), "uri": uri}]);
         format!("{json:#}")
@@ -151,7 +151,7 @@ fn alpha_modes_decide_what_alpha_does() {
     assert_colour(&clean(sample.load()), [0.4, 0.6], [255, 0, 0, 64]);
     sample.json["materials"][0]["alphaMode"] = "MASK".into();
     sample.json["materials"][0]["alphaCutoff"] = 0.2.into();
-    assert_eq!(clean(sample.load()).parts[0].material.blend, Blend::CutOut(0.2));
+    assert_eq!(first_material(&clean(sample.load())).blend, Blend::CutOut(0.2));
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn instances_share_their_mesh_and_follow_their_parents() {
         {"mesh": 0, "translation": [5, 0, 0], "rotation": [0, 0, 1, 0]}]);
     sample.json["scenes"] = json!([{"name": "empty"}, {"nodes": [0]}]);
     let model = clean(sample.load());
-    assert_eq!((model.parts.len(), areas(&model)), (1, [8.0, 0.0]));
+    assert_eq!((model.parts().len(), areas(&model)), (1, [8.0, 0.0]));
     assert_eq!((model.bounds().min, model.bounds().max), (Vec3::NEG_Y * 2.0, Vec3::new(10.0, 2.0, 0.0)));
 }
 
@@ -240,4 +240,97 @@ fn what_cannot_be_shown_is_refused_by_name() {
     assert_refused("a.glb", changed("/bufferViews/0/byteOffset", json!(u64::MAX)), "buffer view 0 runs past");
     assert_refused("a.glb", b"glTF\x02\0\0\0\x04\0\0\0", "not as long");
     assert_refused("a.gltf", "{\n\"asset\": ", "line 2");
+}
+
+#[test]
+fn only_the_winding_says_which_side_of_a_single_sided_face_shows() {
+    let mut sample = Sample::square();
+    sample.primitive()["indices"] = sample.bytes("SCALAR", &[0, 2, 1, 0, 3, 2].map(|index| [index])).into();
+    sample.primitive()["attributes"]["NORMAL"] = sample.floats("VEC3", &[[0., 0., 1.]; 4]).into();
+    assert_colour(&clean(sample.load()), [0.4, 0.6], [0; 4]);
+    sample.json["materials"][0]["doubleSided"] = true.into();
+    assert_colour(&clean(sample.load()), [0.4, 0.6], WHITE);
+}
+
+#[test]
+fn a_blended_material_with_nothing_to_see_through_is_opaque() {
+    let mut sample = Sample::textured(&flag());
+    sample.json["materials"][0]["alphaMode"] = "BLEND".into();
+    assert_eq!(first_material(&clean(sample.load())).blend, Blend::Opaque);
+    sample.primitive()["attributes"]["COLOR_0"] = sample.bytes("VEC4", &[[255, 255, 255, 128]; 4]).into();
+    assert_colour(&clean(sample.load()), [0.25, 0.75], [255, 0, 0, 128]);
+}
+
+#[test]
+fn nearest_filters_keep_texels_square() {
+    let mut sample = Sample::textured(&quarters([RED, GREEN, BLUE, WHITE], ImageFormat::WebP));
+    sample.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
+    sample.json["textures"] = json!([{"sampler": 0, "extensions": {"EXT_texture_webp": {"source": 0}}}]);
+    let near_border = [0.5 - 0.25 / 32.0, 0.75];
+    assert_colour(&clean(sample.load()), near_border, [191, 64, 0, 255]);
+    sample.json["samplers"] = json!([{"magFilter": 9728}]);
+    assert_colour(&clean(sample.load()), near_border, RED);
+}
+
+#[test]
+fn vertex_colours_mix_in_linear_light() {
+    let (mut sample, [red, cyan]) = (Sample::square(), [[1., 0., 0.], [0., 1., 1.]]);
+    sample.primitive()["attributes"]["COLOR_0"] = sample.floats("VEC3", &[red, cyan, cyan, red]).into();
+    assert_colour(&clean(sample.load()), [0.5, 0.3], [188, 188, 188, 255]);
+}
+
+#[test]
+fn far_offsets_cancel_exactly() {
+    let mut sample = Sample::square();
+    sample.json["nodes"] = json!([{"translation": [10_000_000.375, 0, 0], "children": [1, 2]},
+        {"mesh": 0, "translation": [-1e7, 0, 0]}, {"mesh": 0, "translation": [-9_999_998.75, 0, 0]}]);
+    let bounds = clean(sample.load()).bounds();
+    assert_eq!((bounds.min.x, bounds.max.x), (0.375, 2.625));
+}
+
+#[test]
+fn gpu_instances_are_drawn_and_hidden_nodes_are_not() {
+    let mut sample = Sample::square();
+    let attributes = json!({"TRANSLATION": sample.floats("VEC3", &[[0., 0., 0.], [5., 0., 0.]]),
+        "SCALE": sample.floats("VEC3", &[[1., 1., 1.], [2., 3., 1.]])});
+    sample.json["scenes"][0]["nodes"] = json!([0, 1]);
+    sample.json["nodes"] = json!([{"mesh": 0, "scale": [2, 1, 1], "extensions": {"EXT_mesh_gpu_instancing": {"attributes": attributes}}},
+        {"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}}, {"mesh": 0}]);
+    let model = clean(sample.load());
+    assert_eq!((model.parts().len(), model.area(), model.bounds().max), (1, 14.0, Vec3::new(14.0, 3.0, 0.0)));
+}
+
+#[test]
+fn a_primitive_without_joints_goes_where_its_node_does() {
+    let mut sample = Sample::square().skinned();
+    let loose = json!({"attributes": {"POSITION": 0}, "mode": 0});
+    sample.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(loose);
+    let model = clean(sample.load());
+    assert_eq!(
+        [Topology::Triangles, Topology::Points].map(|kind| primitives(&model, kind)[0][0]),
+        [Vec3::X * 2.0, Vec3::Y * 9.0]
+    );
+}
+
+#[test]
+fn json_may_be_as_exporters_write_it() {
+    let text = Sample::square().text();
+    for (plain, odd) in [
+        ("\"count\": 4", "\"count\": 4.0, \"min\": [NaN, -Infinity, -nan(ind), 1.#INF]"),
+        ("\"mesh\": 0", "\"mesh\": 0, \"matrix\": null, \"name\": \"nan \\\" inf\\\\\", \"extras\": [inf]"),
+        ("\"mesh\": 0", "\"mesh\": 0, \"children\": [1, 2]}, null, {\"matrix\": [null], \"extras\": \"\""),
+        ("\"material\": 0", "\"material\": -1, \"mode\": null"),
+    ] {
+        assert!(text.contains(plain));
+        assert_eq!(areas(&load_clean("a.gltf", text.replace(plain, odd))), [1.0, 0.0], "{odd}");
+    }
+}
+
+#[test]
+fn unknown_chunks_are_skipped() {
+    let mut glb = Sample::square().glb();
+    glb.splice(12..12, *b"\x04\0\0\0NOTEnote");
+    let length = glb.len() as u32;
+    glb[8..12].copy_from_slice(&length.to_le_bytes());
+    assert_eq!(areas(&load_clean("a.glb", glb)), [1.0, 0.0]);
 }

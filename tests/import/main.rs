@@ -6,6 +6,7 @@ mod files;
 mod fuzz;
 mod gltf;
 mod mtl;
+mod named;
 mod obj;
 mod ply;
 mod stl;

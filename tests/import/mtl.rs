@@ -16,7 +16,7 @@ fn load_with(folder: &Folder, statements: &str) -> Loaded<Model> {
 }
 
 fn material(statements: &str) -> Material {
-    clean(load_with(&Folder::new(), statements)).parts.remove(0).material
+    first_material(&clean(load_with(&Folder::new(), statements))).clone()
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn alpha_comes_from_the_texture_or_its_mask() {
     folder.write("flag.png", flag()).write("misty.png", quarters([[255, 0, 0, 128]; 4], ImageFormat::Png));
     folder.write("mask.bmp", quarters([WHITE, [0, 0, 0, 255], WHITE, WHITE], ImageFormat::Bmp));
     let masked = clean(load_with(&folder, "map_Kd flag.png\nmap_d mask.bmp"));
-    assert_eq!(masked.parts[0].material.blend, Blend::CutOut(0.5));
+    assert_eq!(first_material(&masked).blend, Blend::CutOut(0.5));
     assert_colour(&masked, [0.25, 0.75], RED);
     assert_colour(&masked, [0.75, 0.75], [0; 4]);
     assert_colour(&clean(load_with(&folder, "map_d mask.bmp")), [0.75, 0.75], [0; 4]);
@@ -113,7 +113,7 @@ fn what_is_missing_or_broken_is_a_warning() {
     let loaded = load_with(&folder, "map_Kd gone\x1b[2J.png");
     assert_warns(&loaded, &["b.mtl, line 3: texture \"gone\\u{1b}[2J.png\" was not found"]);
     assert_eq!(loaded.missing, ["gone\\u{1b}[2J.png"]);
-    assert!(loaded.value.parts[0].mesh.has_uvs());
+    assert!(loaded.value.parts().all(|(mesh, _)| mesh.has_uvs()));
 
     assert_warns(
         &load_with(folder.write("cut.png", &flag()[..60]), "map_Kd cut.png"),
@@ -129,4 +129,32 @@ fn a_texture_that_is_a_pipe_does_not_hang() {
     let folder = Folder::new();
     assert!(std::process::Command::new("mkfifo").arg(folder.path("pipe.png")).status().unwrap().success());
     assert_warns(&load_with(&folder, "map_Kd pipe.png"), &["regular file"]);
+}
+
+#[test]
+fn the_first_library_wins() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl m\nKd 1 0 0").write("b.mtl", "newmtl m\nKd 0 0 1");
+    folder.write("a.obj", format!("mtllib b.mtl a.mtl\nusemtl m\n{SQUARE}"));
+    assert_colour(&clean(folder.load("a.obj").unwrap()), [0.4, 0.6], BLUE);
+}
+
+#[test]
+fn options_may_follow_a_name_and_a_folder_may_end_a_line() {
+    let folder = Folder::new();
+    folder.write("my flag.png", flag());
+    assert_colour(&clean(load_with(&folder, "map_Kd my flag.png -bm 1 -o 0.5")), [0.25, 0.75], GREEN);
+    assert_flag(&clean(load_with(&folder, "map_Ka C:\\art\\maps2\\\nmap_Kd \\\nmy flag.png")));
+}
+
+#[test]
+fn without_kd_a_texture_is_at_full_brightness() {
+    let folder = Folder::new();
+    folder.write("a.obj", format!("mtllib a.mtl\n{SQUARE}")).write("a.png", flag());
+    assert_flag(&clean(folder.write("a.mtl", "newmtl m\nmap_Kd a.png").load("a.obj").unwrap()));
+    assert_colour(
+        &clean(folder.write("a.mtl", "newmtl m").load("a.obj").unwrap()),
+        [0.4, 0.6],
+        [204, 204, 204, 255],
+    );
 }

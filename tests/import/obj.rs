@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use zview::glam::{DVec3, Vec3};
-use zview::import::parse_obj;
+use zview::import::parse_model;
 
 use crate::support::*;
 
@@ -102,8 +102,8 @@ fn vertex_colours_run_to_1_or_255_and_default_to_white() {
             "v 0 0 0 {colour}\nv 1 0 0 {colour}\nv 0 1 0 {colour}\nv 2 0 0\nv 3 0 0\nv 2 1 0\nf 1 2 3\nf 4 5 6"
         );
         let model = load_clean("a.obj", text);
-        assert_colour(&model, [0.25, 0.25], [204, 102, 0, 255]);
-        assert_colour(&model, [2.25, 0.25], [204, 204, 204, 255]);
+        assert_colour(&model, [0.25, 0.25], [255, 128, 0, 255]);
+        assert_colour(&model, [2.25, 0.25], WHITE);
     }
 }
 
@@ -152,11 +152,14 @@ fn a_long_file_reads_like_a_short_one() {
     let loaded = load("a.obj", format!("{text}f 1 2 -999999"));
     assert_warns(&loaded, &[&format!("line {}:", text.lines().count() + 1)]);
     assert_eq!(areas(&loaded.value), [SQUARES as f32, 0.0]);
-    let sizes: Vec<_> = loaded.value.parts.iter().map(|part| part.mesh.primitive_count()).collect();
+    let sizes: Vec<_> = loaded.value.parts().map(|(mesh, _)| mesh.primitive_count()).collect();
     assert_eq!(sizes, [2 * SQUARES / 3, 4 * SQUARES / 3]);
 }
 
 #[test]
 fn the_embedded_cube_parses() {
-    assert_eq!(counts(&parse_obj(include_bytes!("../../assets/cube.obj")).unwrap()), [12, 0, 0]);
+    assert_eq!(
+        counts(&clean(parse_model("cube.obj", include_bytes!("../../assets/cube.obj")).unwrap())),
+        [12, 0, 0]
+    );
 }

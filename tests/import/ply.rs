@@ -67,8 +67,8 @@ fn colours_of_any_type_are_scaled() {
         ("ushort", "65535 32768 0 65535"),
     ] {
         let model = load_clean("a.ply", quad(&colours(kind, &["red", "green", "blue", "alpha"]), values));
-        assert_eq!(model.parts[0].material.blend, Blend::Opaque);
-        assert_colour(&model, [0.4, 0.6], [204, 102, 0, 255]);
+        assert_eq!(first_material(&model).blend, Blend::Opaque);
+        assert_colour(&model, [0.4, 0.6], [255, 128, 0, 255]);
     }
 }
 
@@ -76,8 +76,8 @@ fn colours_of_any_type_are_scaled() {
 fn faces_may_have_their_own_colours_and_textures() {
     let faces = format!("element face 2\n{CORNERS}{}", colours("uchar", &["red", "green", "blue"]));
     let model = load_clean("a.ply", square("", "", &faces, "3 0 1 2 255 0 0\n3 0 2 3 0 0 255\n"));
-    assert_colour(&model, [0.75, 0.25], [204, 0, 0, 255]);
-    assert_colour(&model, [0.25, 0.75], [0, 0, 204, 255]);
+    assert_colour(&model, [0.75, 0.25], [255, 0, 0, 255]);
+    assert_colour(&model, [0.25, 0.75], [0, 0, 255, 255]);
 
     let faces = format!(
         "comment TextureFile My Flag.png\nelement face 1\n{CORNERS}property list uchar float texcoord\n"
@@ -86,7 +86,7 @@ fn faces_may_have_their_own_colours_and_textures() {
     folder
         .write("My Flag.png", flag())
         .write("a.ply", square("", "", &faces, "4 0 1 2 3 8 0 0 1 0 1 1 0 1\n"));
-    assert_colour(&clean(folder.load("a.ply").unwrap()), [0.75, 0.75], [0, 204, 0, 255]);
+    assert_colour(&clean(folder.load("a.ply").unwrap()), [0.75, 0.75], [0, 255, 0, 255]);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn damage_costs_only_the_damaged_faces() {
     assert_eq!(counts(&loaded.value), [1, 0, 0]);
     assert_warns(
         &loaded,
-        &["line 13: skipped vertex 4", "line 15: skipped face 2", "line 17", "line 18", "5 of 9"],
+        &["line 13: skipped vertex 4", "5 of 9", "line 15: skipped face 2", "line 17", "line 18"],
     );
 }
 
@@ -125,4 +125,47 @@ fn a_bad_header_is_explained() {
     assert_refused("a.ply", "OFF\n", "does not start with");
     assert_refused("a.ply", "ply\nformat ascii 1.0\n", "end_header");
     assert_refused("a.ply", quad("property quad w\n", ""), "line 7");
+}
+
+#[test]
+fn every_property_takes_its_own_bytes_whatever_its_name() {
+    let extras =
+        "property bool Return Number\rproperty uint64 return count\rproperty short q\rproperty short q\r";
+    let header = format!(
+        "ply\rformat binary_little_endian 1.0\relement face 1\rproperty list int16 int64 vertex_index\r\
+         element vertex 3\r{extras}property double x\rproperty int8 y\rend_header\r"
+    );
+    // The face's first byte is a line feed, which only its ten corners tell from the header's end.
+    let corners = [0i64, 1, 2, 2, 2, 2, 2, 2, 2, 2].map(i64::to_le_bytes).concat();
+    let vertex = |(x, y): (f64, i8)| [&[7; 13][..], &x.to_le_bytes(), &y.to_le_bytes()].concat();
+    let vertices = [(0.0, -1), (2.0, -1), (0.0, 2)].map(vertex).concat();
+    assert_eq!(
+        areas(&load_clean("a.ply", [header.as_bytes(), &[10, 0], &corners, &vertices].concat())),
+        [3.0, 0.0]
+    );
+}
+
+#[test]
+fn rows_may_be_wrapped_or_run_together() {
+    let text = quad(&colours("uchar", &["red", "green", "blue"]), "0 255 0");
+    let (header, rows) = text.split_once("end_header\n").unwrap();
+    for rows in [rows.replace(" 0 255", "\n0 255"), rows.replace('\n', " "), format!("\u{feff}{rows}")] {
+        assert_colour(&load_clean("a.ply", format!("{header}end_header\n{rows}")), [0.4, 0.6], GREEN);
+    }
+}
+
+#[test]
+fn edges_have_their_own_colours_and_leave_a_cloud_its_points() {
+    let edges = format!("element edge 1\n{CORNERS}{}", colours("ushort", &["red", "green", "blue"]));
+    let marked = load_clean("a.ply", square("", "", &edges, "2 0 2 0 0 255\n"));
+    assert_eq!(counts(&marked), [0, 1, 4]);
+    assert_colour(&marked, [0.5, 0.5], BLUE);
+    assert_eq!(counts(&load_clean("a.ply", square("", "", &edges, "4 0 1 2 3 0 0 255\n"))), [0, 3, 0]);
+}
+
+#[test]
+fn splats_are_points_in_their_base_colour() {
+    let splats =
+        square(&colours("float", &["f_dc_0", "f_dc_1", "f_dc_2", "opacity"]), "9 0 -0.886 -3", "", "");
+    assert_colour(&load_clean("a.ply", splats), [1.0, 1.0], [255, 128, 64, 255]);
 }

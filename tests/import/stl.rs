@@ -64,7 +64,7 @@ fn unsound_facets_are_skipped() {
     let loaded = load("a.stl", binary(b"", 2, &[FACET, [[f32::NAN; 3]; 4]]));
     assert_eq!(counts(&loaded.value), [1, 0, 0]);
     assert_warns(&loaded, &["facet 2"]);
-    assert_refused("a.stl", "solid empty\nendsolid\n", "no sound STL facet");
+    assert_refused("a.stl", "solid empty\nendsolid\n", "no geometry");
 }
 
 #[test]
@@ -80,4 +80,25 @@ fn facets_are_turned_welded_and_smoothed() {
 fn survey_coordinates_in_text_keep_their_detail() {
     let text = TEXT.replace("vertex 0", "vertex 60000000").replace("2.5", "60000002.5");
     assert_eq!(areas(&load_clean("a.stl", text)), [2.5, 0.0]);
+}
+
+#[test]
+fn a_whole_file_may_stand_on_one_line() {
+    assert_eq!(areas(&load_clean("a.stl", TEXT.repeat(2).replace('\n', " "))), [5.0, 0.0]);
+}
+
+#[test]
+fn facets_have_colours_in_either_convention() {
+    let magics = b"by COLOR=\0\xff\0\xff".as_slice();
+    for (header, bits, expected) in [
+        (magics, 0x001f, RED),
+        (magics, 0x801f, GREEN),
+        (magics, 0, GREEN),
+        (b"", 0x801f, BLUE),
+        (b"", 0x2020, [204, 204, 204, 255]),
+    ] {
+        let mut bytes = binary(header, 1, &[FACET]);
+        bytes[132..].copy_from_slice(&u16::to_le_bytes(bits));
+        assert_colour(&load_clean("a.stl", bytes), [0.5, 0.5], expected);
+    }
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use zview::glam::{Mat4, Vec2, Vec3};
 use zview::import::{Error, Loaded, Progress, load_model};
-use zview::{Camera, Colour, DrawList, DrawMode, Frame, Model, Pass, Renderer, Style, Topology};
+use zview::model::Pose;
+use zview::{Camera, Colour, DrawList, DrawMode, Frame, Material, Model, Pass, Renderer, Style, Topology};
 
 pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -64,11 +65,18 @@ pub fn assert_warns<T>(loaded: &Loaded<T>, pieces: &[&str]) {
     assert!(all_match && loaded.warnings.len() == pieces.len(), "{:#?}", loaded.warnings);
 }
 
+/// The material of the first mesh.
+pub fn first_material(model: &Model) -> &Material {
+    model.parts().next().unwrap().1
+}
+
 /// Every triangle, line or point, where it is drawn.
 pub fn primitives(model: &Model, topology: Topology) -> Vec<[Vec3; 3]> {
-    let instances = model.instances().into_iter().filter(|(part, _)| part.mesh.topology() == topology);
-    let placed = instances.flat_map(|(part, matrix)| {
-        part.mesh.primitives().map(move |corners| corners.map(|corner| matrix.transform_point3(corner)))
+    let pose = Pose::rest(model);
+    let instances = pose.instances().filter(|&(mesh, _)| pose.mesh(mesh).topology() == topology);
+    let placed = instances.flat_map(|(mesh, matrix)| {
+        let place = move |corner: Vec3| matrix.transform_point3(corner.into()).as_vec3();
+        pose.mesh(mesh).primitives().map(move |corners| corners.map(place))
     });
     placed.collect()
 }
@@ -104,7 +112,7 @@ fn look(model: &Model, point: Vec2, mode: DrawMode) -> Colour {
 #[track_caller]
 pub fn assert_colour(model: &Model, point: [f32; 2], expected: [u8; 4]) {
     let mut model = model.clone();
-    model.parts.iter_mut().for_each(|part| part.material.unlit = true);
+    model.materials_mut().iter_mut().for_each(|material| material.unlit = true);
     let seen = look(&model, point.into(), DrawMode::Shaded).to_rgba8();
     assert!(
         seen.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 3),
@@ -152,6 +160,7 @@ pub fn saved_variously(text: &str) -> Vec<Vec<u8>> {
         text.replace(' ', "\t"),
         text.replace('\n', "  \n\n  "),
         text.trim_end().to_owned(),
+        text.replace(" 0", "\u{a0}0"),
         format!("{text}\0\0\x1a"),
     ];
     forms.extend(others.map(String::into_bytes));

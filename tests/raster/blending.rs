@@ -40,6 +40,13 @@ fn a_see_through_layer_never_erases_another_and_the_nearest_depth_is_kept() {
 }
 
 #[test]
+fn solid_fragments_of_a_see_through_draw_hide_what_is_behind_them() {
+    let pane = Mesh::new(&triangles(&[[0.0, 0.0, 60.0], [0.0, 99.0, 1.0], [99.0, 0.0, 1.0]], BLUE));
+    let (label, glass) = (rectangle(WHOLE, 50.0, RED), State { blend: Blend::Alpha, ..State::default() });
+    assert_eq!(colour_at(&picture(flat_pass(), &[(&pane, &glass), (&label, &glass)]), 1, 1), RED);
+}
+
+#[test]
 fn a_cut_out_leaves_no_colour_or_depth_in_its_holes() {
     let state = State { blend: Blend::CutOut(0.5), ..State::default() };
     let [hole, leaf] = [120, 135]

@@ -2,44 +2,35 @@
 
 use std::fmt::Write;
 
-use glam::{DVec3, Mat4};
-use rayon::prelude::*;
+use glam::DVec3;
 use serde_json::json;
 
 use crate::app::cli::Info;
 use crate::app::failure::{Failure, Result, print, tell};
-use crate::import::{self, Format, Progress, printable};
-use crate::model::{Material, Part};
-use crate::raster::{Blend, Topology};
+use crate::import::{Format, Loader, Progress, printable};
+use crate::model::{Counts, Material};
+use crate::raster::Blend;
 
 pub fn info(args: &Info) -> Result {
     if Format::of(&args.file).is_none() {
-        let name = args.file.display();
-        return Err(Failure::usage(format!(
-            "info describes models (.obj .stl .ply .gltf .glb), and {name} is not one"
-        )));
+        let (name, extensions) = (args.file.display(), Format::all_extensions());
+        return Err(Failure::usage(format!("info describes models ({extensions}), and {name} is not one")));
     }
-    let loaded = import::load_model(&args.file, &Progress::default())?;
+    let loaded = Loader { progress: &Progress::default(), confine: args.confine }.model(&args.file)?;
     loaded.warnings.iter().for_each(|warning| tell("warning", warning));
-    let (model, instances) = (&loaded.value, loaded.value.instances());
-    let meshes = |topology| {
-        instances.iter().map(|(part, _)| &part.mesh).filter(move |mesh| mesh.topology() == topology)
-    };
-    let [triangles, lines, points] = [Topology::Triangles, Topology::Lines, Topology::Points]
-        .map(|topology| meshes(topology).map(|mesh| mesh.primitive_count()).sum::<usize>());
-    let area: f64 =
-        instances.par_iter().map(|(part, matrix)| area(part, *matrix)).collect::<Vec<_>>().iter().sum();
-    let bounds = model.bounds();
-    let [min, max] = [bounds.min, bounds.max].map(|corner| corner.as_dvec3() + model.origin);
-    let mut materials: Vec<_> = model.parts.iter().map(|part| describe(&part.material)).collect();
+    let model = &loaded.value;
+    let (Counts { triangles, lines, points, instances, .. }, (area, extent)) =
+        (model.counts(), rayon::join(|| model.area(), || model.extent()));
+    let [min, max] = [extent.min, extent.max].map(|corner| corner + model.origin);
+    let mut materials: Vec<_> = model.parts().map(|(_, material)| describe(material)).collect();
     let mut seen = std::collections::HashSet::new();
     materials.retain(|material| seen.insert(material.to_string()));
 
     if args.json {
         let report = json!({
-            "triangles": triangles, "lines": lines, "points": points, "area": area, "instances": instances.len(),
+            "triangles": triangles, "lines": lines, "points": points, "area": area, "instances": instances,
             "bounds": { "min": min.to_array(), "max": max.to_array() },
-            "materials": materials, "missing": loaded.missing, "warnings": loaded.warnings,
+            "materials": materials, "missing": ([loaded.missing, loaded.undefined].concat()), "warnings": loaded.warnings,
         });
         return print(format!("{report}\n"));
     }
@@ -47,8 +38,7 @@ pub fn info(args: &Info) -> Result {
     let mut row = |label: &str, value: String| {
         writeln!(text, "{label:<10} {}", printable(&value)).expect("memory can be written")
     };
-    let counts =
-        [("triangles", triangles), ("lines", lines), ("points", points), ("instances", instances.len())];
+    let counts = [("triangles", triangles), ("lines", lines), ("points", points), ("instances", instances)];
     counts.into_iter().for_each(|(label, count)| row(label, count.to_string()));
     row("area", (area as f32).to_string());
     let decimals = (5.0 - (max - min).max_element().log10().floor()).clamp(0.0, 30.0) as usize;
@@ -68,14 +58,8 @@ pub fn info(args: &Info) -> Result {
         );
     }
     loaded.missing.iter().for_each(|name| row("missing", name.clone()));
+    loaded.undefined.iter().for_each(|name| row("undefined", name.clone()));
     print(text)
-}
-
-fn area(part: &Part, model_from_part: Mat4) -> f64 {
-    let triangles = part.mesh.primitives().filter(|_| part.mesh.topology() == Topology::Triangles);
-    let matrix = model_from_part.as_dmat4();
-    let side = |from: glam::Vec3, to: glam::Vec3| matrix.transform_vector3(to.as_dvec3() - from.as_dvec3());
-    triangles.fold(0.0, |sum, [a, b, c]| sum + side(a, b).cross(side(a, c)).length() / 2.0)
 }
 
 fn describe(material: &Material) -> serde_json::Value {

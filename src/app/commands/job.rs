@@ -9,7 +9,7 @@ use crate::app::options::{self, What};
 use crate::app::output::{Destination, Format, Gif, write_depth, write_picture};
 use crate::app::studio::Studio;
 use crate::frame::{Cells, Colour};
-use crate::import::Progress;
+use crate::import::{Loader, Progress};
 use crate::raster::Samples;
 use crate::scenes::Scene;
 use crate::scenes::catalogue::{Document, SCENES};
@@ -144,7 +144,11 @@ pub fn open(
             Ok((own_scene.unwrap_or_else(|| SCENES[index].1(common.seed)), Vec::new()))
         }
         What::File => {
-            let loaded = Document::load(what, common.texture.as_deref(), &Progress::default())?;
+            let loaded = Document::load(
+                what,
+                common.texture.as_deref(),
+                Loader { progress: &Progress::default(), confine: common.confine },
+            )?;
             loaded.warnings.iter().for_each(|warning| tell("warning", warning));
             Ok((loaded.value.into_scene(common.seed), loaded.files))
         }

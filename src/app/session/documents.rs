@@ -8,7 +8,7 @@ use super::files::{Loading, Watch, neighbour};
 use super::slot::file_name;
 use crate::app::failure::{Failure, Result};
 use crate::app::options;
-use crate::import::Loaded;
+use crate::import::{Loaded, Search};
 use crate::scenes::catalogue::{Document, scene_for};
 
 impl Session {
@@ -35,8 +35,7 @@ impl Session {
 
     fn load(&mut self, index: usize, file: &Path) {
         let slot = &mut self.slots[index];
-        (slot.loading, slot.wanted) =
-            (Some(Loading::start(file, self.common.texture.as_deref())), Some(file.into()));
+        (slot.loading, slot.wanted) = (Some(Loading::start(file, &self.common)), Some(file.into()));
     }
 
     /// Takes in finished loads, and starts new ones for files that have changed.
@@ -62,7 +61,7 @@ impl Session {
             }
             let slot = &mut self.slots[index];
             if slot.shown.as_ref() != Some(&loading.path) {
-                slot.watch = Some(Watch::new(&loading, &[]));
+                slot.watch = Some(Watch::new(&loading, &[], Search::default()));
             }
             (slot.trouble, self.notice) = (Some(failure.message().into()), None);
             self.notes.warn(failure.message().into());
@@ -79,7 +78,7 @@ impl Session {
         let is_same_file = slot.shown.as_ref() == Some(&file);
         let replaced = loaded.value.replace_in(&mut slot.scene, is_same_file, self.common.seed);
         replaced.map_err(|cause| Failure::fault(format!("{}: {cause}", file.display())))?;
-        slot.watch = Some(Watch::new(loading, &loaded.files));
+        slot.watch = Some(Watch::new(loading, &loaded.files, loaded.search));
         if !is_same_file {
             slot.welcome();
             if let Some(up) = &self.common.up {

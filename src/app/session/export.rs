@@ -53,6 +53,7 @@ impl Session {
         if let Some(texture) = self.common.texture.as_ref().filter(|_| slot.shown.is_some()) {
             words.push(format!("--texture={}", texture.maybe_quote()));
         }
+        words.extend(self.common.confine.then(|| "--confine".into()));
         if slot.scene.is_animated() {
             words.push(format!("--time {}", controls.shot.time));
         }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::app::cli::Common;
 use crate::app::failure::{Failure, Result};
-use crate::import::{Loaded, Progress};
+use crate::import::{Loaded, Loader, Progress, Search};
 use crate::scenes::catalogue::{Document, scene_for};
 
 /// Programs save in several steps, so a file is read only once two looks in a row agree.
@@ -23,14 +24,16 @@ pub struct Loading {
 }
 
 impl Loading {
-    pub fn start(path: &Path, texture: Option<&Path>) -> Self {
+    pub fn start(path: &Path, common: &Common) -> Self {
         let ((sender, result), progress) = (channel(), Arc::<Progress>::default());
-        let (file, texture, reported) = (path.to_owned(), texture.map(Path::to_owned), progress.clone());
+        let (file, texture, reported) = (path.to_owned(), common.texture.clone(), progress.clone());
+        let confine = common.confine;
         let (stamp, started) = (stamp(path), SystemTime::now());
         let threads = rayon::current_num_threads();
         std::thread::spawn(move || {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-            let load = || Ok(Document::load(&file, texture.as_deref(), &reported)?);
+            let load =
+                || Ok(Document::load(&file, texture.as_deref(), Loader { progress: &reported, confine })?);
             // Nobody is listening if another file was asked for meanwhile.
             sender.send(pool.build().map_err(Failure::fault).and_then(|pool| pool.install(load))).ok();
         });
@@ -89,20 +92,21 @@ fn time_of_change(found: &Metadata) -> Option<SystemTime> {
 /// notices, and neither does a folder that was removed and made again.
 pub struct Watch {
     files: Vec<(PathBuf, Stamp)>,
+    missing: Search,
     looked_at: Instant,
     is_changing: bool,
 }
 
 impl Watch {
     /// Watches the file that `loading` read, as it was before that, and the others that it named.
-    pub fn new(loading: &Loading, others: &[PathBuf]) -> Self {
+    pub fn new(loading: &Loading, others: &[PathBuf], missing: Search) -> Self {
         // One that changed during the load may have been read before that, so it counts as not yet seen.
         let during_load = loading.started..=SystemTime::now();
         let others = others
             .iter()
             .map(|file| (file.clone(), stamp(file).filter(|(time, _)| !during_load.contains(time))));
         let files = [(loading.path.clone(), loading.stamp)].into_iter().chain(others).collect();
-        Self { files, looked_at: Instant::now(), is_changing: false }
+        Self { files, missing, looked_at: Instant::now(), is_changing: false }
     }
 
     /// True once for each burst of changes, when it is over.
@@ -113,7 +117,7 @@ impl Watch {
         self.looked_at = Instant::now();
         let changes =
             self.files.iter_mut().map(|(file, known)| std::mem::replace(known, stamp(file)) != *known);
-        let is_changing = changes.filter(|&has_changed| has_changed).count() > 0;
+        let is_changing = changes.filter(|&has_changed| has_changed).count() > 0 || self.missing.finds_more();
         std::mem::replace(&mut self.is_changing, is_changing) && !is_changing
     }
 }

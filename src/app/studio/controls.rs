@@ -25,7 +25,7 @@ choice!(ViewKind {
     Normals: "normals",
     Ascii: "ascii",
 });
-choice!(Cull { None: "none", Back: "back", Front: "front" });
+choice!(Cull { Auto: "auto", None: "none", Back: "back", Front: "front" });
 choice!(Samples { One: "1", Four: "4" });
 choice!(Fill { Tiled: "tiled", Scanline: "scanline" });
 

@@ -1,25 +1,25 @@
 //! Typed arrays in a glTF file's buffers.
 
-use gltf::accessor::Item;
-use gltf::json::accessor::ComponentType;
-use gltf::json::{self, Index};
+use serde_json::Value;
 
-use super::document::{Document, slice, valid};
+use super::document::Document;
+use super::json::whole;
 use crate::import::error::Cause;
 
 /// Evenly spaced items whose length has been checked.
 struct Items<'a> {
     bytes: &'a [u8],
     stride: usize,
-    kind: ComponentType,
+    /// OpenGL's number for the components' type.
+    kind: usize,
 }
 
 /// An array that is read item by item, so that a primitive pays only for the vertices it uses.
 pub(super) struct Accessor<'a> {
     pub count: usize,
-    components: usize,
     /// Integers stand for fractions of their greatest value.
-    normalized: bool,
+    pub normalized: bool,
+    components: usize,
     /// If absent, all is zero.
     dense: Option<Items<'a>>,
     /// The indices whose items are replaced, ascending, and their replacements.
@@ -27,47 +27,48 @@ pub(super) struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    pub fn new(document: &'a Document, index: Index<json::Accessor>) -> Result<Self, Cause> {
-        let accessor = document.get(index)?;
+    pub fn new(document: &'a Document, index: &Value) -> Result<Self, Cause> {
+        let accessor = document.get("accessors", index)?;
         let unknown = || format!("accessor {index} has an unknown type");
         let too_long = || format!("accessor {index} runs past the end of its data");
-        let kind = valid(accessor.component_type).ok_or_else(unknown)?.0;
-        let components = valid(accessor.type_).ok_or_else(unknown)?.multiplicity();
-        let items = |view,
-                     offset: u64,
-                     count: u64,
-                     kind: ComponentType,
-                     components: usize|
-         -> Result<_, Cause> {
-            let size = kind.size() * components;
-            let stride = document.get(view).map(|view: &json::buffer::View| view.byte_stride)?;
-            let stride = stride.map_or(size, |stride| stride.0.max(size));
-            let len = count
-                .checked_sub(1)
-                .map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(size as u64));
-            Ok(Items { bytes: slice(document.view(view)?, offset, len).ok_or_else(too_long)?, stride, kind })
+        let shapes = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+        let components =
+            shapes.into_iter().find(|&(name, _)| accessor["type"] == name).ok_or_else(unknown)?.1;
+        let items = |place: &Value, typed: &Value, count: usize, components: usize| -> Result<_, Cause> {
+            let kind = whole(&typed["componentType"])
+                .filter(|kind| (5120..=5126).contains(kind))
+                .ok_or_else(unknown)?;
+            let (size, view) = (size_of_kind(kind) * components, &place["bufferView"]);
+            let stride = whole(&document.get("bufferViews", view)?["byteStride"]).unwrap_or(0).max(size);
+            let len = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+            let (buffer, range) = document.view(view)?;
+            let bytes = buffer[range]
+                .get(whole(&place["byteOffset"]).unwrap_or(0)..)
+                .and_then(|rest| rest.get(..len));
+            Ok(Items { bytes: bytes.ok_or_else(too_long)?, stride, kind })
         };
-        // Without a view nothing else bounds the count.
-        let count = usize::try_from(accessor.count.0)
-            .ok()
-            .filter(|&count| count <= document.bytes)
-            .ok_or_else(too_long)?;
-        let offset = accessor.byte_offset.unwrap_or_default().0;
-        let dense = accessor
-            .buffer_view
-            .map(|view| items(view, offset, count as u64, kind, components))
+        let count = whole(&accessor["count"]).unwrap_or(0);
+        let dense = whole(&accessor["bufferView"])
+            .map(|_| items(accessor, accessor, count, components))
             .transpose()?;
-        let mut sparse = None;
-        if let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) = &accessor.sparse {
-            let index_kind = valid(indices.component_type).ok_or_else(unknown)?.0;
-            let indices = items(indices.buffer_view, indices.byte_offset.0, count.0, index_kind, 1)?;
-            let values = items(values.buffer_view, values.byte_offset.0, count.0, kind, components)?;
-            sparse = Some((
-                (0..count.0 as usize).map(|item| indices.get(item, 0, false) as usize).collect(),
-                values,
-            ));
+        // Without a view nothing else bounds the count.
+        if count > document.bytes {
+            return Err(too_long().into());
         }
-        Ok(Self { count, components, normalized: accessor.normalized, dense, sparse })
+        let mut sparse = None;
+        if let (Some(count), [indices, values]) =
+            (whole(&accessor["sparse"]["count"]), ["indices", "values"].map(|key| &accessor["sparse"][key]))
+        {
+            let (indices, values) =
+                (items(indices, indices, count, 1)?, items(values, accessor, count, components)?);
+            sparse = Some(((0..count).map(|item| indices.get(item, 0, false) as usize).collect(), values));
+        }
+        Ok(Self { count, components, normalized: accessor["normalized"] == true, dense, sparse })
+    }
+
+    /// The accessor, if there is an index.
+    pub fn optional(document: &'a Document, index: &Value) -> Result<Option<Self>, Cause> {
+        whole(index).map(|_| Self::new(document, index)).transpose()
     }
 
     /// An item below `count`. Components that it lacks stay as in `absent`.
@@ -85,21 +86,23 @@ impl<'a> Accessor<'a> {
     }
 }
 
+fn size_of_kind(kind: usize) -> usize {
+    1 << ((kind - 5120) / 2).min(2)
+}
+
 impl Items<'_> {
     #[inline]
     fn get(&self, item: usize, component: usize, normalized: bool) -> f64 {
-        fn integer<T: Item + Into<f64>>(bytes: &[u8], greatest: T, normalized: bool) -> f64 {
-            let value = T::from_slice(bytes).into();
-            if normalized { (value / greatest.into()).max(-1.0) } else { value }
-        }
-        let bytes = &self.bytes[item * self.stride + component * self.kind.size()..];
-        match self.kind {
-            ComponentType::I8 => integer(bytes, i8::MAX, normalized),
-            ComponentType::U8 => integer(bytes, u8::MAX, normalized),
-            ComponentType::I16 => integer(bytes, i16::MAX, normalized),
-            ComponentType::U16 => integer(bytes, u16::MAX, normalized),
-            ComponentType::U32 => integer(bytes, u32::MAX, normalized),
-            ComponentType::F32 => f32::from_slice(bytes).into(),
-        }
+        let bytes = &self.bytes[item * self.stride + component * size_of_kind(self.kind)..];
+        let (short, long) = (|| [bytes[0], bytes[1]], || bytes.as_chunks().0[0]);
+        let (value, greatest): (f64, f64) = match self.kind {
+            5120 => ((bytes[0] as i8).into(), i8::MAX.into()),
+            5121 => (bytes[0].into(), u8::MAX.into()),
+            5122 => (i16::from_le_bytes(short()).into(), i16::MAX.into()),
+            5123 => (u16::from_le_bytes(short()).into(), u16::MAX.into()),
+            5124 | 5125 => (u32::from_le_bytes(long()).into(), u32::MAX.into()),
+            _ => return f32::from_le_bytes(long()).into(),
+        };
+        if normalized { (value / greatest).max(-1.0) } else { value }
     }
 }

@@ -1,151 +1,163 @@
-//! A glTF file's JSON and buffers.
-//!
-//! The gltf crate's own validation refuses files that draw well, and it and its readers panic on some
-//! that do not. So we use its schema, and check each index and length where we follow it.
+//! A glTF file's JSON and buffers. Each index and length is checked where it is followed.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use base64::Engine;
-use gltf::json::root::Get;
-use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Root, Value};
+use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
-use crate::import::error::Cause;
-use crate::import::limits::{self, Budget};
-use crate::import::report::Report;
-use crate::import::{file, text};
+use super::json::{list, whole};
+use crate::import::builder::Builder;
+use crate::import::error::{Cause, ErrorKind};
+use crate::import::resolver::Kind;
+use crate::import::{file, limits, text};
+
+/// The start of each extension's name that is read, or that the geometry can be shown without.
+const KNOWN_EXTENSIONS: [&str; 10] = [
+    "EXT_lights_",
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+    "KHR_lights_",
+    "KHR_materials_",
+    "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_technique",
+    "KHR_texture_transform",
+    "KHR_xmp",
+];
+
+/// Bytes that several buffers and pictures may share, and which of them are meant.
+pub(super) type Span = (Arc<Vec<u8>>, Range<usize>);
 
 pub(super) struct Document<'a> {
-    pub root: Root,
-    pub path: &'a Path,
-    buffers: Vec<Cow<'a, [u8]>>,
+    /// All but the nodes.
+    pub root: Value,
+    /// There may be millions, so each is parsed only while it is needed.
+    pub nodes: Vec<&'a RawValue>,
+    pub buffers: Vec<Result<Span, Cause>>,
     /// How long the buffers are together.
     pub bytes: usize,
 }
 
+/// Where a file's JSON is, and its binary chunk if it has one.
+pub(super) fn chunks(bytes: &[u8]) -> Result<(Range<usize>, Option<Range<usize>>), Cause> {
+    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|&word| u32::from_le_bytes(word) as usize);
+    if !bytes.starts_with(b"glTF") {
+        return Ok((0..bytes.len(), None));
+    } else if word(4) == Some(1) {
+        return Err(old_version());
+    }
+    let (mut json, mut binary, mut at) = (None, None, 12);
+    let end = word(8).filter(|end| (at..=bytes.len()).contains(end));
+    let end = end.ok_or("the file is not as long as its header says; export or download it again")?;
+    while let Some(len) = word(at).filter(|_| at + 8 <= end) {
+        let chunk = at + 8..end.min((at + 8).saturating_add(len));
+        match &bytes[at + 4..at + 8] {
+            b"JSON" => json = json.or(Some(chunk.clone())),
+            b"BIN\0" => binary = binary.or(Some(chunk.clone())),
+            _ => {}
+        }
+        at = chunk.end;
+    }
+    Ok((json.ok_or("not a sound GLB file, since it has no JSON chunk; export it again")?, binary))
+}
+
+fn old_version() -> Cause {
+    ErrorKind::Unsupported
+        .because("only glTF 2 is supported, and this is another version; convert it to glTF 2")
+}
+
 impl<'a> Document<'a> {
-    pub fn new(bytes: &'a [u8], path: &'a Path, report: &mut Report) -> Result<Self, Cause> {
-        let (json, mut embedded) =
-            if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-        let root = parse(&json)?;
-        for (start, effect) in
-            [("EXT_mesh_gpu_instancing", "each mesh shows once"), ("KHR_technique", "materials are plain")]
-        {
-            if let Some(name) = root.extensions_used.iter().find(|name| name.starts_with(start)) {
-                report.warn(start, path, None, format_args!("{name} is not supported, so {effect}"));
-            }
-        }
-        let budget = Budget::new(limits::FILE_BYTES.try_into().unwrap_or(usize::MAX), "bytes of buffers");
-        let mut buffers = Vec::new();
-        for buffer in &root.buffers {
-            let data = match &buffer.uri {
-                Some(uri) => read_buffer(uri, path, report)?.into(),
-                None => embedded.take().unwrap_or_default(),
-            };
-            budget.spend(data.len())?;
-            buffers.push(data);
-        }
-        Ok(Self { root, path, bytes: buffers.iter().map(|buffer| buffer.len()).sum(), buffers })
-    }
-
-    pub fn get<T>(&self, index: Index<T>) -> Result<&T, Cause>
-    where
-        Root: Get<T>,
-    {
-        let kind = || std::any::type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
-        self.root.get(index).ok_or_else(|| format!("{} {index} does not exist", kind()).into())
-    }
-
-    pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8], Cause> {
-        let view = self.get(index)?;
-        let buffer = self.buffers.get(view.buffer.value());
-        let bytes = buffer
-            .and_then(|buffer| slice(buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0));
-        Ok(bytes.ok_or_else(|| format!("buffer view {index} runs past the end of its buffer"))?)
-    }
-}
-
-pub(super) fn slice(bytes: &[u8], start: u64, len: u64) -> Option<&[u8]> {
-    bytes.get(start.try_into().ok()?..)?.get(..len.try_into().ok()?)
-}
-
-pub(super) fn valid<T: Copy>(checked: Checked<T>) -> Option<T> {
-    match checked {
-        Checked::Valid(value) => Some(value),
-        Checked::Invalid => None,
-    }
-}
-
-type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
-
-fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, Cause> {
-    const HEADER_BYTES: usize = 12;
-    let word =
-        |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|&word| u32::from_le_bytes(word));
-    if word(4) == Some(1) {
-        return Err(OLD_VERSION.into());
-    }
-    // The crate underflows on a length shorter than the header, and trips over what follows the length.
-    let whole = word(8).and_then(|len| bytes.get(..len as usize)).filter(|whole| whole.len() >= HEADER_BYTES);
-    let whole = whole.ok_or("the file is not as long as its header says; export or download it again")?;
-    let glb = gltf::Glb::from_slice(whole)
-        .map_err(|error| format!("not a sound GLB file ({error}); export it again"))?;
-    Ok((glb.json, glb.bin))
-}
-
-const OLD_VERSION: &str = "only glTF 2 is supported, and this is another version; convert it to glTF 2";
-
-fn parse(json: &[u8]) -> Result<Root, Cause> {
-    let invalid = |error: json::Error| format!("not valid glTF ({error}); export it again");
-    let mut value: Value =
-        json::deserialize::from_str(&String::from_utf8_lossy(text::trim(json))).map_err(invalid)?;
-    let version = &value["asset"]["version"];
-    if value["meshes"].is_object() || version.as_str().is_some_and(|version| !version.starts_with('2')) {
-        return Err(OLD_VERSION.into());
-    }
-    let mut required = value["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    if let Some(name) = required.find(|name| !can_show(name)) {
-        return Err(
-            format!("it needs {name}, which is not supported; export it without that extension").into()
-        );
-    }
-    if let Some(root) = value.as_object_mut() {
+    pub fn new(json: &'a str, mut embedded: Option<Span>, builder: &mut Builder) -> Result<Self, Cause> {
+        // Messages about data, unlike those about syntax, would quote a file that may be no model at all.
+        let invalid = |error: serde_json::Error| match error.is_data() {
+            true => "not a glTF file; export it again".to_owned(),
+            false => format!("not valid glTF ({error}); export it again"),
+        };
+        let mut parts: BTreeMap<String, &RawValue> = serde_json::from_str(json).map_err(invalid)?;
         // Flaws in what is never drawn should not matter.
-        root.retain(|key, _| !matches!(key.as_str(), "animations" | "cameras"));
-        // The crate wants a scene to have nodes, but the format does not.
-        let scenes = root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
-        for scene in scenes.filter_map(Value::as_object_mut) {
-            scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+        parts.retain(|name, _| !matches!(&**name, "animations" | "cameras" | "extras"));
+        let nodes = parts
+            .remove("nodes")
+            .and_then(|nodes| serde_json::from_str(nodes.get()).ok())
+            .unwrap_or_default();
+        let parse = |(name, part): (String, &RawValue)| {
+            serde_json::from_str(part.get()).map(|part: Value| (name, part))
+        };
+        let root = Value::Object(parts.into_iter().map(parse).collect::<Result<_, _>>().map_err(invalid)?);
+
+        if root["meshes"].is_object()
+            || root["asset"]["version"].as_str().is_some_and(|version| !version.starts_with('2'))
+        {
+            return Err(old_version());
         }
+        let names = |of: &str| list(&root[of]).iter().filter_map(Value::as_str);
+        let is_known = |name: &str| KNOWN_EXTENSIONS.iter().any(|known| name.starts_with(known));
+        if let Some(name) = names("extensionsRequired").find(|name| !is_known(name)) {
+            let message =
+                format_args!("it needs {name}, which is not supported; export it without that extension");
+            return Err(ErrorKind::Unsupported.because(message));
+        }
+        if let Some(name) = names("extensionsUsed").find(|name| name.starts_with("KHR_technique")) {
+            builder.warn("technique", None, format_args!("{name} is not supported, so materials are plain"));
+        }
+        let (mut bytes, mut files) =
+            (embedded.as_ref().map_or(0, |(_, chunk)| chunk.len()), HashMap::default());
+        let mut read = |buffer: &Value| {
+            let Some(uri) = buffer["uri"].as_str() else { return Ok(embedded.take().unwrap_or_default()) };
+            let mut keep =
+                |data: Vec<u8>| limits::FILE_BYTES.spend(&mut bytes, data.len()).map(|()| whole_span(data));
+            if let Some(data) = decode_data(uri) {
+                return keep(data?);
+            }
+            let name = file_name(Kind::Buffer, uri, builder);
+            let path = builder.report.look_for(Kind::Buffer, &name, builder.path)?;
+            let known = files.entry(path).or_insert_with_key(|path| {
+                let data = file::read(path, limits::FILE_BYTES)?;
+                text::is_binary(&data).then_some(()).map_or_else(|| file::refuse_stand_ins(&data), Ok)?;
+                keep(data)
+            });
+            known.clone().map_err(|cause| cause.kind.because(format_args!("buffer \"{name}\": {cause}")))
+        };
+        let buffers = list(&root["buffers"]).iter().map(&mut read).collect();
+        Ok(Self { root, nodes, buffers, bytes })
     }
-    // Only an error met in the text itself has a line.
-    Ok(json::deserialize::from_value(value)
-        .map_err(|error| invalid(Root::from_slice(json).err().unwrap_or(error)))?)
+
+    /// An entry of one of the top lists, such as `accessors`.
+    pub fn get(&self, kind: &str, index: &Value) -> Result<&Value, Cause> {
+        let noun = kind.trim_end_matches('s').replace("meshe", "mesh");
+        Ok(whole(index)
+            .and_then(|index| self.root[kind].get(index))
+            .ok_or_else(|| format!("{noun} {index} does not exist"))?)
+    }
+
+    pub fn node(&self, index: usize) -> Result<Value, Cause> {
+        let node = self.nodes.get(index).ok_or_else(|| format!("node {index} does not exist"))?;
+        Ok(serde_json::from_str(node.get())
+            .map_err(|error| format!("node {index} is not valid ({error})"))?)
+    }
+
+    /// The buffer that a view lies in, and where.
+    pub fn view(&self, index: &Value) -> Result<(&Arc<Vec<u8>>, Range<usize>), Cause> {
+        let (view, too_long) = (self.get("bufferViews", index)?, || {
+            format!("buffer view {index} runs past the end of its buffer")
+        });
+        let [buffer, offset, len] =
+            ["buffer", "byteOffset", "byteLength"].map(|key| whole(&view[key]).unwrap_or(0));
+        let (bytes, range) = self.buffers.get(buffer).ok_or_else(too_long)?.as_ref().map_err(Cause::clone)?;
+        let end = offset.checked_add(len).filter(|&end| end <= range.len()).ok_or_else(too_long)?;
+        Ok((bytes, range.start + offset..range.start + end))
+    }
 }
 
-/// Whether we read an extension, or can show the geometry without it.
-fn can_show(extension: &str) -> bool {
-    ["KHR_texture_transform", "KHR_mesh_quantization", "KHR_materials_", "KHR_lights_", "KHR_technique"]
-        .iter()
-        .any(|known| extension.starts_with(known))
-}
-
-fn read_buffer(uri: &str, path: &Path, report: &mut Report) -> Result<Vec<u8>, Cause> {
-    if let Some(data) = decode_data(uri) {
-        return data;
-    }
-    let name = file_name(uri, path);
-    let found = file::resolve(path, &name)
-        .ok_or_else(|| format!("buffer \"{name}\" was not found; put it beside this file"))?;
-    report.note_file(&found);
-    let bytes =
-        file::read(&found, limits::FILE_BYTES).map_err(|cause| format!("buffer \"{name}\": {cause}"))?;
-    if !text::is_binary(&bytes) {
-        file::refuse_stand_ins(&bytes).map_err(|cause| format!("buffer \"{name}\": {cause}"))?;
-    }
-    Ok(bytes)
+pub(super) fn whole_span(bytes: Vec<u8>) -> Span {
+    let range = 0..bytes.len();
+    (Arc::new(bytes), range)
 }
 
 /// The contents of a `data:` URI, if it is one.
@@ -161,7 +173,7 @@ pub(super) fn decode_data(uri: &str) -> Option<Result<Vec<u8>, Cause>> {
 }
 
 /// A URI should be percent-encoded, but some programs write the file's name as it is.
-pub(super) fn file_name(uri: &str, named_in: &Path) -> String {
+pub(super) fn file_name(kind: Kind, uri: &str, builder: &mut Builder) -> String {
     let decoded = text::to_string(&Cow::from(percent_decode_str(uri)));
-    if decoded != uri && file::resolve(named_in, uri).is_some() { uri.to_owned() } else { decoded }
+    if decoded != uri && builder.report.has(kind, uri, builder.path) { uri.to_owned() } else { decoded }
 }

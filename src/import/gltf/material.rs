@@ -1,191 +1,145 @@
 //! glTF materials, as the stock shader can show them.
 
-use std::borrow::Cow;
-use std::path::PathBuf;
-use std::sync::Arc;
+use glam::{Affine2, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
+use serde_json::Value;
 
-use foldhash::HashMap;
-use glam::{Affine2, Vec2, Vec3, Vec4};
-use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, WrappingMode};
-use gltf::json::{self, Index};
-use rayon::prelude::*;
-
-use super::document::{self, Document, valid};
+use super::document::{self, Document};
+use super::json::{float, list, numbers, whole};
+use crate::import::builder::{Builder, Paint};
 use crate::import::error::Cause;
-use crate::import::limits::Budget;
-use crate::import::progress::Progress;
-use crate::import::report::Report;
-use crate::import::{picture, text};
-use crate::{Blend, Material, Texture, Wrap};
+use crate::import::resolver::Kind;
+use crate::import::text;
+use crate::import::textures::{Picture, Recipe};
+use crate::{Blend, Filter, Material, Mipmaps, Wrap};
 
-/// A material, and how a primitive's uvs reach its texture.
+/// A paint, and how a primitive's uvs reach its texture.
+#[derive(Clone, Copy)]
 pub(super) struct Look {
-    pub material: Material,
-    pub uv_set: u32,
+    pub paint: usize,
+    pub is_opaque: bool,
+    pub uv_set: usize,
     pub texture_from_uv: Affine2,
-    recipe: Option<Recipe>,
-}
-
-/// What a texture is made from. Materials with the same recipe share one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Recipe {
-    image: Index<json::Image>,
-    wrap: [Wrap; 2],
-    is_opaque: bool,
 }
 
 /// From glTF's linear colour to sRGB, leaving alpha alone.
-pub(super) fn displayed(linear: Vec4) -> Vec4 {
+pub(super) fn displayed(linear: DVec4) -> Vec4 {
     let encode = |c: f32| if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
-    let linear = linear.clamp(Vec4::ZERO, Vec4::ONE);
+    let linear = linear.as_vec4().map(|c| if c.is_nan() { 1.0 } else { c.clamp(0.0, 1.0) });
     linear.truncate().map(encode).min(Vec3::ONE).extend(linear.w)
 }
 
-impl Look {
-    /// With no texture yet: [`add_textures`] reads them all together.
-    pub fn new(document: &Document, index: Option<Index<json::Material>>, report: &mut Report) -> Self {
-        let mut warn = |cause: Cause| {
-            report.warn("material", document.path, None, format_args!("{cause}, so it is left out"))
+/// Finds every image, drawn or not, so that all that are missing are listed. Nothing is decoded.
+pub(super) fn locate_images(document: &Document, builder: &mut Builder) -> Vec<Result<Picture, Cause>> {
+    let locate = |(index, image): (usize, &Value)| {
+        let (bytes, range) = match image["uri"].as_str().map(|uri| (uri, document::decode_data(uri))) {
+            Some((_, Some(data))) => document::whole_span(data?),
+            Some((uri, None)) => {
+                let name = document::file_name(Kind::Texture, uri, builder);
+                return Ok(builder.pictures.file(builder.report.look_for(
+                    Kind::Texture,
+                    &name,
+                    builder.path,
+                )?));
+            }
+            None => document.view(&image["bufferView"]).map(|(bytes, range)| (bytes.clone(), range))?,
         };
-        let default = json::Material::default();
-        let source = index.and_then(|index| document.get(index).map_err(&mut warn).ok()).unwrap_or(&default);
+        Ok(builder.pictures.embedded(format!("image {index}"), bytes, range))
+    };
+    list(&document.root["images"]).iter().enumerate().map(locate).collect()
+}
+
+impl Look {
+    pub fn new(
+        document: &Document,
+        index: &Value,
+        images: &[Result<Picture, Cause>],
+        builder: &mut Builder,
+    ) -> Self {
+        let source = whole(index)
+            .map_or(Ok(&Value::Null), |_| document.get("materials", index))
+            .unwrap_or_else(|cause| {
+                builder.warn("material", None, format_args!("{cause}, so it is plain white"));
+                builder.report.undefined.push(format!("material {index}"));
+                &Value::Null
+            });
         let (colour, info, unlit) = base_colour(source);
-        let blend = match valid(source.alpha_mode) {
-            Some(AlphaMode::Mask) => Blend::CutOut(source.alpha_cutoff.unwrap_or_default().0),
-            Some(AlphaMode::Blend) => Blend::Alpha,
+        let blend = match source["alphaMode"].as_str() {
+            Some("MASK") => Blend::CutOut(float(&source["alphaCutoff"], 0.5)),
+            Some("BLEND") => Blend::Alpha,
             _ => Blend::Opaque,
         };
         let is_opaque = blend == Blend::Opaque;
         let material = Material {
-            name: text::printable(source.name.as_deref().unwrap_or_default()),
+            name: text::printable(source["name"].as_str().unwrap_or_default()),
             colour: displayed(if is_opaque { colour.with_w(1.0) } else { colour }),
             blend,
             unlit,
+            single_sided: source["doubleSided"] != true,
+            mixes_linearly: true,
             ..Material::default()
         };
-        let transform = info.and_then(|info| info.extensions.as_ref()?.texture_transform.as_ref());
-        // The angle is counter-clockwise with v pointing down.
-        let moved = transform.map_or(Affine2::IDENTITY, |transform| {
-            Affine2::from_scale_angle_translation(
-                transform.scale.0.into(),
-                -transform.rotation.0,
-                transform.offset.0.into(),
-            )
+        let texture = whole(&info["index"]).and_then(|_| {
+            let recipe = recipe(document, &info["index"], images)
+                .map_err(|cause| builder.warn("texture", None, cause));
+            Some(Recipe { ignores_alpha: is_opaque, ..recipe.ok()? })
         });
+        let transform = &info["extensions"]["KHR_texture_transform"];
+        let vector =
+            |key: &str, absent: f64| DVec2::from_array(numbers(&transform[key], [absent; 2])).as_vec2();
+        // The angle is counter-clockwise with v pointing down.
+        let moved = Affine2::from_scale_angle_translation(
+            vector("scale", 1.0),
+            -float(&transform["rotation"], 0.0),
+            vector("offset", 0.0),
+        );
         Self {
-            material,
-            uv_set: transform
-                .and_then(|transform| transform.tex_coord)
-                .or(info.map(|info| info.tex_coord))
-                .unwrap_or(0),
+            paint: builder.paint(Paint { material, texture, has_colour: true, has_blend: true }),
+            is_opaque,
+            uv_set: whole(&transform["texCoord"]).or(whole(&info["texCoord"])).unwrap_or(0),
             texture_from_uv: Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y) * moved,
-            recipe: info.and_then(|info| Recipe::new(document, info, is_opaque).map_err(warn).ok()),
         }
     }
 }
 
 /// The factor, the texture, and whether they are shown unlit.
-fn base_colour(material: &json::Material) -> (Vec4, Option<&Info>, bool) {
-    let extensions = material.extensions.as_ref();
-    let metallic = &material.pbr_metallic_roughness;
-    let (factor, texture) =
-        match extensions.and_then(|extensions| extensions.pbr_specular_glossiness.as_ref()) {
-            Some(glossy) => (Vec4::from_array(glossy.diffuse_factor.0), &glossy.diffuse_texture),
-            None => (Vec4::from_array(metallic.base_color_factor.0), &metallic.base_color_texture),
-        };
-    // Black that glows is how exporters wrote "unlit" before there was an extension for it.
-    let glow = Vec3::from_array(material.emissive_factor.0);
-    if factor.truncate() == Vec3::ZERO && glow != Vec3::ZERO {
-        return (glow.extend(factor.w), material.emissive_texture.as_ref(), true);
-    }
-    (factor, texture.as_ref(), extensions.is_some_and(|extensions| extensions.unlit.is_some()))
-}
-
-pub(super) fn add_textures(
-    looks: &mut [Look],
-    document: &Document,
-    report: &mut Report,
-    progress: &Progress,
-) {
-    let mut numbers = HashMap::default();
-    let mut wanted = Vec::new();
-    for recipe in looks.iter().filter_map(|look| look.recipe) {
-        numbers.entry(recipe).or_insert_with(|| {
-            wanted.push((recipe, locate(document, recipe.image, report)));
-            wanted.len() - 1
-        });
-    }
-    let texels = Budget::texels();
-    let made: Vec<_> = (wanted.into_par_iter())
-        .map(|(recipe, source)| {
-            let texture = source.map(|source| progress.check().and_then(|()| recipe.make(source?, &texels)));
-            texture.transpose().map_err(|cause| format!("image {}: {cause}", recipe.image))
-        })
-        .collect();
-    let textures: Vec<_> = (made.into_iter())
-        .map(|texture| {
-            texture.map_err(|cause| report.warn("unread texture", document.path, None, cause)).ok()?
-        })
-        .collect();
-    for look in looks {
-        look.material.texture = look.recipe.and_then(|recipe| textures[numbers[&recipe]].clone());
-    }
-}
-
-enum Source<'a> {
-    File(PathBuf),
-    Embedded(Cow<'a, [u8]>),
-}
-
-/// `None` if the image is a file that is missing.
-fn locate<'a>(
-    document: &'a Document,
-    image: Index<json::Image>,
-    report: &mut Report,
-) -> Option<Result<Source<'a>, Cause>> {
-    let bytes = match document.get(image) {
-        Ok(json::Image { buffer_view: Some(view), .. }) => document.view(*view).map(Cow::from),
-        Ok(json::Image { uri: Some(uri), .. }) => match document::decode_data(uri) {
-            Some(data) => data.map(Cow::from),
-            None => {
-                let name = document::file_name(uri, document.path);
-                return report.find("texture", &name, document.path, None).map(|file| Ok(Source::File(file)));
-            }
-        },
-        _ => Err("it has no data".into()),
+fn base_colour(material: &Value) -> (DVec4, &Value, bool) {
+    let (extensions, metallic) = (&material["extensions"], &material["pbrMetallicRoughness"]);
+    let (factor, texture) = match &extensions["KHR_materials_pbrSpecularGlossiness"] {
+        Value::Null => (&metallic["baseColorFactor"], &metallic["baseColorTexture"]),
+        glossy => (&glossy["diffuseFactor"], &glossy["diffuseTexture"]),
     };
-    Some(bytes.map(Source::Embedded))
+    let factor = DVec4::from_array(numbers(factor, [1.0; 4]));
+    // Black that glows is how exporters wrote "unlit" before there was an extension for it.
+    let glow = DVec3::from_array(numbers(&material["emissiveFactor"], [0.0; 3]));
+    if factor.truncate() == DVec3::ZERO && glow != DVec3::ZERO {
+        return (glow.extend(factor.w), &material["emissiveTexture"], true);
+    }
+    (factor, texture, !extensions["KHR_materials_unlit"].is_null())
 }
 
-impl Recipe {
-    fn new(document: &Document, info: &Info, is_opaque: bool) -> Result<Self, Cause> {
-        let texture = document.get(info.index)?;
-        document
-            .get(texture.source)
-            .map_err(|_| format!("texture {} has no image that zview reads", info.index))?;
-        let sampler = texture.sampler.and_then(|sampler| document.root.get(sampler));
-        let wrap =
-            sampler.map_or([None; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(valid)).map(|mode| {
-                match mode {
-                    Some(WrappingMode::ClampToEdge) => Wrap::Clamp,
-                    Some(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-                    _ => Wrap::Repeat,
-                }
-            });
-        Ok(Self { image: texture.source, wrap, is_opaque })
-    }
-
-    fn make(self, source: Source, texels: &Budget) -> Result<Arc<Texture>, Cause> {
-        let mut picture = match source {
-            Source::File(path) => {
-                picture::read(&path, texels).map_err(|cause| format!("{}: {cause}", path.display()))?
-            }
-            Source::Embedded(bytes) => picture::decode(&bytes, None, texels)?,
-        };
-        if self.is_opaque {
-            picture.pixels_mut().for_each(|texel| texel[3] = 255);
-        }
-        Ok(Arc::new(picture::to_texture(&picture, self.wrap)))
-    }
+/// Samplers are spelled in OpenGL's numbers.
+fn recipe(document: &Document, index: &Value, images: &[Result<Picture, Cause>]) -> Result<Recipe, Cause> {
+    let texture = document.get("textures", index)?;
+    let sources = [&texture["extensions"]["EXT_texture_webp"]["source"], &texture["source"]];
+    let image = sources
+        .into_iter()
+        .filter_map(|source| images.get(whole(source)?))
+        .min_by_key(|image| image.is_err());
+    let picture = image.ok_or_else(|| format!("texture {index} has no image that zview reads"))?.clone()?;
+    let sampler = |key: &str| whole(&document.get("samplers", &texture["sampler"]).ok()?[key]);
+    let wrap = ["wrapS", "wrapT"].map(|key| match sampler(key) {
+        Some(33071) => Wrap::Clamp,
+        Some(33648) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    });
+    let filter = Filter {
+        sharp_when_magnified: sampler("magFilter") == Some(9728),
+        sharp_when_minified: matches!(sampler("minFilter"), Some(9728 | 9984 | 9986)),
+        mipmaps: match sampler("minFilter") {
+            Some(9728 | 9729) => Mipmaps::Unused,
+            Some(9984 | 9985) => Mipmaps::Nearest,
+            _ => Mipmaps::Blended,
+        },
+    };
+    Ok(Recipe { colour: Some(picture), wrap, filter, ..Recipe::default() })
 }

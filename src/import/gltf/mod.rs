@@ -1,176 +1,188 @@
-//! glTF 2 and GLB, through the gltf crate.
+//! glTF 2 and GLB.
 
 mod accessor;
 mod document;
+mod json;
 mod material;
+mod nodes;
 mod primitive;
-mod scene;
 
-use std::collections::hash_map::Entry;
-use std::ops::Range;
-use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::{DMat4, DVec3};
-use gltf::json::{self, Index};
+use glam::DAffine3;
 use rayon::prelude::*;
+use serde_json::Value;
 
+use super::builder::{Builder, Item, Trust};
 use super::error::Cause;
-use super::limits::{self, Budget};
-use super::normals::{self, Surface};
-use super::progress::{self, Progress};
-use super::report::Report;
-use super::shape::{self, Extent};
-use crate::{Mesh, Model, Node, Part};
+use super::textures::Picture;
+use super::{limits, progress, text};
 use document::Document;
+use json::{list, whole};
 use material::Look;
-use primitive::Pose;
-use scene::Scene;
+use nodes::Skeleton;
+use primitive::Deformation;
 
-/// A primitive to read. Nodes that share a mesh and do not deform it share these.
-struct Job<'a> {
-    mesh: Index<json::Mesh>,
-    primitive: &'a json::mesh::Primitive,
-    pose: usize,
-    look: usize,
+type Member = (Item, DAffine3);
+
+/// Nodes are read once, after their children, however many parents they have.
+#[derive(Clone, Copy)]
+enum Visit {
+    Unseen,
+    Open,
+    Done(Option<Member>),
 }
 
-/// What a scene needs read, and where each job's result goes.
-#[derive(Default)]
-struct Plan<'a> {
-    jobs: Vec<Job<'a>>,
-    poses: Vec<Pose<'a>>,
-    looks: Vec<Look>,
-    instances: Vec<(usize, DMat4)>,
+struct Reader<'a, 'b> {
+    document: &'a Document<'a>,
+    builder: &'a mut Builder<'b>,
+    images: Vec<Result<Picture, Cause>>,
+    skeleton: Skeleton,
+    looks: HashMap<Option<usize>, Look>,
+    /// The meshes that nodes use as they are.
+    meshes: HashMap<usize, Item>,
+    /// Only its joints place a skinned mesh, so these stand directly in the scene.
+    skinned: Vec<Member>,
+    meshes_and_joints: usize,
+    copies: usize,
 }
 
-struct Built {
-    mesh: Mesh,
-    extent: Extent,
-    skipped: usize,
+pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
+    let bytes = Arc::new(text::decode(bytes));
+    let (json, embedded) = document::chunks(&bytes)?;
+    let json = String::from_utf8_lossy(text::trim(&bytes[json]));
+    let json = json::without_non_numbers(json.trim_start_matches('\u{feff}'));
+    let document = &Document::new(&json, embedded.map(|chunk| (bytes.clone(), chunk)), builder)?;
+    if let Some(Err(cause)) = document.buffers.first().filter(|_| document.buffers.iter().all(Result::is_err))
+    {
+        return Err(cause.clone());
+    }
+    // The scene that the file asks for, else its first with any nodes, else all its nodes.
+    let scenes =
+        document.get("scenes", &document.root["scene"]).into_iter().chain(list(&document.root["scenes"]));
+    let shown = scenes.map(|scene| nodes::indices(&scene["nodes"])).find(|nodes| !nodes.is_empty());
+    let is_placed = shown.is_some() && list(&document.root["skins"]).is_empty();
+    let skeleton = if is_placed { Skeleton::default() } else { Skeleton::new(document)? };
+    let (shown, images) =
+        (shown.unwrap_or(skeleton.tops.clone()), material::locate_images(document, builder));
+    let (looks, meshes, skinned, meshes_and_joints, copies) = Default::default();
+    Reader { document, builder, images, skeleton, looks, meshes, skinned, meshes_and_joints, copies }
+        .scene(&shown)
 }
 
-pub(super) fn read(
-    bytes: &[u8],
-    path: &Path,
-    report: &mut Report,
-    progress: &Progress,
-) -> Result<Model, Cause> {
-    let document = Document::new(bytes, path, report)?;
-    let mut plan = Plan::new(&document, report)?;
-    material::add_textures(&mut plan.looks, &document, report, progress);
-    let results: Vec<_> = plan.jobs.par_iter().map(|job| plan.build(job, &document, progress)).collect();
-    progress.check()?;
-
-    let (mut parts, mut places, mut first_fault) = (Vec::new(), Vec::new(), None);
-    for (job, result) in plan.jobs.iter().zip(results) {
-        let mut note = |count, kind, fault: String| {
-            let fault = format!("mesh {}: {fault}", job.mesh);
-            report.warn_times(count, kind, path, None, &fault);
-            first_fault = first_fault.take().or((count > 0).then_some(fault));
+impl Reader<'_, '_> {
+    /// Keeps its own stack, so that depth costs nothing.
+    fn scene(mut self, tops: &[usize]) -> Result<Item, Cause> {
+        limits::INSTANCES.check(self.document.nodes.len())?;
+        let mut visits = vec![Visit::Unseen; self.document.nodes.len()];
+        let members = |visits: &[Visit], nodes: &[usize]| -> Vec<Member> {
+            nodes
+                .iter()
+                .filter_map(|&node| if let Visit::Done(member) = visits[node] { member } else { None })
+                .collect()
         };
-        let built =
-            result.map_err(|cause| note(1, "primitive", format!("skipped a primitive, since {cause}"))).ok();
-        places.push(built.and_then(|Built { mesh, extent, skipped }| {
-            note(
-                skipped,
-                "vertex",
-                "skipped a face whose vertex is absent, out of range or not finite".to_owned(),
-            );
-            (mesh.primitive_count() > 0).then(|| {
-                parts.push(Part { mesh, material: plan.looks[job.look].material.clone() });
-                (parts.len() - 1, extent)
-            })
-        }));
-    }
-    let instances = plan
-        .instances
-        .iter()
-        .filter_map(|&(job, matrix)| places[job].map(|(part, extent)| (part, extent, matrix)));
-    let (root, origin) = place(instances.collect(), path, report);
-    match first_fault {
-        _ if !root.children.is_empty() => Ok(Model { parts, root, origin }),
-        Some(fault) => Err(format!("no geometry is sound ({fault}); export it again").into()),
-        None => Err(shape::NO_GEOMETRY.into()),
-    }
-}
-
-/// One node for each instance. Matrices are joined in `f64`, where far-off offsets cancel cleanly.
-fn place(mut instances: Vec<(usize, Extent, DMat4)>, path: &Path, report: &mut Report) -> (Node, DVec3) {
-    let listed = instances.len();
-    instances.retain(|(_, extent, matrix)| {
-        matrix.as_mat4().is_finite() && extent.corners(matrix).all(limits::is_sound)
-    });
-    report.warn_times(
-        listed - instances.len(),
-        "node",
-        path,
-        None,
-        "skipped a node whose transform is out of range",
-    );
-    let origin =
-        Extent::around(instances.iter().flat_map(|(_, extent, matrix)| extent.corners(matrix))).origin();
-    let children = instances.iter().map(|(part, extent, matrix)| {
-        let matrix = DMat4::from_translation(-origin) * *matrix * DMat4::from_translation(extent.origin());
-        Node { parent_from_node: matrix.as_mat4(), parts: vec![*part], children: Vec::new() }
-    });
-    (Node { children: children.collect(), ..Node::default() }, origin)
-}
-
-impl<'a> Plan<'a> {
-    fn new(document: &'a Document, report: &mut Report) -> Result<Self, Cause> {
-        let scene = Scene::new(document)?;
-        let mut plan = Self::default();
-        let (mut known_jobs, mut known_looks) = (HashMap::default(), HashMap::default());
-        let (stored, instances) = (Budget::primitives(), Budget::new(limits::INSTANCES, "instances"));
-        let drawn = Budget::new(limits::DRAWN_PRIMITIVES, "triangles, lines and points over all instances");
-        let posed = Budget::new(limits::INSTANCES, "joints");
-        for &(index, node, world_from_node) in &scene.placements {
-            let Some(mesh_index) = node.mesh else { continue };
-            let mesh = document.get(mesh_index)?;
-            instances.spend(mesh.primitives.len())?;
-            let key = (mesh_index, (node.skin.is_some() || node.weights.is_some()).then_some(index));
-            if let Entry::Vacant(slot) = known_jobs.entry(key) {
-                let size: usize =
-                    mesh.primitives.iter().map(|primitive| primitive::size(document, primitive)).sum();
-                stored.spend(size)?;
-                slot.insert((plan.jobs.len()..plan.jobs.len() + mesh.primitives.len(), size));
-                for primitive in &mesh.primitives {
-                    let look = *known_looks.entry(primitive.material).or_insert_with(|| {
-                        plan.looks.push(Look::new(document, primitive.material, report));
-                        plan.looks.len() - 1
-                    });
-                    plan.jobs.push(Job { mesh: mesh_index, primitive, pose: plan.poses.len(), look });
+        // A node comes up twice: to have its children read, and then with its JSON to be finished.
+        let mut stack: Vec<(usize, Option<Box<Value>>)> = tops.iter().rev().map(|&top| (top, None)).collect();
+        while let Some((index, opened)) = stack.pop() {
+            match (opened, visits.get(index)) {
+                (Some(node), _) => {
+                    let children = members(&visits, &nodes::indices(&node["children"]));
+                    visits[index] = Visit::Done(self.node(&node, children)?);
                 }
-                let joints =
-                    node.skin.map(|skin| scene.joints(document, skin)).transpose()?.unwrap_or_default();
-                posed.spend(joints.len())?;
-                plan.poses.push(Pose {
-                    morph_weights: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default(),
-                    joints,
-                });
+                (None, Some(Visit::Done(_))) => {}
+                (None, Some(Visit::Open)) => {
+                    return Err(format!(
+                        "node {index} is its own ancestor; export the file again without that cycle"
+                    )
+                    .into());
+                }
+                (None, _) => {
+                    let node = self.document.node(index)?;
+                    let is_hidden = node["extensions"]["KHR_node_visibility"]["visible"] == false;
+                    visits[index] = if is_hidden { Visit::Done(None) } else { Visit::Open };
+                    if !is_hidden {
+                        let children = nodes::indices(&node["children"]);
+                        stack.push((index, Some(node.into())));
+                        stack.extend(children.into_iter().rev().map(|child| (child, None)));
+                    }
+                }
             }
-            let (jobs, size): &(Range<usize>, usize) = &known_jobs[&key];
-            drawn.spend(*size)?;
-            // Only its joints place a skinned mesh.
-            let matrix = if node.skin.is_some() { DMat4::IDENTITY } else { world_from_node };
-            plan.instances.extend(jobs.clone().map(|job| (job, matrix)));
         }
-        Ok(plan)
+        self.skinned.extend(members(&visits, tops));
+        Ok(self.builder.group(self.skinned))
     }
 
-    fn build(&self, job: &Job, document: &Document, progress: &Progress) -> Result<Built, Cause> {
-        progress.advance(progress::PARSING / self.jobs.len() as f32)?;
-        let (shape, skipped) =
-            primitive::read(document, job.primitive, &self.poses[job.pose], &self.looks[job.look])?;
-        let extent = Extent::around(shape.positions.iter().copied());
-        let mut surface = [shape.narrow(extent.origin())];
-        // Without normals, glTF asks for flat shading.
-        if !surface[0].geometry.normals.is_empty() {
-            normals::complete(&mut surface, progress)?;
+    fn node(&mut self, node: &Value, mut members: Vec<Member>) -> Result<Option<Member>, Cause> {
+        self.builder.progress.check()?;
+        if let Some(number) = whole(&node["mesh"]) {
+            let is_deformed = whole(&node["skin"]).is_some() || node["weights"].is_array();
+            let mesh = match self.meshes.get(&number).filter(|_| !is_deformed) {
+                Some(&known) => known,
+                None => self.mesh(node)?,
+            };
+            self.meshes.extend((!is_deformed).then_some((number, mesh)));
+            match nodes::copies(self.document, node)? {
+                Some(copies) => {
+                    limits::INSTANCES.spend(&mut self.copies, copies.len())?;
+                    members.extend(copies.map(|copy| (mesh, copy)));
+                }
+                None => members.insert(0, (mesh, DAffine3::IDENTITY)),
+            }
         }
-        let [Surface { geometry, .. }] = &surface;
-        let mesh = if geometry.indices.is_empty() { Mesh::default() } else { Mesh::new(geometry) };
-        Ok(Built { mesh, extent, skipped })
+        let parent_from_node = nodes::parent_from(node);
+        Ok(match members[..] {
+            [] => None,
+            [(only, node_from_only)] => Some((only, parent_from_node * node_from_only)),
+            _ => Some((self.builder.group(members), parent_from_node)),
+        })
+    }
+
+    /// The primitives of a node's mesh that the node places.
+    fn mesh(&mut self, node: &Value) -> Result<Item, Cause> {
+        let (document, number) = (self.document, &node["mesh"]);
+        let mesh = document.get("meshes", number)?;
+        let joints = whole(&node["skin"])
+            .map(|_| self.skeleton.joints(document, &node["skin"], &mut self.meshes_and_joints));
+        let weights = list(if node["weights"].is_array() { &node["weights"] } else { &mesh["weights"] });
+        let deformation = Deformation { weights, joints: joints.transpose()?.unwrap_or_default() };
+
+        let primitives = list(&mesh["primitives"]);
+        limits::MESHES.spend(&mut self.meshes_and_joints, primitives.len())?;
+        self.builder.expect(primitives.iter().map(|primitive| primitive::size(document, primitive)).sum())?;
+        let look = |primitive: &Value| {
+            let new = || Look::new(document, &primitive["material"], &self.images, self.builder);
+            *self.looks.entry(whole(&primitive["material"])).or_insert_with(new)
+        };
+        let looks: Vec<Look> = primitives.iter().map(look).collect();
+        let read = |(primitive, look)| primitive::read(document, primitive, &deformation, look);
+        let results: Vec<_> = primitives.par_iter().zip(&looks).map(read).collect();
+        self.builder.progress.advance(
+            progress::PARSING / list(&document.root["meshes"]).len().max(self.meshes_and_joints) as f32,
+        )?;
+
+        let (mut rigid, mut skinned) = (Vec::new(), Vec::new());
+        for ((primitive, look), result) in primitives.iter().zip(looks).zip(results) {
+            match result {
+                Ok((shape, skipped)) => {
+                    let message = format_args!(
+                        "mesh {number}: skipped a face whose vertex is out of range or {}",
+                        limits::UNSOUND
+                    );
+                    self.builder.report.warn_times(skipped, "vertex", self.builder.path, None, message);
+                    if deformation.skins(primitive) { &mut skinned } else { &mut rigid }
+                        .push((shape, look.paint));
+                }
+                Err(cause) => self.builder.warn(
+                    "primitive",
+                    None,
+                    format_args!("mesh {number}: skipped a primitive, since {cause}"),
+                ),
+            }
+        }
+        if !skinned.is_empty() {
+            self.skinned.push((self.builder.object(skinned, Trust::AsGiven)?, DAffine3::IDENTITY));
+        }
+        self.builder.object(rigid, Trust::AsGiven)
     }
 }

@@ -8,9 +8,10 @@ use image::RgbaImage;
 
 use super::{Line, Prop};
 use crate::import::error::Cause;
-use crate::import::limits::Budget;
 use crate::import::report::Report;
-use crate::import::{Error, Progress, file, picture, read_model};
+use crate::import::resolver::Kind;
+use crate::import::textures::Recipe;
+use crate::import::{Progress, file, format, limits, picture};
 use crate::raycast::atlas::Slot;
 use crate::raycast::{Plan, art};
 use crate::{Colour, Texture, Wrap};
@@ -29,17 +30,18 @@ pub(super) struct Assembly<'a> {
     pub progress: &'a Progress,
     path: &'a Path,
     report: &'a mut Report,
-    texels: Budget,
+    texels: usize,
     stock: HashMap<String, Slot>,
     /// Those that the file names. Only they count toward the limit.
     pictures: HashMap<(String, Backdrop), Slot>,
-    models: HashMap<PathBuf, Prop>,
+    files: HashMap<(PathBuf, Backdrop), Option<Slot>>,
+    models: HashMap<PathBuf, Option<Prop>>,
 }
 
 impl<'a> Assembly<'a> {
     pub fn new(path: &'a Path, report: &'a mut Report, progress: &'a Progress) -> Self {
-        let (plan, texels, (stock, pictures, models)) = (Plan::new(), Budget::texels(), Default::default());
-        Self { plan, progress, path, report, texels, stock, pictures, models }
+        let (plan, (texels, stock, pictures, files, models)) = (Plan::new(), Default::default());
+        Self { plan, progress, path, report, texels, stock, pictures, files, models }
     }
 
     /// Later warnings of the same `kind` are only counted.
@@ -88,11 +90,8 @@ impl<'a> Assembly<'a> {
             self.stock(name)
         } else if let Ok(colour) = name.parse() {
             self.colour(colour)
-        } else if let Some(mut picture) = self.read_picture(line, name) {
-            if backdrop == Backdrop::Cleared {
-                clear_backdrop(&mut picture);
-            }
-            self.plan.texture(picture::to_texture(&picture, [Wrap::Repeat; 2]))
+        } else if let Some(slot) = self.picture_file(line, name, backdrop) {
+            slot
         } else {
             return Ok(None);
         };
@@ -100,10 +99,19 @@ impl<'a> Assembly<'a> {
         Ok(Some(slot))
     }
 
-    fn read_picture(&mut self, line: &Line, name: &str) -> Option<RgbaImage> {
-        let path = self.find("texture", line, name)?;
-        let picture = picture::read(&path, &self.texels);
-        picture.map_err(|cause| self.report.warn_unread("picture", &Error::new(&path, cause))).ok()
+    fn picture_file(&mut self, line: &Line, name: &str, backdrop: Backdrop) -> Option<Slot> {
+        let path = self.report.find(Kind::Texture, name, self.path, Some(line.number))?;
+        let mut read = || -> Result<Slot, Cause> {
+            let bytes = file::read(&path, limits::SIDE_FILE_BYTES)?;
+            limits::TEXELS.spend(&mut self.texels, picture::texels(&bytes, &path)?)?;
+            let mut picture = picture::decode(&bytes, &path)?;
+            if backdrop == Backdrop::Cleared {
+                clear_backdrop(&mut picture);
+            }
+            Ok(self.plan.texture(Recipe::default().texture(&picture, 1)))
+        };
+        let slot = self.files.entry((path.canonicalize().ok()?, backdrop));
+        *slot.or_insert_with(|| read().map_err(|cause| self.report.warn("picture", &path, None, cause)).ok())
     }
 
     /// The stock model or file that `name` stands for. A file that cannot be read gives a warning.
@@ -111,25 +119,16 @@ impl<'a> Assembly<'a> {
         let path = match name.to_ascii_lowercase().as_str() {
             "cube" => return Some(Prop::Cube),
             "pyramids" => return Some(Prop::Pyramids),
-            _ => self.find("model", line, name)?,
+            _ => self.report.find(Kind::Model, name, self.path, Some(line.number))?,
         };
-        if !self.models.contains_key(&path) {
-            let model = read_model(&path, self.report, self.progress);
+        let prop = self.models.entry(path).or_insert_with_key(|path| {
             let model =
-                model.map_err(|cause| self.report.warn_unread("mesh", &Error::new(&path, cause))).ok()?;
+                format::read(path, || file::read(path, limits::FILE_BYTES), self.report, self.progress);
+            let model = model.map_err(|cause| self.report.warn("mesh", path, None, cause)).ok()?;
             let bounds = model.bounds();
-            self.models.insert(path.clone(), Prop::File(Arc::new(model), bounds));
-        }
-        self.models.get(&path).cloned()
-    }
-
-    fn find(&mut self, kind: &'static str, line: &Line, name: &str) -> Option<PathBuf> {
-        let path = file::resolve(self.path, name);
-        match &path {
-            Some(path) => self.report.note_file(path),
-            None => self.report.note_missing(kind, name, self.path, Some(line.number)),
-        }
-        path
+            Some(Prop::File(Arc::new(model), bounds))
+        });
+        prop.clone()
     }
 }
 

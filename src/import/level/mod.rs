@@ -16,12 +16,9 @@ use glam::Vec2;
 use self::assembly::Assembly;
 use super::error::Cause;
 use super::report::Report;
-use super::{Error, Loaded, Progress, file, text};
+use super::{Progress, file, text};
 use crate::Model;
 use crate::raycast::Level;
-
-/// Room for the largest grid in any encoding.
-const FILE_BYTES: u64 = 128 << 20;
 
 /// A level, and the models that stand in it.
 #[derive(Clone, Debug)]
@@ -68,28 +65,20 @@ pub struct Stand {
     pub spin: f32,
 }
 
-/// Reads a level, with the textures and models that it names. Any extension but `.cub` is our own format.
-pub fn load_level(path: &Path, progress: &Progress) -> Result<Loaded<LevelFile>, Error> {
-    progress.restart();
-    let bytes = file::read_text(path, FILE_BYTES).map_err(|cause| Error::new(path, cause))?;
-    let loaded = parse_level(path, &bytes, progress)?;
-    progress.finish();
-    Ok(loaded)
-}
-
-/// Reads the decoded text of the level at `path`.
-pub(crate) fn parse_level(
+pub(super) fn read(
     path: &Path,
-    bytes: &[u8],
+    bytes: Vec<u8>,
+    report: &mut Report,
     progress: &Progress,
-) -> Result<Loaded<LevelFile>, Error> {
-    let is_cub = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cub"));
-    let mut report = Report::default();
-    report.note_file(path);
-    let (assembly, read) =
-        (Assembly::new(path, &mut report, progress), if is_cub { cub::read } else { txt::read });
-    let level = file::refuse_stand_ins(bytes).and_then(|()| read(bytes, assembly));
-    Ok(report.finish(level.map_err(|cause| Error::new(path, cause))?))
+) -> Result<LevelFile, Cause> {
+    let text = text::decode(bytes);
+    file::refuse_stand_ins(&text)?;
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cub")) {
+        return txt::read(&text, Assembly::new(path, report, progress));
+    }
+    // Such games are run from their project's root, so that is where the paths start.
+    report.resolver.climbs = 3;
+    cub::read(&text, Assembly::new(path, report, progress))
 }
 
 /// A line of a file.

@@ -1,11 +1,9 @@
 //! What was wrong with an OBJ file's geometry.
 
-use std::path::Path;
-
 use super::survey::{POSITION, Survey};
+use crate::import::builder::Builder;
 use crate::import::error::Cause;
-use crate::import::report::Report;
-use crate::import::text;
+use crate::import::{limits, text};
 
 #[derive(Clone, Copy)]
 pub(super) enum Fault {
@@ -38,9 +36,9 @@ impl Fault {
             Self::ZeroIndex => "skipped a face with vertex index 0, since OBJ counts from 1",
             Self::NoSuchVertex => "skipped a face whose vertex index is out of range",
             Self::BadIndex => "skipped a face with an index that is not a whole number",
-            Self::BadPosition => "skipped what uses this vertex, which is not three finite numbers",
+            Self::BadPosition => "skipped what uses this vertex, which ",
             Self::TooFewCorners => "skipped a face or line with too few corners",
-            Self::TooManyCorners => "skipped a face with more corners than the limit",
+            Self::TooManyCorners => "skipped a face with ",
             Self::BadUv => "used 0 for a texture coordinate that is not a finite number",
             Self::NoSuchAttribute => "ignored a texture or normal index that is out of range",
             Self::Curve => "skipped a free-form curve or surface; export it as a mesh",
@@ -75,32 +73,27 @@ impl Damage {
     }
 
     /// Warns of each fault, or fails if what is left would mislead.
-    pub fn judge(
-        &self,
-        survey: &Survey,
-        has_shapes: bool,
-        path: &Path,
-        report: &mut Report,
-    ) -> Result<(), Cause> {
+    pub fn judge(&self, survey: &Survey, builder: &mut Builder) -> Result<(), Cause> {
         for (fault, (count, offset)) in self.found() {
-            let line = 1 + text::lines(&survey.text[..offset]).count();
-            if matches!(fault, Fault::ZeroIndex)
-                && !self.uses_last_vertex
-                && !survey.attributes[POSITION].is_empty()
-            {
-                return Err(format!(
-                    "line {line}: vertex index 0, but OBJ counts from 1; add 1 to every index"
-                )
-                .into());
-            }
-            if !has_shapes {
-                return Err(format!(
-                    "no geometry is sound (line {line}: {}); export it again",
-                    fault.message()
-                )
-                .into());
-            }
-            report.warn_times(count, fault.message(), path, Some(line), fault.message());
+            let (line, message) = (1 + text::lines(&survey.text[..offset]).count(), fault.message());
+            let limit = match fault {
+                Fault::ZeroIndex if !self.uses_last_vertex && !survey.attributes[POSITION].is_empty() => {
+                    return Err(format!(
+                        "line {line}: vertex index 0, but OBJ counts from 1; add 1 to every index"
+                    )
+                    .into());
+                }
+                Fault::BadPosition => limits::UNSOUND.into(),
+                Fault::TooManyCorners => limits::FACE_CORNERS.to_string(),
+                _ => String::new(),
+            };
+            builder.report.warn_times(
+                count,
+                message,
+                builder.path,
+                Some(line),
+                format_args!("{message}{limit}"),
+            );
         }
         Ok(())
     }

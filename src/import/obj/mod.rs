@@ -13,79 +13,62 @@ mod survey;
 mod vertex;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::builder::{Builder, Item, Trust};
 use super::error::Cause;
-use super::limits::Budget;
-use super::progress::{self, Progress};
-use super::report::Report;
 use super::shape::{self, Shape};
-use super::text;
-use crate::{Model, Topology};
+use super::{progress, text};
+use crate::Topology;
 use damage::Damage;
-use materials::Look;
-
 use survey::Survey;
 
-/// Without a `path`, no material libraries are looked for.
-pub(super) fn read(
-    text: Vec<u8>,
-    path: Option<&Path>,
-    report: &mut Report,
-    progress: &Progress,
-) -> Result<Model, Cause> {
+pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
+    let text = text::with_plain_spaces(text::decode(bytes));
     if text::is_binary(&text) {
         return Err(
             "this is a binary file, such as a compiler's object file, and not a Wavefront OBJ model".into()
         );
     }
     let survey = Survey::new(&text);
-    let (contents, looks) = rayon::join(
-        || read_sections(&survey, progress),
-        || match path {
-            Some(path) => materials::load(&survey, path, report, progress),
-            None => vec![Look::default(); survey.materials.len()],
-        },
-    );
-    let (mut shapes, damage) = contents?;
-    damage.judge(&survey, !shapes.is_empty(), path.unwrap_or(Path::new("")), report)?;
-    if let Some(path) = path.filter(|_| !survey.libraries.is_empty())
-        && shapes.iter().all(|(shape, _)| shape.topology == Topology::Points)
-    {
-        report.warn("no faces", path, None, "it has no faces; unless it is a point cloud, it was cut short");
+    let paints = materials::load(&survey, builder);
+    let (mut shapes, damage) = read_sections(&survey, builder)?;
+    damage.judge(&survey, builder)?;
+    if !survey.libraries.is_empty() && shapes.iter().all(|(shape, _)| shape.topology == Topology::Points) {
+        builder.warn("no faces", None, "it has no faces; unless it is a point cloud, it was cut short");
     }
     drop(survey);
     drop(text);
 
-    shape::mend_colours(&mut shapes);
-    let shapes = shapes.into_iter().map(|(mut shape, material)| {
-        let look: &Look = &looks[material];
-        shape.uvs.iter_mut().for_each(|uv| *uv = look.texture_from_uv.transform_point2(*uv));
-        (shape, look.material.clone())
-    });
-    shape::build_model(shapes.collect(), progress)
+    shape::scale_colours(
+        &mut shapes.iter_mut().map(|(shape, _)| &mut shape.colours).collect::<Vec<_>>(),
+        [false; 2],
+    );
+    for (shape, material) in &mut shapes {
+        let (paint, texture_from_uv) = paints[*material];
+        shape.uvs.iter_mut().for_each(|uv| *uv = texture_from_uv.transform_point2(*uv));
+        *material = paint;
+    }
+    builder.object(shapes, Trust::Mend)
 }
 
 /// As few shapes as can be drawn alike, each with its material's number.
-fn read_sections(survey: &Survey, progress: &Progress) -> Result<(Vec<(Shape, usize)>, Damage), Cause> {
-    let budget = Budget::primitives();
+fn read_sections(survey: &Survey, builder: &Builder) -> Result<(Vec<(Shape, usize)>, Damage), Cause> {
     let read = |section| {
-        progress.advance(progress::PARSING / survey.sections.len() as f32)?;
-        section::read(survey, section, &budget)
+        builder.progress.advance(progress::PARSING / survey.sections.len() as f32)?;
+        section::read(survey, section)
     };
-    let (mut merged, mut damage) = (BTreeMap::new(), Damage::default());
+    let (mut merged, mut damage, mut primitives) = (BTreeMap::new(), Damage::default(), 0);
     // Each batch reuses the memory of the one before, which the allocator would not give back.
     for batch in survey.sections.chunks(16 * rayon::current_num_threads()) {
         for contents in batch.par_iter().with_max_len(1).map(read).collect::<Result<Vec<_>, _>>()? {
             damage.merge(&contents.damage);
             for (piece, material) in contents.shapes {
+                primitives += piece.indices.len() / piece.topology.corners();
+                builder.expect(primitives)?;
                 let key = (material, piece.topology.corners(), piece.uvs.is_empty());
-                merged
-                    .entry(key)
-                    .or_insert_with(|| Shape { topology: piece.topology, ..Shape::default() })
-                    .append(piece);
+                merged.entry(key).or_insert_with(Shape::default).append(piece);
             }
         }
     }

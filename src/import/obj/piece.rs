@@ -119,7 +119,8 @@ impl Piece {
         let mut text = self.vertices.into_text();
         text.extend(self.elements);
         let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-        let (mut models, _) = tobj::load_obj_buf(&mut text.as_slice(), &options, |_| Ok(Default::default()))?;
+        let (mut models, _) = tobj::load_obj_buf(&mut text.as_slice(), &options, |_| Ok(Default::default()))
+            .map_err(|error| error.to_string())?;
         let mesh = models.pop().map(|model| model.mesh).unwrap_or_default();
 
         let vectors =

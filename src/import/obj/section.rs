@@ -7,7 +7,7 @@ use super::piece::{ABSENT, Corner, Kind, Piece};
 use super::statement::{self, statements};
 use super::survey::{self, NORMAL, POSITION, Section, State, Survey, UV};
 use crate::import::error::Cause;
-use crate::import::limits::{self, Budget};
+use crate::import::limits;
 use crate::import::shape::Shape;
 use crate::import::text;
 
@@ -27,7 +27,7 @@ struct Sorter<'a> {
     damage: Damage,
 }
 
-pub(super) fn read(survey: &Survey, section: &Section, budget: &Budget) -> Result<Contents, Cause> {
+pub(super) fn read(survey: &Survey, section: &Section) -> Result<Contents, Cause> {
     if !section.has_elements && !survey.is_cloud {
         return Ok(Contents::default());
     }
@@ -44,7 +44,6 @@ pub(super) fn read(survey: &Survey, section: &Section, budget: &Budget) -> Resul
     }
     let mut shapes = Vec::new();
     for ((material, ..), piece) in sorter.pieces.into_iter().filter(|(_, piece)| piece.primitives > 0) {
-        budget.spend(piece.primitives)?;
         shapes.push((piece.parse()?, material));
     }
     Ok(Contents { shapes, damage: sorter.damage })
@@ -88,7 +87,7 @@ impl Sorter<'_> {
         match self.corners.len() {
             0 => {}
             count if count < kind.topology().corners() => self.damage.note(Fault::TooFewCorners, offset),
-            count if count > limits::FACE_CORNERS && kind == Kind::Face => {
+            count if limits::FACE_CORNERS.check(count).is_err() && kind == Kind::Face => {
                 self.damage.note(Fault::TooManyCorners, offset)
             }
             _ => self.add_to_piece(kind),

@@ -48,9 +48,15 @@ pub(super) fn statements(
     })
 }
 
+/// A backslash that ends a name, as in `C:\maps\`, is part of that name.
 #[inline]
 fn is_continued(line: &[u8]) -> bool {
-    trim(line).ends_with(b"\\") && !line.contains(&b'#')
+    trim(line).strip_suffix(b"\\").is_some_and(|before| {
+        let word = before.rsplit(|&byte| text::is_blank(byte)).next().unwrap_or_default();
+        let is_numbers = word.iter().any(u8::is_ascii_digit)
+            && word.iter().all(|byte| b"0123456789.,/+-eE".contains(byte));
+        (word.is_empty() || word == before || is_numbers) && !line.contains(&b'#')
+    })
 }
 
 /// The start of some statement soon after `offset`, or the end of the text.

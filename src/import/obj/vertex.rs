@@ -71,7 +71,7 @@ fn count_plain_numbers(arguments: &[u8]) -> Option<usize> {
     loop {
         rest = rest.strip_prefix(b"-").unwrap_or(rest);
         let whole = digits(rest);
-        if !(1..=17).contains(&whole) {
+        if !(1..=15).contains(&whole) {
             return None;
         }
         rest = &rest[whole..];
@@ -92,7 +92,7 @@ fn rewrite(attribute: usize, arguments: &[u8], out: &mut Vec<u8>) -> usize {
     let words = text::words(without_comment(arguments)).map(|word| word.strip_suffix(b",").unwrap_or(word));
     let mut numbers: Vec<f64> = words
         .map_while(text::number)
-        .take_while(|number| number.abs() < limits::COORDINATE)
+        .take_while(|number| number.abs() <= limits::COORDINATE)
         .take(6)
         .collect();
     let count = match (attribute, numbers.len()) {

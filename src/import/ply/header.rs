@@ -1,73 +1,108 @@
-//! A PLY file's header, tidied for ply-rs-bw.
-
-use ply_rs_bw::parser::{Parser, Reader};
-use ply_rs_bw::ply::{DefaultElement, Header};
+//! A PLY file's header: which elements there are, and what their rows hold.
 
 use crate::import::error::Cause;
 use crate::import::text;
 
-pub(super) struct Preamble<'a> {
-    pub header: Header,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Encoding {
+    Text,
+    LittleEndian,
+    BigEndian,
+}
+
+/// A type of number, and its size in bytes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Number {
+    Signed(usize),
+    Unsigned(usize),
+    Float(usize),
+}
+
+pub(super) struct Property {
+    /// In lower case. Several may have the same.
+    pub name: String,
+    /// The type of a list's length, if it is a list.
+    pub length: Option<Number>,
+    pub number: Number,
+}
+
+pub(super) struct Element {
+    pub name: String,
+    pub count: usize,
+    pub properties: Vec<Property>,
+}
+
+pub(super) struct Header {
+    pub encoding: Encoding,
+    pub elements: Vec<Element>,
     /// The pictures that MeshLab's `comment TextureFile` names, each with its line.
     pub textures: Vec<(String, usize)>,
     pub lines: usize,
-    pub body: &'a [u8],
+    pub bytes: usize,
 }
 
-/// Passes on only the lines that describe the data, since real headers hold much else.
-pub(super) fn read(bytes: &[u8]) -> Result<Preamble<'_>, Cause> {
+/// Passes over the lines that do not describe the data, since real headers hold much else.
+pub(super) fn read(bytes: &[u8]) -> Result<Header, Cause> {
     if !text::split_word(bytes).0.eq_ignore_ascii_case(b"ply") {
         return Err("not a PLY file, since it does not start with \"ply\"; export it again".into());
     }
-    let parser = Parser::<DefaultElement>::new();
-    let (mut tidy, mut textures) = ("ply\n".to_owned(), Vec::new());
-    let (mut body, mut lines) = (bytes, 0);
-    loop {
-        if body.is_empty() {
-            return Err("the header has no \"end_header\" line; export or download the file again".into());
+    let (mut encoding, mut elements, mut textures) = (None, Vec::<Element>::new(), Vec::new());
+    let (mut rest, mut may_end_in_lf) = (bytes, false);
+    for number in 1.. {
+        if rest.is_empty() {
+            break;
         }
-        let line;
-        (line, body) = text::split_line(body);
-        lines += 1;
-        let words: Vec<String> =
-            text::words(line).take(5).map(|word| text::to_string(word).to_lowercase()).collect();
-        let tidied = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["end_header", ..] => break,
-            ["comment", "texturefile", ..] => {
-                textures.push((text::to_string(text::split_word(text::split_word(line).1).1), lines));
-                continue;
-            }
-            ["format", encoding, ..] => format!("format {encoding} 1.0\n"),
-            ["element", name, count, ..] => format!("element {} {count}\n", identifier(name)),
-            ["property", "list", count, item, name] => {
-                format!("property list {count} {item} {}\n", identifier(name))
-            }
-            ["property", kind, name, ..] => format!("property {kind} {}\n", identifier(name)),
-            ["format" | "element" | "property", ..] => String::new(),
-            _ => continue,
+        let (line, after) = text::split_line(rest);
+        let spelled = text::to_string(line).to_lowercase();
+        let invalid =
+            || format!("line {number}: \"{}\" is not valid in a PLY header; mend it", spelled.trim());
+        let mut add_property = |length: Option<&str>, number: &str, name: &[&str]| {
+            let length = length.map_or(Some(None), |length| parse_number(length).map(Some))?;
+            let property = Property { name: name.join(" "), length, number: parse_number(number)? };
+            elements.last_mut().map(|element| element.properties.push(property))
         };
-        if parser.read_header_line(&tidied).is_err() {
-            return Err(format!(
-                "line {lines}: \"{}\" is not valid in a PLY header; mend it",
-                words.join(" ")
-            )
-            .into());
+        match spelled.split_whitespace().collect::<Vec<_>>()[..] {
+            ["end_header", ..] => {
+                let encoding = encoding.ok_or("the header has no \"format\" line; export the file again")?;
+                // Where lines end in CR alone, a line feed after the last is data.
+                let end = bytes.len()
+                    - if may_end_in_lf { after.len() } else { (rest.len() - line.len()).saturating_sub(1) };
+                return Ok(Header { encoding, elements, textures, lines: number, bytes: end });
+            }
+            ["comment", "texturefile", ..] => {
+                textures.push((text::to_string(text::split_word(text::split_word(line).1).1), number));
+            }
+            ["format", "ascii", ..] => encoding = Some(Encoding::Text),
+            ["format", "binary_little_endian", ..] => encoding = Some(Encoding::LittleEndian),
+            ["format", "binary_big_endian", ..] => encoding = Some(Encoding::BigEndian),
+            ["element", name, count, ..] if let Ok(count) = count.parse() => {
+                elements.push(Element { name: name.into(), count, properties: Vec::new() });
+            }
+            ["property", "list", length, number, ref name @ ..] => {
+                add_property(Some(length), number, name).ok_or_else(invalid)?;
+            }
+            ["property", number, ref name @ ..] => add_property(None, number, name).ok_or_else(invalid)?,
+            ["format" | "element" | "property", ..] => return Err(invalid().into()),
+            _ => {}
         }
-        tidy.push_str(&tidied);
+        may_end_in_lf = rest[line.len()..rest.len() - after.len()] != *b"\r";
+        rest = after;
     }
-    tidy.push_str("end_header\n");
-    let header = (parser.read_header(&mut Reader::new(tidy.as_bytes()))).map_err(
-        |_| "the header needs one \"format\" line, and an \"element\" line before any property; mend it",
-    )?;
-    Ok(Preamble { header, textures, lines, body })
+    Err("the header has no \"end_header\" line; export or download the file again".into())
 }
 
-/// Spells any name in the few characters that the parser allows, keeping different names apart.
-fn identifier(name: &str) -> String {
-    let spell = |(at, c): (usize, char)| match c {
-        'a'..='z' | '_' => c.to_string(),
-        '0'..='9' if at > 0 => c.to_string(),
-        _ => format!("X{:x}", u32::from(c)),
-    };
-    name.char_indices().map(spell).collect()
+fn parse_number(name: &str) -> Option<Number> {
+    Some(match name {
+        "char" | "int8" => Number::Signed(1),
+        "uchar" | "uint8" | "bool" | "byte" => Number::Unsigned(1),
+        "short" | "int16" => Number::Signed(2),
+        "ushort" | "uint16" => Number::Unsigned(2),
+        "int" | "int32" => Number::Signed(4),
+        "uint" | "uint32" => Number::Unsigned(4),
+        "int64" => Number::Signed(8),
+        "uint64" => Number::Unsigned(8),
+        "float" | "float32" => Number::Float(4),
+        "double" | "float64" => Number::Float(8),
+        _ => return None,
+    })
 }

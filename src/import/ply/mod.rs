@@ -1,90 +1,164 @@
-//! PLY meshes and point clouds, through ply-rs-bw.
+//! PLY meshes and point clouds.
 
-mod builder;
+mod body;
 mod header;
-mod row;
+mod table;
 
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use ply_rs_bw::ply::ElementDef;
-use rayon::prelude::*;
+use super::builder::{Builder, Item, Paint, Trust};
+use super::error::Cause;
+use super::resolver::Kind;
+use super::shape::{Painter, Shape};
+use super::textures::Recipe;
+use super::{limits, polygon, text};
+use crate::Topology;
+use body::{Binary, Body, Text};
+use header::{Encoding, Header};
+use table::Table;
 
-use super::error::{Cause, Error};
-use super::limits::Budget;
-use super::progress::{self, Progress};
-use super::report::Report;
-use super::{picture, shape};
-use crate::{Blend, Material, Model, Texture, Wrap};
-use builder::Builder;
-use row::{Body, Layout};
+pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
+    let mut bytes = text::decode(bytes);
+    let header = header::read(&bytes)?;
+    let (mut vertices, others) = if header.encoding == Encoding::Text {
+        bytes.drain(..header.bytes);
+        let body = Text::new(&text::with_plain_spaces(bytes), &header);
+        read_tables(&header, body, builder)?
+    } else {
+        read_tables(&header, Binary(&{ bytes }[header.bytes..], header.encoding), builder)?
+    };
+    let mut faces = Faces::default();
+    for (name, table) in others {
+        faces.add(name, &table, &vertices, builder)?;
+    }
+    let paints: Vec<usize> = (header.textures.iter())
+        .map(|(name, line)| {
+            let file = builder.report.find(Kind::Texture, name, builder.path, Some(*line));
+            let texture =
+                file.map(|file| Recipe { colour: Some(builder.pictures.file(file)), ..Recipe::default() });
+            builder.paint(Paint { texture, ..Paint::default() })
+        })
+        .collect();
+    let plain = builder.paint(Paint::default());
 
-const BATCH_ROWS: usize = 1 << 13;
-
-pub(super) fn read(
-    bytes: Vec<u8>,
-    path: &Path,
-    report: &mut Report,
-    progress: &Progress,
-) -> Result<Model, Cause> {
-    let header::Preamble { header, textures, lines, body } = header::read(&bytes)?;
-    let mut body = Body { rest: body, encoding: header.encoding, lines };
-    let mut builder = Builder::new(textures.len());
-    for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
-        let layout = Layout::new(element, header.encoding);
-        builder.begin(element, &layout)?;
-        let mut done = 0;
-        while done < element.count {
-            let (wanted, before) = ((element.count - done).min(BATCH_ROWS), body.rest.len());
-            let rows = body.take(wanted, &layout);
-            progress.advance(progress::PARSING * (before - body.rest.len()) as f32 / bytes.len() as f32)?;
-            for (row, line) in &rows {
-                done += 1;
-                if let Err(fault) = builder.add(&element.name, row.as_ref(), &layout) {
-                    report.warn(fault, path, *line, format_args!("skipped {} {done}, {fault}", element.name));
-                }
-            }
-            builder.check_limit()?;
-            if rows.len() < wanted {
-                body.rest = &[];
-                warn_of_early_end(element, done, path, report);
-                break;
-            }
+    vertices.indices = faces.shared;
+    if vertices.indices.is_empty() && faces.painted.keys().all(|&(corners, _)| corners == 2) {
+        // Where edges leave half of the vertices out, they are marks on a cloud rather than a wireframe.
+        let mut is_loose: Vec<bool> = vertices.positions.iter().map(|position| !position.is_nan()).collect();
+        let sound: Vec<u32> =
+            (0..).zip(&is_loose).filter(|(_, is_sound)| **is_sound).map(|(index, _)| index).collect();
+        faces
+            .painted
+            .values()
+            .flat_map(|lines| &lines.shape.joints)
+            .for_each(|&end| is_loose[end as usize] = false);
+        if 2 * is_loose.iter().filter(|&&is_loose| is_loose).count() >= sound.len() {
+            (vertices.topology, vertices.indices) = (Topology::Points, sound);
         }
     }
-    drop(bytes);
-    let textures = read_textures(&textures, path, report);
-    let mut shapes = builder.finish();
-    shape::mend_colours(&mut shapes);
-    let shapes = shapes.into_iter().map(|(shape, texture)| {
-        let texture = textures.get(texture).cloned().flatten().filter(|_| !shape.uvs.is_empty());
-        let least_alpha = shape.colours.iter().map(|colour| colour.w).fold(1.0, f32::min);
-        let blend = Blend::needed_for(least_alpha, texture.as_deref());
-        (shape, Material { texture, blend, ..Material::default() })
-    });
-    shape::build_model(shapes.collect(), progress)
-}
-
-fn warn_of_early_end(
-    ElementDef { name, count, .. }: &ElementDef,
-    done: usize,
-    path: &Path,
-    report: &mut Report,
-) {
-    report.warn("end", path, None, format_args!("the data ends after {done} of {count} \"{name}\" rows"));
-}
-
-fn read_textures(names: &[(String, usize)], path: &Path, report: &mut Report) -> Vec<Option<Arc<Texture>>> {
-    let found: Vec<_> =
-        names.iter().map(|(name, line)| report.find("texture", name, path, Some(*line))).collect();
-    let texels = Budget::texels();
-    let read = |file: &Path| match picture::read(file, &texels) {
-        Ok(picture) => Ok(Arc::new(picture::to_texture(&picture, [Wrap::Repeat; 2]))),
-        Err(cause) => Err(Error::new(file, cause)),
-    };
-    let textures: Vec<_> = found.par_iter().map(|file| file.as_deref().map(read)).collect();
-    textures
+    let shapes = faces
+        .painted
         .into_iter()
-        .map(|texture| texture?.map_err(|error| report.warn_unread("unread texture", &error)).ok())
-        .collect()
+        .map(|((_, texture), painter)| (painter.shape, texture))
+        .chain([(vertices, 0)]);
+    let paint_of = |shape: &Shape, texture: u32| {
+        *paints.get(texture as usize).or(paints.last()).filter(|_| !shape.uvs.is_empty()).unwrap_or(&plain)
+    };
+    let shapes = shapes
+        .map(|(shape, texture)| (paint_of(&shape, texture), shape))
+        .map(|(paint, shape)| (shape, paint));
+    builder.object(shapes.collect(), Trust::Mend)
+}
+
+/// The vertices, and the elements that refer to them. They may come in any order.
+fn read_tables<'a>(
+    header: &'a Header,
+    mut body: impl Body,
+    builder: &mut Builder,
+) -> Result<(Shape, Vec<(&'a str, Table)>), Cause> {
+    let (mut vertices, mut others) = (Shape::default(), Vec::new());
+    let rows: f32 = header.elements.iter().map(|element| element.count as f32).sum();
+    for element in header.elements.iter().filter(|element| !element.properties.is_empty()) {
+        let table = table::read(element, &mut body, builder, element.count as f32 / rows)?;
+        match &*element.name {
+            "vertex" => vertices.append(table.shape),
+            name => others.push((name, table)),
+        }
+    }
+    Ok((vertices, others))
+}
+
+#[derive(Default)]
+struct Faces {
+    /// The triangles that use the file's vertices as they are.
+    shared: Vec<u32>,
+    /// Lines, and faces with a colour or uvs of their own: by their primitives' corners, and by texture.
+    painted: BTreeMap<(usize, u32), Painter>,
+}
+
+impl Faces {
+    fn add(
+        &mut self,
+        element: &str,
+        table: &Table,
+        vertices: &Shape,
+        builder: &mut Builder,
+    ) -> Result<(), Cause> {
+        let (mut start, mut corners) = (0, Vec::new());
+        for (row, &(end, texture, line)) in table.rows.iter().enumerate() {
+            let first = std::mem::replace(&mut start, end);
+            for run in table.corners[first..end].split(|&index| index == -1 && element == "tristrips") {
+                if let Some((kind, fault)) = fault_of(element, run, vertices) {
+                    builder.warn(
+                        kind,
+                        (line > 0).then_some(line as usize),
+                        format_args!("skipped {element} {}, {fault}", row + 1),
+                    );
+                    continue;
+                }
+                corners.clear();
+                corners.extend(run.iter().map(|&index| index as u32));
+                let is_line = element == "edge" || element == "face" && run.len() == 2;
+                let colour =
+                    table.shape.colours.get(row).copied().filter(|_| is_line || vertices.colours.is_empty());
+                if element == "tristrips" {
+                    self.shared.extend(polygon::strip(&corners));
+                } else if !is_line && colour.is_none() && table.corner_uvs.is_empty() {
+                    polygon::triangulate(&corners, &vertices.positions, &mut self.shared);
+                } else {
+                    let painter = self.painted.entry((if is_line { 2 } else { 3 }, texture)).or_default();
+                    for (corner, vertex) in (first..).zip(&mut corners) {
+                        *vertex =
+                            painter.corner(vertices, *vertex, table.corner_uvs.get(corner).copied(), colour);
+                    }
+                    let shape = &mut painter.shape;
+                    if is_line {
+                        (shape.topology, shape.normals) = (Topology::Lines, Vec::new());
+                        shape.indices.extend(corners.windows(2).flatten());
+                    } else {
+                        polygon::triangulate(&corners, &shape.positions, &mut shape.indices);
+                    }
+                }
+            }
+            builder.expect(self.shared.len() / 3)?;
+        }
+        Ok(())
+    }
+}
+
+/// Why a run of corners cannot be drawn: the kind of fault, and the words for it.
+fn fault_of(element: &str, corners: &[i32], vertices: &Shape) -> Option<(&'static str, String)> {
+    let position = |&index: &i32| vertices.positions.get(index as usize);
+    let fault = match corners.len() {
+        _ if corners.iter().any(|index| position(index).is_none()) => "whose vertex index is out of range",
+        _ if corners.iter().filter_map(position).any(|position| position.is_nan()) => {
+            "which uses a skipped vertex"
+        }
+        0 | 1 if element != "tristrips" => "which has too few values",
+        count if element == "face" && limits::FACE_CORNERS.check(count).is_err() => {
+            return Some(("corners", format!("which has {}", limits::FACE_CORNERS)));
+        }
+        _ => return None,
+    };
+    Some((fault, fault.into()))
 }

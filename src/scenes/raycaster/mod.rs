@@ -3,15 +3,13 @@
 mod map;
 mod props;
 
-use std::path::Path;
-
 use glam::Vec2;
 
 use self::map::Map;
 use self::props::Props;
 use super::{Canvas, Input, Lettering, Scene, Setting, Shot};
 use crate::frame::{Colour, DrawMode, Frame, MAX_SIDE};
-use crate::import::{LevelFile, Progress, parse_level};
+use crate::import::{LevelFile, parse_level};
 use crate::raycast::{self, Eye, Level, Look, Player, Surfaces};
 
 /// In cells a second.
@@ -57,7 +55,7 @@ impl Raycaster {
     /// The castle that zview comes with.
     pub fn built_in(seed: u64) -> Self {
         let text = include_bytes!("../../../assets/castle.txt");
-        let castle = parse_level(Path::new("castle.txt"), text, &Progress::default());
+        let castle = parse_level("castle.txt", text);
         Self::new(castle.expect("the built-in level is sound").value, seed)
     }
 

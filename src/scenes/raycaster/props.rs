@@ -2,14 +2,15 @@
 
 use std::sync::OnceLock;
 
-use glam::{Mat4, Vec3};
+use glam::{DAffine3, Mat4, Vec3};
 
 use crate::frame::{DepthScale, DrawMode};
 use crate::import::{LevelFile, Prop, Stand};
-use crate::model::{Bounds, DrawList, Model, Style, View};
+use crate::model::{Bounds, DrawList, Model, Pose, Style, View};
 use crate::raster::Pass;
 use crate::raycast::Eye;
-use crate::scenes::{Canvas, Shot, cube, pyramids};
+use crate::scenes::pyramids::Pair;
+use crate::scenes::{Canvas, Shot, cube};
 
 /// The box that the pyramids stay in as they orbit.
 const ORBIT: Bounds = Bounds { min: Vec3::new(-2.4, -1.0, -2.4), max: Vec3::new(2.4, 1.1, 2.4) };
@@ -17,6 +18,7 @@ const ORBIT: Bounds = Bounds { min: Vec3::new(-2.4, -1.0, -2.4), max: Vec3::new(
 #[derive(Default)]
 pub(super) struct Props {
     cube: OnceLock<Model>,
+    pyramids: OnceLock<Pair>,
 }
 
 pub(super) fn moves(stand: &Stand) -> bool {
@@ -30,20 +32,23 @@ impl Props {
         }
         let (view_from_world, clip_from_view) =
             (eye.view_from_world(), eye.clip_from_view(canvas.frame.size()));
-        let orbiting = OnceLock::new();
         let mut list =
             DrawList::new(View { view_from_world, clip_from_view, depth: DepthScale::Perspective });
         let style = Style { fog: (shot.mode == DrawMode::Shaded).then(|| file.level.fog()), ..shot.style() };
         for stand in &file.stands {
-            let (model, bounds) = match &stand.prop {
+            let (pose, bounds) = match &stand.prop {
                 Prop::Cube => {
                     let cube = self.cube.get_or_init(cube::model);
-                    (cube, cube.bounds())
+                    (Pose::rest(cube), cube.bounds())
                 }
-                Prop::Pyramids => (orbiting.get_or_init(|| pyramids::model(shot.time)), ORBIT),
-                Prop::File(model, bounds) => (&**model, *bounds),
+                Prop::Pyramids => (self.pyramids.get_or_init(|| Pair::new(4)).at(shot.time), ORBIT),
+                Prop::File(model, bounds) => (Pose::rest(model), *bounds),
             };
-            list.add(model, world_from_model(stand, bounds, shot.time), &style);
+            list.add_posed(
+                pose,
+                DAffine3::from_mat4(world_from_model(stand, bounds, shot.time).as_dmat4()),
+                &style,
+            );
         }
         canvas.render(&Pass { clear: None, ..shot.pass(DepthScale::Perspective) }, &list.draws());
     }

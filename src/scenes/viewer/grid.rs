@@ -2,13 +2,13 @@
 
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::model::{Bounds, Material, Part};
+use crate::model::{Bounds, Material, Model, Part};
 use crate::raster::{Blend, Geometry, Mesh, Topology};
 
 const AXIS_COLOURS: [[u8; 4]; 3] = [[235, 80, 80, 255], [110, 210, 90, 255], [80, 140, 250, 255]];
 
 /// Lines under `subject`, a round number of units apart, with the file's X, Y and Z in red, green and blue.
-pub(super) fn under(subject: Bounds, origin: Vec3, world_from_model: Mat4) -> Part {
+pub(super) fn under(subject: Bounds, origin: Vec3, world_from_model: Mat4) -> Model {
     let size = Some(subject.size().max_element()).filter(|size| size.is_normal()).unwrap_or(1.0);
     let power = 10f32.powf((size / 8.0).log10().floor());
     let spacing = power * [5.0, 2.0].into_iter().find(|step| step * power <= size / 8.0).unwrap_or(1.0);
@@ -37,8 +37,8 @@ pub(super) fn under(subject: Bounds, origin: Vec3, world_from_model: Mat4) -> Pa
         add(lift, colour);
         add(lift + world_from_model.transform_vector3(axis) * (cells as f32 * 0.7), colour);
     }
-    Part {
+    Model::new(vec![Part {
         mesh: Mesh::new(&lines),
         material: Material { colour: Vec4::ONE, blend: Blend::Alpha, ..Material::default() },
-    }
+    }])
 }

@@ -8,8 +8,8 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DAffine3, Mat4};
 
 use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
-use crate::model::{Bounds, DrawList, DrawMode, Model, Outline, Part, Style};
-use crate::raster::Topology;
+use crate::import::Format;
+use crate::model::{Bounds, DrawList, DrawMode, Model, Outline, Style};
 
 /// Which of a file's axes points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,13 @@ impl Up {
     }
 }
 
+/// How surfaces are lit.
+#[derive(Clone, Copy, PartialEq)]
+enum Shading {
+    Simple,
+}
+choice!(Shading { Simple: "simple" });
+
 /// A model, stood upright and measured. This takes a while, so it can be done on any thread.
 pub struct Subject {
     model: Model,
@@ -45,7 +52,7 @@ impl Subject {
     }
 
     fn has_faces(&self) -> bool {
-        self.model.parts.iter().any(|part| part.mesh.topology() == Topology::Triangles)
+        self.model.counts().triangles > 0
     }
 }
 
@@ -53,8 +60,9 @@ impl Subject {
 pub struct Viewer {
     subject: Subject,
     orbit: Orbit,
-    grid: Option<(Part, Bounds)>,
+    grid: Option<(Model, Bounds)>,
     up: Up,
+    shading: Shading,
     edges: bool,
     shows_grid: bool,
     flat: bool,
@@ -77,6 +85,7 @@ impl Viewer {
             orbit,
             grid: None,
             up,
+            shading: Shading::Simple,
             edges: false,
             shows_grid: false,
             flat: false,
@@ -115,15 +124,14 @@ impl Viewer {
         self.grid = None;
     }
 
-    /// How wide a part's lines or points are. The fewer the points, the larger, so that clouds look solid.
-    fn thickness_of(&self, part: &Part, frame_height: f32) -> f32 {
-        let usual = match part.mesh.topology() {
-            Topology::Points => {
-                (0.8 * frame_height / (part.mesh.primitive_count() as f32).sqrt()).min(frame_height / 80.0)
-            }
-            _ => frame_height / 500.0,
-        };
-        (self.thickness * usual.max(1.25)).max(1.0)
+    /// The fewer the points, the larger they are, so that clouds look solid.
+    fn style(&self, shot: &Shot, frame_height: f32) -> Style {
+        let chosen = |usual: f32| (self.thickness * usual.max(1.25)).max(1.0);
+        let spacing = 0.8 * frame_height / (self.subject.model.counts().points as f32).sqrt();
+        let point_size = Some(chosen(spacing.min(frame_height / 80.0)));
+        let mut style = Style { flat: self.flat, edges: self.edges, point_size, ..shot.style() };
+        style.state.thickness = chosen(frame_height / 500.0);
+        style
     }
 }
 
@@ -133,9 +141,10 @@ impl Scene for Viewer {
     }
 
     fn about(&self) -> String {
-        "Shows OBJ, STL, PLY and glTF files: name one on the command line. It is loaded again whenever \
-         it is saved."
-            .into()
+        let names = Format::ALL.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
+        format!(
+            "Shows a model ({names}): name one on the command line. It is loaded again whenever it is saved."
+        )
     }
 
     fn hint(&self) -> &'static str {
@@ -150,6 +159,7 @@ impl Scene for Viewer {
             Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o'),
             Setting::choice("up", &mut self.up, "The file's axis that points up").key('y'),
             Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points"),
+            Setting::choice("shading", &mut self.shading, "How surfaces are lit"),
         ]
     }
 
@@ -176,20 +186,16 @@ impl Scene for Viewer {
                 world_from_model.transform_point3(-self.subject.model.origin.as_vec3()),
                 world_from_model,
             );
-            let both = Bounds::around(grid.mesh.positions()).union(bounds);
+            let both = grid.bounds().union(bounds);
             self.grid = Some((grid, both));
         }
         let grid = self.grid.as_ref().filter(|_| self.shows_grid);
         let view = self.orbit.view_of(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
 
         let mut list = DrawList::new(view);
-        let mut style = Style { flat: self.flat, edges: self.edges, ..shot.style() };
-        for (part, model_from_part) in self.subject.model.instances() {
-            style.state.thickness = self.thickness_of(part, canvas.frame.size().y);
-            list.add_part(part, world_from_model * model_from_part, &style);
-        }
+        list.add(&self.subject.model, world_from_model, &self.style(shot, canvas.frame.size().y));
         if let Some((grid, _)) = grid {
-            list.add_part(grid, Mat4::IDENTITY, &Style { mode: DrawMode::Shaded, ..shot.style() });
+            list.add(grid, Mat4::IDENTITY, &Style { mode: DrawMode::Shaded, ..shot.style() });
         }
         canvas.render(&shot.pass(view.depth), &list.draws());
     }

@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Mat4, Quat, Vec2, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3};
 
 use crate::frame::Colour;
-use crate::model::{Material, Model, Node, Part, shapes};
-use crate::raster::{Geometry, Mesh};
+use crate::model::{Material, Model, shapes};
+use crate::raster::Mesh;
 use crate::texture::{Texture, Wrap};
 
 /// A banded planet with see-through rings and two moons.
@@ -17,25 +17,27 @@ pub(super) fn model() -> Model {
         Vec3::new(around.y, 0.0, around.x)
     });
     let glossy = Material { specular: Vec3::splat(0.25), shininess: 12.0, ..painted(512, 256, clouds) };
-    let parts = vec![
-        part(&shapes::sphere(40), glossy),
-        part(&ring, painted(1, 512, rings)),
-        part(&shapes::sphere(16), painted(64, 32, moon)),
+    let mut model = Model::default();
+    let parts = [
+        (shapes::sphere(40), glossy),
+        (ring, painted(1, 512, rings)),
+        (shapes::sphere(16), painted(64, 32, moon)),
     ];
-    let moon = |size: f32, position: Vec3| Node {
-        parent_from_node: Mat4::from_scale_rotation_translation(Vec3::splat(size), Quat::IDENTITY, position),
-        parts: vec![2],
-        ..Node::default()
+    let [planet, ring, moon] = parts.map(|(geometry, material)| {
+        let material = model.add_material(material);
+        model.add_mesh(Mesh::new(&geometry), material)
+    });
+    let moon = |size: f64, position: [f64; 3]| {
+        moon.at(DAffine3::from_scale_rotation_translation(
+            DVec3::splat(size),
+            DQuat::IDENTITY,
+            position.into(),
+        ))
     };
-    let children = vec![moon(0.17, Vec3::new(-1.5, 0.95, 0.9)), moon(0.1, Vec3::new(1.7, 0.5, -0.6))];
-    Model {
-        root: Node { parent_from_node: Mat4::from_rotation_z(0.22), parts: vec![0, 1], children },
-        ..Model::new(parts)
-    }
-}
-
-fn part(geometry: &Geometry, material: Material) -> Part {
-    Part { mesh: Mesh::new(geometry), material }
+    let [planet, ring] = [planet, ring].map(|child| child.at(DAffine3::IDENTITY));
+    let system = model.add_node([planet, ring, moon(0.17, [-1.5, 0.95, 0.9]), moon(0.1, [1.7, 0.5, -0.6])]);
+    model.add_node([system.at(DAffine3::from_rotation_z(0.22))]);
+    model
 }
 
 fn painted(width: usize, height: usize, paint: fn(Vec2) -> Colour) -> Material {

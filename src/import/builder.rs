@@ -1,0 +1,233 @@
+//! What every reader fills: materials, objects, and groups that place them.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::error::Cause;
+use super::limits;
+use super::normals::{self, Surface};
+use super::progress::{self, Progress};
+use super::report::Report;
+use super::shape::Shape;
+use super::textures::{Pictures, Recipe};
+use crate::model::{Child, Extent, Placement};
+use crate::{Blend, Material, Mesh, Model, Topology};
+
+/// An object or a group. Any number of groups may hold it.
+#[derive(Clone, Copy)]
+pub(super) struct Item(usize);
+
+/// A material whose texture has yet to be made. A `blend` of [`Blend::Alpha`] is kept only if some alpha needs it.
+#[derive(Clone, Default)]
+pub(super) struct Paint {
+    pub material: Material,
+    pub texture: Option<Recipe>,
+    /// Whether the file gave the colour. If not, it is white under a texture or vertex colours.
+    pub has_colour: bool,
+    /// Whether the file says what alpha does. If not, what alpha there is decides.
+    pub has_blend: bool,
+}
+
+/// How far a format's winding and normals are believed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trust {
+    /// Absent normals are computed, and faces are turned to agree with given ones.
+    Mend,
+    /// The winding says what is front, and a shape without normals is flat.
+    AsGiven,
+}
+
+enum Content {
+    /// Surfaces measured from a point, each with its paint's number.
+    Object(DVec3, Vec<Surface>, Vec<usize>, Trust),
+    Group(Vec<(Item, DAffine3)>),
+}
+
+pub(super) struct Builder<'a> {
+    pub path: &'a Path,
+    pub report: &'a mut Report,
+    pub progress: &'a Progress,
+    pub pictures: Pictures,
+    /// Each with the least alpha of the vertex colours that it is used with, if it is.
+    paints: Vec<(Paint, Option<u8>)>,
+    items: Vec<Content>,
+    primitives: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(path: &'a Path, report: &'a mut Report, progress: &'a Progress) -> Self {
+        let (pictures, paints, items, primitives) = Default::default();
+        Self { path, report, progress, pictures, paints, items, primitives }
+    }
+
+    /// Later warnings of the same `kind` are only counted.
+    pub fn warn(&mut self, kind: &'static str, line: Option<usize>, message: impl Display) {
+        self.report.warn(kind, self.path, line, message);
+    }
+
+    /// Adds a material, and gives its number.
+    pub fn paint(&mut self, paint: Paint) -> usize {
+        self.paints.push((paint, None));
+        self.paints.len() - 1
+    }
+
+    /// Refuses so many more primitives, before they are read, if they would pass the limit.
+    pub fn expect(&self, primitives: usize) -> Result<(), Cause> {
+        limits::PRIMITIVES.check(self.primitives.saturating_add(primitives))
+    }
+
+    /// Adds shapes that meet without cracks, each with its paint's number.
+    pub fn object(&mut self, mut shapes: Vec<(Shape, usize)>, trust: Trust) -> Result<Item, Cause> {
+        shapes.retain(|(shape, _)| !shape.indices.is_empty());
+        let origin =
+            origin_for(Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())));
+        let has_colours = shapes.iter().any(|(shape, _)| !shape.colours.is_empty());
+        let (mut surfaces, mut paints) = (Vec::new(), Vec::new());
+        for (shape, paint) in shapes {
+            limits::PRIMITIVES.spend(&mut self.primitives, shape.indices.len() / shape.topology.corners())?;
+            let (surface, least_alpha) = (shape.narrow(origin), &mut self.paints[paint].1);
+            let alphas = surface.geometry.colours.iter().map(|colour| colour[3]);
+            *least_alpha = alphas.chain(*least_alpha).chain(has_colours.then_some(255)).min();
+            surfaces.push(surface);
+            paints.push(paint);
+        }
+        Ok(self.add(Content::Object(origin, surfaces, paints, trust)))
+    }
+
+    /// Adds a group of earlier items, each with where it stands in the group.
+    pub fn group(&mut self, members: Vec<(Item, DAffine3)>) -> Item {
+        self.add(Content::Group(members))
+    }
+
+    fn add(&mut self, content: Content) -> Item {
+        self.items.push(content);
+        Item(self.items.len() - 1)
+    }
+
+    pub fn finish(mut self, root: Item) -> Result<Model, Cause> {
+        let recipes = self.paints.iter().filter_map(|(paint, _)| paint.texture).collect();
+        let (progress, share) = (self.progress, progress::BUILDING / self.primitives.max(1) as f32);
+        let (textures, meshes) = rayon::join(
+            || self.pictures.make(recipes, self.path, self.report, progress),
+            || {
+                self.items
+                    .par_iter_mut()
+                    .map(|item| item.meshes(progress, share))
+                    .collect::<Result<Vec<_>, _>>()
+            },
+        );
+        progress.check()?;
+        let mut model = Model::default();
+        for (Paint { mut material, texture, has_colour, has_blend }, least_alpha) in self.paints.drain(..) {
+            material.texture = texture.and_then(|recipe| textures.get(&recipe).cloned());
+            if !has_colour && (material.texture.is_some() || least_alpha.is_some()) {
+                material.colour = Vec3::ONE.extend(material.colour.w);
+            }
+            let alpha = material.colour.w * f32::from(least_alpha.unwrap_or(255)) / 255.0;
+            let needed = Blend::needed_for(alpha, material.texture.as_deref());
+            if !has_blend || (material.blend, needed) == (Blend::Alpha, Blend::Opaque) {
+                material.blend = needed;
+            }
+            model.add_material(material);
+        }
+        let mut placed: Vec<Placement> = Vec::with_capacity(self.items.len());
+        for (content, meshes) in std::mem::take(&mut self.items).into_iter().zip(meshes?) {
+            let members: Vec<Placement> = match content {
+                Content::Object(origin, _, paints, _) => (meshes.into_iter().zip(paints))
+                    .map(|(mesh, paint)| model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin)))
+                    .collect(),
+                Content::Group(members) => (members.into_iter())
+                    .map(|(Item(item), transform)| {
+                        placed[item].child.at(transform * placed[item].parent_from_child)
+                    })
+                    .collect(),
+            };
+            placed.push(self.join(members, &mut model));
+        }
+        self.set_root(placed[root.0], &mut model)?;
+        self.explain_blanks(&mut model);
+        Ok(model)
+    }
+
+    /// One placement that stands for all the sound ones.
+    fn join(&mut self, mut members: Vec<Placement>, model: &mut Model) -> Placement {
+        members.retain(|member| member.child != Child::NOTHING);
+        let listed = members.len();
+        members.retain(|Placement { child, parent_from_child }| {
+            let extent = model.summary(*child).extent.transformed(parent_from_child);
+            parent_from_child.as_affine3a().is_finite()
+                && limits::is_sound(extent.min.abs().max(extent.max.abs()))
+        });
+        let message = format_args!("skipped a node that moves a vertex to where it {}", limits::UNSOUND);
+        self.report.warn_times(listed - members.len(), "node", self.path, None, message);
+        match members[..] {
+            [] => Child::NOTHING.at(DAffine3::IDENTITY),
+            [only] => only,
+            _ => model.add_node(members).at(DAffine3::IDENTITY),
+        }
+    }
+
+    fn set_root(
+        &self,
+        Placement { child, parent_from_child }: Placement,
+        model: &mut Model,
+    ) -> Result<(), Cause> {
+        if child == Child::NOTHING {
+            return Err(self.report.first_loss(self.path).map_or_else(
+                || "there is no geometry in it; export it again with a mesh selected".into(),
+                |loss| format!("no geometry is sound ({loss}); export it again").into(),
+            ));
+        }
+        model.origin = origin_for(model.summary(child).extent.transformed(&parent_from_child));
+        model.add_node([child.at(DAffine3::from_translation(-model.origin) * parent_from_child)]);
+        limits::DRAWN_PRIMITIVES.check(model.counts().primitives())?;
+        limits::INSTANCES.check(model.counts().instances.saturating_add(model.counts().nodes))
+    }
+
+    /// A blank or bare picture must never go unexplained.
+    fn explain_blanks(&mut self, model: &mut Model) {
+        if model.parts().all(|(_, material)| material.blend != Blend::Opaque && material.colour.w == 0.0) {
+            self.warn("invisible", None, "every material is fully transparent, so all are shown solid");
+            for material in model.materials_mut() {
+                (material.blend, material.colour.w) = (Blend::Opaque, 1.0);
+            }
+        }
+        let has_faces = |mesh: &Mesh| mesh.topology() == Topology::Triangles;
+        let has_area = |[a, b, c]: [Vec3; 3]| (b - a).as_dvec3().cross((c - a).as_dvec3()) != DVec3::ZERO;
+        if model.parts().all(|(mesh, _)| has_faces(mesh) && !mesh.primitives().any(has_area)) {
+            self.warn("no area", None, "none of its faces has any area, so there is nothing to see");
+        }
+        let textured = model.parts().filter(|(mesh, material)| has_faces(mesh) && material.texture.is_some());
+        if textured.map(|(mesh, _)| mesh.has_uvs()).max() == Some(false) {
+            self.warn("no uvs", None, "it has no texture coordinates, so its textures are left out");
+        }
+    }
+}
+
+impl Content {
+    /// Uses up an object's surfaces. Each primitive is a `share` of the progress.
+    fn meshes(&mut self, progress: &Progress, share: f32) -> Result<Vec<Mesh>, Cause> {
+        let Self::Object(_, surfaces, _, trust) = self else { return Ok(Vec::new()) };
+        if *trust == Trust::Mend {
+            surfaces.iter_mut().for_each(|surface| normals::turn_to_normals(&mut surface.geometry));
+            normals::complete(surfaces, progress)?;
+        }
+        let meshes = std::mem::take(surfaces).into_par_iter().map(|mut surface| {
+            if *trust == Trust::AsGiven && !surface.geometry.normals.is_empty() {
+                normals::complete(std::slice::from_mut(&mut surface), progress)?;
+            }
+            let mesh = Mesh::new(&surface.geometry);
+            progress.advance(share * mesh.primitive_count() as f32).map(|()| mesh)
+        });
+        meshes.collect()
+    }
+}
+
+/// The point to measure from: zero, unless `f32` would blur what is in the box.
+fn origin_for(extent: Extent) -> DVec3 {
+    let is_far = extent.centre().abs().max_element() > 100.0 * (extent.max - extent.min).max_element();
+    if is_far { extent.centre() } else { DVec3::ZERO }
+}

@@ -1,0 +1,89 @@
+//! The table of model formats. Help, errors, browsing and the desktop files all come from it.
+
+use std::path::Path;
+
+use super::builder::{Builder, Item};
+use super::error::{Cause, ErrorKind};
+use super::progress::{self, Progress};
+use super::report::Report;
+use super::{file, gltf, obj, ply, stl};
+use crate::Model;
+
+/// A kind of model file.
+#[derive(Debug)]
+pub struct Format {
+    /// What people call it.
+    pub name: &'static str,
+    /// How its files' names end, in lower case.
+    pub extensions: &'static [&'static str],
+    /// What desktops call it.
+    pub media_types: &'static [&'static str],
+    /// Whether its programs stand things up along Z rather than Y.
+    pub is_z_up: bool,
+    pub(super) read: fn(Vec<u8>, &mut Builder) -> Result<Item, Cause>,
+}
+
+impl Format {
+    /// Every format that zview reads.
+    pub const ALL: &[Self] = &[
+        Self {
+            name: "OBJ",
+            extensions: &["obj"],
+            media_types: &["model/obj"],
+            is_z_up: false,
+            read: obj::read,
+        },
+        Self {
+            name: "STL",
+            extensions: &["stl"],
+            media_types: &["model/stl", "model/x.stl-ascii", "model/x.stl-binary"],
+            is_z_up: true,
+            read: stl::read,
+        },
+        Self {
+            name: "PLY",
+            extensions: &["ply"],
+            media_types: &["model/x-ply"],
+            is_z_up: false,
+            read: ply::read,
+        },
+        Self {
+            name: "glTF",
+            extensions: &["gltf", "glb"],
+            media_types: &["model/gltf+json", "model/gltf-binary"],
+            is_z_up: false,
+            read: gltf::read,
+        },
+    ];
+
+    /// The format that a file's extension names, in any letter case.
+    pub fn of(path: &Path) -> Option<&'static Self> {
+        let extension = path.extension()?;
+        Self::ALL
+            .iter()
+            .find(|format| format.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    }
+
+    /// Every extension, as in `.obj .stl`.
+    pub fn all_extensions() -> String {
+        let extensions = Self::ALL.iter().flat_map(|format| format.extensions);
+        extensions.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Reads the model at `path`, whose bytes are asked for only if it has a format.
+pub(super) fn read(
+    path: &Path,
+    bytes: impl FnOnce() -> Result<Vec<u8>, Cause>,
+    report: &mut Report,
+    progress: &Progress,
+) -> Result<Model, Cause> {
+    let unknown = || format!("not a model format that zview reads; use {}", Format::all_extensions());
+    let (format, bytes) =
+        (Format::of(path).ok_or_else(|| ErrorKind::Unsupported.because(unknown()))?, bytes()?);
+    file::refuse_stand_ins(&bytes)?;
+    progress.advance(progress::READING)?;
+    let mut builder = Builder::new(path, report, progress);
+    let root = (format.read)(bytes, &mut builder)?;
+    builder.finish(root)
+}

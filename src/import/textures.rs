@@ -1,0 +1,178 @@
+//! Making all of a model's textures at once: each picture is decoded once, and only after all have been measured.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+use image::{Pixel, Rgba, RgbaImage, imageops};
+use rayon::prelude::*;
+
+use super::error::Cause;
+use super::progress::Progress;
+use super::report::{Report, distinct};
+use super::{file, limits, picture};
+use crate::{Colour, Filter, Texture, Wrap};
+
+/// Textures that pass the limit together are all shrunk, by a factor of up to this a side.
+const MAX_SHRINK: usize = 4;
+
+enum Source {
+    File(PathBuf),
+    /// What messages call it, and where it is among the bytes.
+    Embedded(String, Arc<Vec<u8>>, Range<usize>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Picture(usize);
+
+/// What a texture is made from. Materials with the same recipe share one.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Recipe {
+    pub colour: Option<Picture>,
+    /// Gives its alpha if it has any, and otherwise its brightness, in place of the colour's own alpha.
+    pub mask: Option<Picture>,
+    pub ignores_alpha: bool,
+    pub wrap: [Wrap; 2],
+    pub filter: Filter,
+}
+
+/// The pictures that a model names.
+#[derive(Default)]
+pub(super) struct Pictures {
+    sources: Vec<Source>,
+    /// By a file's real name, or by where embedded bytes lie in memory.
+    known: HashMap<(PathBuf, Range<usize>), Picture>,
+}
+
+/// A picture that is decoded for its first use and dropped after its last.
+#[derive(Default)]
+struct Shared {
+    uses: usize,
+    decoded: Option<Result<Arc<RgbaImage>, Cause>>,
+}
+
+impl Pictures {
+    pub fn file(&mut self, path: PathBuf) -> Picture {
+        self.add((path.canonicalize().unwrap_or_else(|_| path.clone()), 0..0), Source::File(path))
+    }
+
+    pub fn embedded(&mut self, name: String, bytes: Arc<Vec<u8>>, range: Range<usize>) -> Picture {
+        let place = bytes[range.clone()].as_ptr_range();
+        self.add((PathBuf::new(), place.start.addr()..place.end.addr()), Source::Embedded(name, bytes, range))
+    }
+
+    fn add(&mut self, key: (PathBuf, Range<usize>), source: Source) -> Picture {
+        *self.known.entry(key).or_insert_with(|| {
+            self.sources.push(source);
+            Picture(self.sources.len() - 1)
+        })
+    }
+
+    /// The textures of those recipes that have a sound picture. `path` is the model's.
+    pub fn make(
+        &self,
+        recipes: Vec<Recipe>,
+        path: &Path,
+        report: &mut Report,
+        progress: &Progress,
+    ) -> HashMap<Recipe, Arc<Texture>> {
+        let mut recipes = distinct(recipes);
+        recipes.sort_by_key(|recipe| recipe.colour);
+        let shrink = self.fit_to_limit(&mut recipes, path, report);
+        let mut shared: Vec<Mutex<Shared>> = self.sources.iter().map(|_| Mutex::default()).collect();
+        for picture in recipes.iter().flat_map(Recipe::pictures) {
+            shared[picture.0].get_mut().expect("it is new").uses += 1;
+        }
+        let take = |Picture(number)| {
+            let mut shared = shared[number].lock().expect("no holder panics");
+            let decode = || progress.check().and_then(|()| self.sources[number].with(picture::decode));
+            let decoded = shared.decoded.take().unwrap_or_else(|| decode().map(Arc::new));
+            shared.uses -= 1;
+            shared.decoded = Some(decoded.clone()).filter(|decoded| shared.uses > 0 || decoded.is_err());
+            decoded.ok()
+        };
+        let textures = recipes.into_par_iter().with_max_len(1).filter_map(|recipe| {
+            let [colour, mask] = [recipe.colour, recipe.mask].map(|picture| picture.and_then(take));
+            let picture = mask.map(|mask| Arc::new(masked(colour.as_deref(), &mask))).or(colour)?;
+            Some((recipe, Arc::new(recipe.texture(&picture, shrink))))
+        });
+        let textures: Vec<_> = textures.collect();
+        for (source, shared) in self.sources.iter().zip(shared) {
+            match (source, shared.into_inner().ok().and_then(|shared| shared.decoded?.err())) {
+                (_, None) => {}
+                (Source::File(file), Some(cause)) => report.warn("unread texture", file, None, cause),
+                (Source::Embedded(name, ..), Some(cause)) => {
+                    report.warn("unread texture", path, None, format_args!("{name}: {cause}"))
+                }
+            }
+        }
+        textures.into_iter().collect()
+    }
+
+    /// Says by how much to shrink each side, and drops the recipes for which even that is not enough.
+    fn fit_to_limit(&self, recipes: &mut Vec<Recipe>, path: &Path, report: &mut Report) -> usize {
+        let measure = |source: &Source| source.with(picture::texels).unwrap_or(0);
+        let (sizes, limit): (Vec<usize>, _) =
+            (self.sources.par_iter().map(measure).collect(), limits::TEXELS);
+        let size = |recipe: &Recipe| recipe.pictures().map(|picture| sizes[picture.0]).max().unwrap_or(0);
+        let (total, mut shrink, mut spent) = (recipes.iter().map(size).sum::<usize>(), 1, 0);
+        while shrink < MAX_SHRINK && limit.check(total / shrink.pow(2)).is_err() {
+            shrink *= 2;
+        }
+        let wanted = recipes.len();
+        recipes.retain(|recipe| limit.spend(&mut spent, size(recipe) / shrink.pow(2)).is_ok());
+        let message =
+            format_args!("its textures have {limit}, so they are shown at 1/{shrink} of their width");
+        report.warn_times(usize::from(shrink > 1), "shrunk", path, None, message);
+        report.warn_times(
+            wanted - recipes.len(),
+            "texels",
+            path,
+            None,
+            "left out a texture that is still past it",
+        );
+        shrink
+    }
+}
+
+impl Source {
+    fn with<T>(&self, read: fn(&[u8], &Path) -> Result<T, Cause>) -> Result<T, Cause> {
+        match self {
+            Self::File(path) => read(&file::read(path, limits::SIDE_FILE_BYTES)?, path),
+            Self::Embedded(_, bytes, range) => read(&bytes[range.clone()], Path::new("")),
+        }
+    }
+}
+
+impl Recipe {
+    fn pictures(&self) -> impl Iterator<Item = Picture> {
+        self.colour.into_iter().chain(self.mask)
+    }
+
+    pub fn texture(&self, picture: &RgbaImage, shrink: usize) -> Texture {
+        let [width, height] = [picture.width(), picture.height()].map(|side| side.div_ceil(shrink as u32));
+        let picture = if shrink > 1 {
+            Cow::Owned(imageops::thumbnail(picture, width, height))
+        } else {
+            Cow::Borrowed(picture)
+        };
+        let (texels, least_alpha) = (picture.as_chunks::<4>().0, if self.ignores_alpha { 255 } else { 0 });
+        let texture = Texture::from_fn(width as usize, height as usize, self.wrap, |x, y| {
+            let [r, g, b, a] = texels[y * width as usize + x];
+            Colour::from_rgba8([r, g, b, a | least_alpha])
+        });
+        texture.with_filter(self.filter)
+    }
+}
+
+fn masked(colour: Option<&RgbaImage>, mask: &RgbaImage) -> RgbaImage {
+    let (width, height) = colour.filter(|colour| colour.len() >= mask.len()).unwrap_or(mask).dimensions();
+    let has_alpha = mask.pixels().any(|texel| texel[3] < 255);
+    RgbaImage::from_fn(width, height, |x, y| {
+        let at = |picture: &RgbaImage| picture[(x * picture.width() / width, y * picture.height() / height)];
+        let Rgba([r, g, b, _]) = colour.map_or(Rgba([255; 4]), at);
+        Rgba([r, g, b, if has_alpha { at(mask)[3] } else { at(mask).to_luma()[0] }])
+    })
+}

@@ -1,0 +1,113 @@
+//! Measuring a model in a time that goes by what it stores, not by how often it uses it.
+
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DMat3, DVec3, Mat4, Vec3};
+use rayon::prelude::*;
+
+use super::extent::Extent;
+use super::graph::Model;
+use super::node::Child;
+use super::outline::Outline;
+use crate::raster::{Bounds, Mesh, Topology};
+
+/// So many more primitives than a model stores can be visited in a moment.
+const CHEAP_PRIMITIVES: u64 = 5_000_000;
+/// The same for boxes.
+const CHEAP_BOXES: usize = 250_000;
+
+/// The ways in which a child is stretched, each with a matrix that does so and the sum of its squared scales.
+type Stretches = BTreeMap<[i64; 6], (DMat3, f64)>;
+
+impl Model {
+    /// The box around everything that is drawn. It may be loose where many millions of instanced
+    /// primitives are turned off the axes.
+    pub fn extent(&self) -> Extent {
+        let mut extent = Extent::EMPTY;
+        self.visit_hull(DAffine3::IDENTITY, &mut |point| extent = extent.with(point));
+        extent.with_ball_around_box()
+    }
+
+    /// The [`extent`](Self::extent), in `f32`.
+    pub fn bounds(&self) -> Bounds {
+        self.extent().into()
+    }
+
+    /// The outline of everything that is drawn, once placed in the world.
+    pub fn outline(&self, world_from_model: Mat4) -> Outline {
+        let world_from_model = DAffine3::from_mat4(world_from_model.as_dmat4());
+        Outline::around_visited(&|visit| {
+            self.visit_hull(world_from_model, &mut |point| visit(point.as_vec3()))
+        })
+    }
+
+    /// The area of all the triangles that are drawn. A mesh is measured once for each way in which it
+    /// is stretched, however often it is moved, turned or evenly scaled.
+    pub fn area(&self) -> f64 {
+        let mut of_nodes = vec![Stretches::new(); self.nodes.len()];
+        let mut of_meshes = vec![Stretches::new(); self.parts().len()];
+        add_stretch(&mut of_nodes[self.nodes.len() - 1], DMat3::IDENTITY, 1.0);
+        for (number, node) in self.nodes.iter().enumerate().rev() {
+            for (matrix, weight) in std::mem::take(&mut of_nodes[number]).into_values() {
+                for placement in &node.placements {
+                    let stretches = match placement.child {
+                        Child::Mesh(number) => &mut of_meshes[number as usize],
+                        Child::Node(number) => &mut of_nodes[number as usize],
+                    };
+                    add_stretch(stretches, matrix * placement.parent_from_child.matrix3, weight);
+                }
+            }
+        }
+        let uses: Vec<_> = (self.parts().zip(of_meshes))
+            .flat_map(|((mesh, _), stretches)| stretches.into_values().map(move |stretch| (mesh, stretch)))
+            .collect();
+        let areas: Vec<_> =
+            uses.par_iter().map(|(mesh, (matrix, weight))| area(mesh, matrix) * weight).collect();
+        areas.iter().fold(0.0, |sum, area| sum + area)
+    }
+
+    /// Visits points whose convex hull holds the model: its vertices if that is cheap, or else corners of boxes.
+    fn visit_hull(&self, world_from_model: DAffine3, visit: &mut impl FnMut(DVec3)) {
+        let stored: u64 = self.parts().map(|(mesh, _)| mesh.primitive_count() as u64).sum();
+        let is_cheap = self.counts().primitives() <= stored + CHEAP_PRIMITIVES;
+        let mut stack = Vec::new();
+        let mut next = Some((self.root(), world_from_model, if is_cheap { usize::MAX } else { CHEAP_BOXES }));
+        while let Some((child, transform, allowance)) = next {
+            match child {
+                Child::Mesh(number) if is_cheap => (self.mesh(number).0.positions())
+                    .for_each(|position| visit(transform.transform_point3(position.into()))),
+                Child::Node(number) if allowance > 0 => {
+                    let placements = &self.nodes[number as usize].placements;
+                    let share = if is_cheap { allowance } else { allowance / placements.len().max(1) };
+                    stack.push((placements.iter(), transform, share));
+                }
+                _ => (Some(self.summary(child).extent).filter(|extent| !extent.is_empty()).iter())
+                    .flat_map(Extent::corners)
+                    .for_each(|corner| visit(transform.transform_point3(corner))),
+            }
+            while stack.pop_if(|(rest, ..)| rest.len() == 0).is_some() {}
+            next = stack.last_mut().and_then(|(rest, above, share)| {
+                rest.next().map(|below| (below.child, *above * below.parent_from_child, *share))
+            });
+        }
+    }
+}
+
+/// Matrices that differ only in rotation and size have the same angles and proportions among their axes.
+fn add_stretch(stretches: &mut Stretches, matrix: DMat3, weight: f64) {
+    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+    let size = x.length().max(y.length()).max(z.length());
+    if size > 0.0 {
+        let proportion = |axis: DVec3| (axis.length() / size).ln();
+        let cosine = |a: DVec3, b: DVec3| a.normalize_or_zero().dot(b.normalize_or_zero());
+        let shape = [proportion(x), proportion(y), proportion(z), cosine(x, y), cosine(y, z), cosine(z, x)];
+        let key = shape.map(|part| (part * 1e5).round() as i64);
+        stretches.entry(key).or_insert((matrix / size, 0.0)).1 += weight * size * size;
+    }
+}
+
+fn area(mesh: &Mesh, matrix: &DMat3) -> f64 {
+    let triangles = mesh.primitives().take_while(|_| mesh.topology() == Topology::Triangles);
+    let side = |from: Vec3, to: Vec3| *matrix * (to.as_dvec3() - from.as_dvec3());
+    triangles.fold(0.0, |sum, [a, b, c]| sum + side(a, b).cross(side(a, c)).length() / 2.0)
+}
