@@ -44,7 +44,9 @@ mod texture;
 #[cfg(feature = "app")]
 mod view;
 
-pub use frame::{Colour, DepthScale, Fragment, Frame, MAX_SIDE, NotAColour, Probe, Source, Target};
+pub use frame::{
+    Colour, DepthScale, Fragment, Frame, MAX_SIDE, NotAColour, Primitive, Probe, Source, Target,
+};
 pub use glam;
 pub use model::{
     Bounds, Camera, DrawList, DrawMode, Fog, Material, Model, Outline, Part, Style, View, shapes,

@@ -15,7 +15,7 @@ pub(crate) use appearance::{WIRE, WIRE_GROUND, normal_colour};
 #[cfg(feature = "app")]
 pub use cells::{Cell, Cells, Lettering};
 pub use colour::{Colour, NotAColour};
-pub use probe::{Fragment, Probe, Source};
+pub use probe::{Fragment, Primitive, Probe, Source};
 pub use target::Target;
 pub(crate) use target::{Region, Regions};
 
@@ -167,13 +167,18 @@ impl Frame {
     #[inline(always)]
     pub(crate) fn offer_pixel(&mut self, x: i32, y: i32, colour: Colour, nearness: f32, test: bool) -> bool {
         let Some(index) = self.index(x, y) else { return false };
-        let won = !test || nearness > self.depths()[index];
+        let stored = self.depths()[index];
+        let won = !test || nearness > stored;
         if won {
             self.colours[index] = colour.0;
             self.depths[index] = nearness;
         }
         if let Some(probe) = &self.probe {
-            probe.report(x as usize, y as usize, Fragment { source: Source::Point, colour, nearness, won });
+            probe.report(
+                x as usize,
+                y as usize,
+                Fragment { source: Source::Point, colour, nearness, stored, primitive: None, won },
+            );
         }
         won
     }

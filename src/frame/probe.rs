@@ -18,6 +18,19 @@ pub enum Source {
     Ray(&'static str),
 }
 
+/// One triangle, line or point of a pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Primitive {
+    /// Which of the pass's draws it belongs to.
+    pub draw: usize,
+    /// Which use of a mesh within that draw, in the order of [`Pose::instances`](crate::model::Pose::instances).
+    pub instance: u64,
+    /// Its number in that mesh, in the order of [`Mesh::primitives`](crate::Mesh::primitives).
+    pub number: usize,
+    /// Each corner as `(x w, y w, w)`, where `x` and `y` are pixels. Behind the eye, `w` is negative.
+    pub corners: [glam::Vec3; 3],
+}
+
 /// A candidate for one pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fragment {
@@ -27,6 +40,10 @@ pub struct Fragment {
     pub colour: Colour,
     /// Its depth, in the frame's [`DepthScale`](super::DepthScale).
     pub nearness: f32,
+    /// What the depth buffer held when it arrived.
+    pub stored: f32,
+    /// The triangle, line or point of a mesh that it is part of.
+    pub primitive: Option<Primitive>,
     /// Whether it passed the depth test when it arrived.
     pub won: bool,
 }

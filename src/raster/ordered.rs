@@ -168,7 +168,7 @@ fn merge<const SAMPLES: usize>(
                 if let Some(probe) = context.probe {
                     for lane in lanes_of(nearness.simd_gt(0.0)) {
                         let (colour, nearness, won) = (Colour(colour[lane]), nearness[lane], won.test(lane));
-                        let fragment = Fragment { source: source_of(mesh.topology), colour, nearness, won };
+                        let fragment = Fragment { source: source_of(mesh.topology), colour, nearness, stored: depth[lane], primitive: None, won };
                         report(context, probe, block, lane, fragment);
                     }
                 }

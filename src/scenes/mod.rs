@@ -88,6 +88,11 @@ pub trait Scene: std::any::Any {
         false
     }
 
+    /// A few short lines to show over the picture: counts, a score, what the player holds.
+    fn readout(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Draws over the finished picture, at the window's resolution and with no depth: a map, say.
     fn overlay(&mut self, _canvas: &mut Canvas, _shot: &Shot) {}
 

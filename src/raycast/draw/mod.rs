@@ -98,7 +98,11 @@ fn report(probe: &Probe, columns: &[Columns], band: &mut Region) {
         for (x, span) in spans.enumerate() {
             let Some(name) = span.surface.name() else { continue };
             let (source, colour) = (Source::Ray(name), Colour(colours[x]));
-            probe.report(x, y, Fragment { source, colour, nearness: depths[x], won: true });
+            probe.report(
+                x,
+                y,
+                Fragment { source, colour, nearness: depths[x], stored: 0.0, primitive: None, won: true },
+            );
         }
     }
 }

@@ -129,7 +129,14 @@ fn draw_lanes<S: Simd>(
             probe.report(
                 columns.start + lane,
                 y,
-                Fragment { source, colour: Colour(colour[lane]), nearness, won },
+                Fragment {
+                    source,
+                    colour: Colour(colour[lane]),
+                    nearness,
+                    stored: behind[lane],
+                    primitive: None,
+                    won,
+                },
             );
         }
     }
