@@ -29,33 +29,32 @@
 
 #[cfg(feature = "app")]
 pub mod app;
-mod frame;
+pub mod frame;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod lanes;
+pub mod mesh;
 pub mod model;
-mod raster;
+mod pages;
+pub mod raster;
 #[cfg(feature = "import")]
 pub mod raycast;
 pub mod reference;
 #[cfg(feature = "app")]
 pub mod scenes;
-mod texture;
+pub mod stock;
+pub mod texture;
 #[cfg(feature = "app")]
 mod view;
 
-pub use frame::{
-    Colour, DepthScale, Fragment, Frame, MAX_SIDE, NotAColour, Primitive, Probe, Source, Target,
-};
+// What nearly every program needs. The rest is in these modules.
+pub use frame::{Blend, Colour, Frame, Target};
 pub use glam;
-pub use model::{
-    Bounds, Camera, DrawList, DrawMode, Fog, Material, Model, Outline, Part, Style, View, shapes,
-};
-pub use raster::{
-    Blend, Cull, Draw, Fill, Geometry, Interpolation, MAX_VARYINGS, Mesh, Pass, PerPixel, Pixel, Renderer,
-    Samples, Shader, State, Surface, Topology, Varyings, Vertex,
-};
-pub use texture::{DepthTexture, Filter, Mipmaps, Opacity, Texture, Wrap};
+pub use mesh::{Bounds, Geometry, Mesh, Topology};
+pub use model::{Camera, Material, Model, Part, View, shapes};
+pub use raster::{Cull, Draw, Interpolation, Pass, PerPixel, Renderer, Samples, Shader, State, Varyings};
+pub use stock::{DrawList, Style};
+pub use texture::{DepthTexture, Texture, Wrap};
 
 /// Everything that a shader needs: `use zview::prelude::*`.
 pub mod prelude {
@@ -63,7 +62,8 @@ pub mod prelude {
     pub use crate::lanes::{
         Float, Mask, Vec2, Vec3, Vec4, cos, log2, mix, pow, saturate, select, sin, smoothstep,
     };
-    pub use crate::{Pixel, Shader, Vertex, glam};
+    pub use crate::raster::{Pixel, Shader, Vertex};
+    pub use glam;
 }
 
 #[cfg(doctest)]

@@ -8,6 +8,7 @@ mod appearance;
 mod cells;
 mod colour;
 mod probe;
+mod rules;
 mod target;
 
 pub use appearance::{DrawMode, Fog};
@@ -16,10 +17,12 @@ pub(crate) use appearance::{WIRE, WIRE_GROUND, normal_colour};
 pub use cells::{Cell, Cells, Lettering};
 pub use colour::{Colour, NotAColour};
 pub use probe::{Fragment, Primitive, Probe, Source};
+pub use rules::{Blend, Compare};
 pub use target::Target;
 pub(crate) use target::{Region, Regions};
 
-use crate::lanes::{Float, Pages, Simd};
+use crate::lanes::{Float, Simd};
+use crate::pages::Pages;
 
 /// The greatest width or height of a frame.
 pub const MAX_SIDE: usize = 16384;

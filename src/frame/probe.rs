@@ -77,13 +77,19 @@ impl Probe {
         self.fragments.lock().expect("no holder panics").clone()
     }
 
+    /// Whether this is the pixel whose fragments are listed.
+    #[inline]
+    pub(crate) fn lists(&self, x: usize, y: usize) -> bool {
+        self.picked == Some((x, y))
+    }
+
     #[inline]
     pub(crate) fn report(&self, x: usize, y: usize, fragment: Fragment) {
         if let Some(count) = self.counts.get(y * self.width + x).filter(|_| x < self.width) {
             // Only one thread draws any pixel, so this needs no locked addition.
             count.store(count.load(Relaxed) + 1, Relaxed);
         }
-        if self.picked == Some((x, y)) {
+        if self.lists(x, y) {
             self.fragments.lock().expect("no holder panics").push(fragment);
         }
     }

@@ -62,6 +62,7 @@ impl Shape {
                 })
                 .collect(),
             indices: self.indices,
+            ..Geometry::default()
         };
         Surface { geometry, joints: self.joints, groups: self.groups }
     }

@@ -13,7 +13,8 @@ use super::error::Cause;
 use super::progress::Progress;
 use super::report::{Report, distinct};
 use super::{file, limits, picture};
-use crate::{Colour, Filter, Texture, Wrap};
+use crate::texture::Filter;
+use crate::{Colour, Texture, Wrap};
 
 /// Textures that pass the limit together are all shrunk, by a factor of up to this a side.
 const MAX_SHRINK: usize = 4;

@@ -12,12 +12,6 @@ use super::{Bits, Float, LANES};
 /// Four numbers that belong to one lane.
 pub(crate) type Row = [f32; 4];
 
-/// The columns of `table[index]` for each lane. An index past the end reads the last row.
-#[inline(always)]
-pub(crate) fn gather_rows<S: Simd>(table: &[Row], index: Bits<S>) -> [Float<S>; 4] {
-    Records::new(table, index, 1).row(0)
-}
-
 /// For each lane, a few consecutive rows of a table.
 pub(crate) struct Records<'a, S: Simd> {
     simd: S,
@@ -144,7 +138,7 @@ mod tests {
     fn rows_come_back_as_columns_and_stray_indices_stay_inside() {
         let table: Vec<Row> = (0..10).map(|row| [0.0, 0.1, 0.2, 0.3].map(|part| row as f32 + part)).collect();
         let mut stored = [[0.0; 4]; LANES];
-        vectorized!(simd => store_rows(gather_rows(&table, Bits::load_array(simd, INDICES)), &mut stored, 1));
+        vectorized!(simd => store_rows(Records::new(&table, Bits::load_array(simd, INDICES), 1).row(0), &mut stored, 1));
         assert_eq!(stored, INDICES.map(|index| table[index.min(9) as usize]));
     }
 

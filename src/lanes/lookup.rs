@@ -1,5 +1,6 @@
 //! The cheapest way to a textured pixel: one load and one multiplication.
 
+#[cfg(feature = "import")]
 use fearless_simd::u16x32;
 
 use super::prelude::*;
@@ -18,6 +19,7 @@ pub(crate) fn look_up<S: Simd>(table: &[u32], index: Int<S>) -> Bits<S> {
 }
 
 /// Scales red, green and blue by `light / 256` and zeroes alpha. `light` is in both halves of a lane.
+#[cfg(feature = "import")]
 #[inline(always)]
 pub(crate) fn dim<S: Simd>(colour: Bits<S>, light: Bits<S>) -> Bits<S> {
     let light: u16x32<S> = light.bitcast();

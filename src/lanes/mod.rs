@@ -9,13 +9,12 @@
 
 mod gather;
 mod level;
-#[cfg(feature = "import")]
 pub(crate) mod lookup;
 mod math;
 mod native;
 mod packed;
-mod pages;
 mod parts;
+mod table;
 mod vector;
 
 pub use fearless_simd::{Simd, prelude};
@@ -24,11 +23,13 @@ pub use math::{cos, inverse_sqrt, linear_from_srgb, log2, pow, saturate, sin, sm
 pub use parts::{IntoLanes, Parts, mix, select};
 pub use vector::{Vec2, Vec3, Vec4};
 
-pub(crate) use gather::{Records, Row, Squares, gather_rows, store_rows};
+pub(crate) use gather::Squares;
 pub(crate) use level::{level, vectorized};
+pub(crate) use lookup::look_up;
 pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, sign_bits};
+pub(crate) use native::{compress, expand};
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
-pub(crate) use pages::Pages;
+pub(crate) use table::{PAGE, Table};
 
 /// How many values are worked on at once.
 pub const LANES: usize = 16;

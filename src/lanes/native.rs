@@ -1,11 +1,11 @@
-//! The three operations that fearless_simd lacks, for each instruction set.
+//! The operations that fearless_simd lacks, for each instruction set.
 
 use fearless_simd::f32x4;
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::f32x8;
 
-use super::Float;
 use super::prelude::*;
+use super::{Bits, Float, Mask};
 
 #[inline(always)]
 pub(super) fn join<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> Float<S> {
@@ -63,6 +63,51 @@ pub(super) fn rough_inverse_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
     1.0 / x.sqrt()
 }
 
+/// Whether there is a [`Picker`].
+#[inline(always)]
+pub(super) fn picks_from_registers<S: Simd>(simd: S) -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => simd.level().as_avx512().is_some(),
+        _ => {
+            _ = simd;
+            false
+        }
+    }
+}
+
+/// Picks one of 64 values for each lane, by the low six bits of an index.
+#[derive(Clone, Copy)]
+pub(super) struct Picker<S: Simd>(Bits<S>);
+
+impl<S: Simd> Picker<S> {
+    /// There is one only where it is faster than a load for each lane.
+    #[inline(always)]
+    pub fn new(indices: Bits<S>) -> Option<Self> {
+        picks_from_registers(indices.simd).then_some(Self(indices))
+    }
+
+    #[inline(always)]
+    pub fn pick(self, values: &[f32; 64]) -> Float<S> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = self.0.simd.level().as_avx512() {
+            return Float::load_array(self.0.simd, x86::pick_512(avx512, values, self.0.to_array()));
+        }
+        Float::from_fn(self.0.simd, |lane| values[self.0[lane] as usize % values.len()])
+    }
+}
+
+/// Moves the chosen lanes to the front. The rest hold anything.
+#[inline(always)]
+pub(crate) fn compress<S: Simd>(values: Bits<S>, lanes: Mask<S>) -> Bits<S> {
+    values.compress(lanes)
+}
+
+/// Moves the lanes at the front to the chosen ones. The rest hold anything.
+#[inline(always)]
+pub(crate) fn expand<S: Simd>(values: Bits<S>, lanes: Mask<S>) -> Bits<S> {
+    values.expand(lanes)
+}
+
 /// Starts loading an address, which need not be valid.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
@@ -84,6 +129,17 @@ mod x86 {
         #[inline(always)]
         pub fn prefetch(_sse2: Sse2, address: *const u32) {
             _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn pick_512(_avx512: Avx512, values: &[f32; 64], indices: [u32; 16]) -> [f32; 16] {
+            let ([a, b, c, d], indices): ([__m512; 4], __m512i) = (cast(*values), cast(indices));
+            // The lanes that the first permutation leaves alone still hold their index for the second.
+            let is_late = _mm512_test_epi32_mask(indices, _mm512_set1_epi32(32));
+            let early = _mm512_mask2_permutex2var_ps(a, indices, !is_late, b);
+            cast(_mm512_mask2_permutex2var_ps(c, cast(early), is_late, d))
         }
     );
 

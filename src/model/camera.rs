@@ -4,8 +4,9 @@ use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
 use glam::{Mat4, Vec3};
 
-use super::{Bounds, Outline};
+use super::outline::Outline;
 use crate::frame::DepthScale;
+use crate::mesh::Bounds;
 
 /// An eye that looks at a target, with +Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DAffine3, DVec3};
 
-use crate::raster::Bounds;
+use crate::mesh::Bounds;
 
 /// A box, and a ball about the same centre, that both hold something.
 ///

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::material::Material;
 use super::node::{Child, Counts, Node, Placement, Summary};
-use crate::raster::{Mesh, Topology};
+use crate::mesh::{Mesh, Topology};
 
 /// A mesh and what it is made of.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-use crate::raster::Blend;
+use crate::frame::Blend;
 use crate::texture::{Opacity, Texture};
 
 /// A surface's look under the stock lighting. Colours are as displayed, 0 to 1.

@@ -9,7 +9,7 @@ use super::extent::Extent;
 use super::graph::Model;
 use super::node::Child;
 use super::outline::Outline;
-use crate::raster::{Bounds, Mesh, Topology};
+use crate::mesh::{Bounds, Mesh, Topology};
 
 /// So many more primitives than a model stores can be visited in a moment.
 const CHEAP_PRIMITIVES: u64 = 5_000_000;

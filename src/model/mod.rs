@@ -1,11 +1,8 @@
-//! Meshes with materials, arranged in a graph, and the camera and shader that show them.
+//! Meshes with materials, arranged in a graph, and the camera that sees them.
 
 mod camera;
-mod draw_list;
 mod extent;
 mod graph;
-mod lighting;
-mod lit;
 mod material;
 mod measure;
 mod node;
@@ -14,16 +11,10 @@ mod pose;
 pub mod shapes;
 
 pub use camera::{Camera, View};
-pub use draw_list::DrawList;
 pub use extent::Extent;
+pub(crate) use graph::Look;
 pub use graph::{Model, Part};
-pub use lighting::Style;
-#[cfg(feature = "app")]
-pub(crate) use lighting::diffuse;
 pub use material::Material;
 pub use node::{Child, Counts, Placement};
 pub use outline::Outline;
 pub use pose::{Change, Pose};
-
-pub use crate::frame::{DrawMode, Fog};
-pub use crate::raster::Bounds;

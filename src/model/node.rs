@@ -3,7 +3,7 @@
 use glam::DAffine3;
 
 use super::extent::Extent;
-use crate::raster::{Mesh, Topology};
+use crate::mesh::{Bounds, Mesh, Topology, Tree, Volume};
 
 /// A mesh or a node of a model, by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,7 +87,17 @@ impl Summary {
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub placements: Box<[Placement]>,
+    /// For each placement, how much the earlier ones draw.
+    pub before: Box<[Before]>,
+    /// Boxes around the placements.
+    pub tree: Tree,
     pub summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Before {
+    pub instances: u64,
+    pub primitives: u64,
 }
 
 impl Node {
@@ -95,11 +105,16 @@ impl Node {
         let placed = |placement: &Placement| {
             summary_of(placement.child).extent.transformed(&placement.parent_from_child)
         };
-        let counts = placements.iter().map(|placement| summary_of(placement.child).counts);
-        let summary = Summary {
-            extent: Extent::of_all(|| placements.iter().map(placed)),
-            counts: counts.fold(Counts { nodes: 1, ..Counts::default() }, Counts::plus),
+        let mut counts = Counts { nodes: 1, ..Counts::default() };
+        let count = |placement: &Placement| {
+            let before = Before { instances: counts.instances, primitives: counts.primitives() };
+            counts = counts.plus(summary_of(placement.child).counts);
+            before
         };
-        Self { placements: placements.into(), summary }
+        let before = placements.iter().map(count).collect();
+        let volumes: Vec<Volume> =
+            placements.iter().map(|placement| Bounds::from(placed(placement)).into()).collect();
+        let summary = Summary { extent: Extent::of_all(|| placements.iter().map(placed)), counts };
+        Self { placements: placements.into(), before, tree: Tree::new(&volumes), summary }
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::raster::Bounds;
+use crate::mesh::Bounds;
 
 type Visitor<'a> = dyn Fn(&mut dyn FnMut(Vec3)) + 'a;
 

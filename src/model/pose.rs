@@ -6,7 +6,7 @@ use glam::DAffine3;
 
 use super::graph::Model;
 use super::node::{Child, Counts, Node, Summary};
-use crate::raster::Mesh;
+use crate::mesh::Mesh;
 
 /// What a pose does to one placement.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use crate::raster::Geometry;
+use crate::mesh::Geometry;
 
 /// A pyramid over any convex base, whose corners run counter-clockwise when seen from the apex.
 ///

@@ -2,23 +2,12 @@
 
 use std::ops::Range;
 
-use super::mesh::Mesh;
-use super::program::Program;
-use super::shader::Shader;
-use crate::frame::{Colour, DepthScale};
+use glam::{DAffine3, Mat4};
 
-/// What a fragment's alpha does.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Blend {
-    /// Nothing.
-    #[default]
-    Opaque,
-    /// Below this alpha the fragment is dropped, and otherwise it is opaque.
-    CutOut(f32),
-    /// The fragment is mixed with what is behind it. With the depth test on, neighbouring draws of
-    /// this kind are sorted together, from the farthest triangle to the nearest, and never hide one another.
-    Alpha,
-}
+use super::shader::{Program, Shader};
+use crate::frame::{Blend, Colour, Compare, DepthScale};
+use crate::mesh::Mesh;
+use crate::model::{Pose, View};
 
 /// Which triangles to skip. The front is the side from which the corners run counter-clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,14 +33,13 @@ pub enum Samples {
     Four,
 }
 
-/// How the pixels inside a triangle are found. Both ways find the same ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fill {
-    /// Edge functions, 4x4 pixels at a time.
-    #[default]
-    Tiled,
-    /// One span of a row at a time: slow, and the one to read first.
-    Scanline,
+/// Moves a draw's depths toward the eye, as a decal needs, or with negative values away, as a shadow map does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DepthBias {
+    /// By this share of each primitive's nearness. A few times `1e-5` is enough to win a tie.
+    pub share: f32,
+    /// And by as much as a triangle's depth changes over this many pixels.
+    pub pixels: f32,
 }
 
 /// What all the draws of one [`Renderer::render`](super::Renderer::render) have in common.
@@ -64,9 +52,7 @@ pub struct Pass {
     pub depth: Option<DepthScale>,
     /// Multisampling.
     pub samples: Samples,
-    /// The coverage step.
-    pub fill: Fill,
-    /// Skips clusters that are already hidden. The picture is the same without it.
+    /// Skips whole clusters that face away or are already hidden. The picture is the same without it.
     pub skip_hidden: bool,
     /// Draws only this many primitives, counted through all the draws.
     pub limit: usize,
@@ -78,7 +64,6 @@ impl Default for Pass {
             clear: Some(Colour::BLACK),
             depth: None,
             samples: Samples::One,
-            fill: Fill::Tiled,
             skip_hidden: true,
             limit: usize::MAX,
         }
@@ -94,14 +79,22 @@ pub struct State {
     pub mirrored: bool,
     /// What alpha does.
     pub blend: Blend,
-    /// Drops fragments that are not nearer than what is there.
+    /// Drops the fragments that fail `depth_compare`.
     pub depth_test: bool,
+    /// Which fragments pass the depth test.
+    pub depth_compare: Compare,
+    /// Applies before the test.
+    pub depth_bias: DepthBias,
+    /// Off, only depth is drawn, and the pixel stage runs only if alpha matters.
+    pub colour_write: bool,
     /// Records the depth of the fragments that are kept.
     pub depth_write: bool,
     /// The only columns and rows that may change.
     pub scissor: Option<[Range<usize>; 2]>,
     /// The width of lines and points in pixels, up to 64.
     pub thickness: f32,
+    /// The width of points, where it is not that of lines.
+    pub point_size: Option<f32>,
 }
 
 impl Default for State {
@@ -111,32 +104,85 @@ impl Default for State {
             mirrored: false,
             blend: Blend::Opaque,
             depth_test: true,
+            depth_compare: Compare::Nearer,
+            depth_bias: DepthBias::default(),
+            colour_write: true,
             depth_write: true,
             scissor: None,
             thickness: 1.0,
+            point_size: None,
         }
     }
 }
 
-impl State {
-    pub(super) fn half_thickness(&self) -> f32 {
-        if self.thickness > 0.0 { self.thickness.min(64.0) / 2.0 } else { 0.0 }
-    }
-}
-
-/// A mesh, the shader that colours it, and the switches that apply.
+/// A mesh or a model, the shader that colours it, and the switches that apply.
 #[derive(Clone)]
 pub struct Draw<'a> {
-    pub(super) mesh: &'a Mesh,
-    pub(super) program: &'a dyn Program,
-    /// Opaque, two-sided and depth-tested, unless changed.
+    pub(super) subject: Subject<'a>,
+    /// Opaque, two-sided and depth-tested, unless changed. In a model, each material has its own `blend`.
     pub state: State,
+}
+
+#[derive(Clone)]
+pub(super) enum Subject<'a> {
+    Mesh(&'a Mesh, &'a dyn Program),
+    Model(Box<Posed<'a>>),
+}
+
+#[derive(Clone)]
+pub(super) struct Posed<'a> {
+    pub pose: &'a Pose<'a>,
+    pub view_from_model: DAffine3,
+    pub clip_from_view: Mat4,
+    pub is_view_mirrored: bool,
+    /// One for each of the model's looks.
+    pub programs: Vec<&'a dyn Program>,
+}
+
+impl Posed<'_> {
+    #[inline(always)]
+    pub fn clip_from(&self, view_from_local: &DAffine3) -> Mat4 {
+        self.clip_from_view * Mat4::from(view_from_local.as_affine3a())
+    }
 }
 
 impl<'a> Draw<'a> {
     /// Draws `mesh` with `shader`.
     pub fn new(mesh: &'a Mesh, shader: &'a impl Shader) -> Self {
-        Self { mesh, program: shader, state: State::default() }
+        Self { subject: Subject::Mesh(mesh, shader), state: State::default() }
+    }
+
+    /// Draws every instance in a model with `shader`. The renderer places the vertices, and passes over
+    /// the shader's clip position. [`Vertex::in_view`](super::Vertex::in_view) has each instance's matrices.
+    pub fn posed(
+        pose: &'a Pose<'a>,
+        world_from_model: DAffine3,
+        view: &View,
+        shader: &'a impl Shader,
+    ) -> Self {
+        Self::with_programs(
+            pose,
+            world_from_model,
+            view,
+            vec![shader as &dyn Program; pose.model().looks().len()],
+        )
+    }
+
+    pub(crate) fn with_programs(
+        pose: &'a Pose<'a>,
+        world_from_model: DAffine3,
+        view: &View,
+        programs: Vec<&'a dyn Program>,
+    ) -> Self {
+        let view_from_world = DAffine3::from_mat4(view.view_from_world.as_dmat4());
+        let posed = Posed {
+            pose,
+            view_from_model: view_from_world * world_from_model,
+            clip_from_view: view.clip_from_view,
+            is_view_mirrored: view_from_world.matrix3.determinant() < 0.0,
+            programs,
+        };
+        Self { subject: Subject::Model(posed.into()), state: State::default() }
     }
 
     /// The same draw with other switches.
@@ -144,8 +190,19 @@ impl<'a> Draw<'a> {
         Self { state, ..self }
     }
 
-    /// The mesh that is drawn.
-    pub fn mesh(&self) -> &'a Mesh {
-        self.mesh
+    /// How many triangles, lines and points it stands for.
+    pub fn primitive_count(&self) -> u64 {
+        match &self.subject {
+            Subject::Mesh(mesh, _) => mesh.primitive_count() as u64,
+            Subject::Model(posed) => posed.pose.counts().primitives(),
+        }
+    }
+
+    /// Whether distance changes no sizes.
+    pub(super) fn is_parallel(&self) -> bool {
+        match &self.subject {
+            Subject::Mesh(_, program) => program.is_parallel(),
+            Subject::Model(posed) => posed.clip_from_view.row(3).truncate() == glam::Vec3::ZERO,
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! What a scene draws on, and what it is asked to draw.
 
-use crate::frame::{Colour, DepthScale, Frame};
-use crate::model::{DrawMode, Style};
+use crate::frame::{Colour, DepthScale, DrawMode, Frame};
 use crate::raster::{Cull, Draw, Fill, Pass, Renderer, Samples, State};
+use crate::stock::Style;
 
 /// Everything about one picture that is not the scene's own to decide.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,8 +10,8 @@ use super::pyramids::Pyramids;
 use super::viewer::{Subject, Up, Viewer};
 use super::{Raycaster, Scene};
 use crate::import::{self, Format, LevelFile, Loaded, Loader};
+use crate::mesh::Mesh;
 use crate::model::{Material, Model};
-use crate::raster::Mesh;
 
 /// Makes a scene from a seed.
 pub type Maker = fn(u64) -> Box<dyn Scene>;

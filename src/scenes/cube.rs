@@ -5,7 +5,9 @@ use glam::{EulerRot, Mat4, Quat, Vec3};
 use super::{Canvas, Orbit, Scene, Setting, Shot};
 use crate::frame::Colour;
 use crate::import;
-use crate::model::{Bounds, DrawList, Model, Outline};
+use crate::mesh::Bounds;
+use crate::model::{Model, Outline};
+use crate::stock::DrawList;
 
 const CORAL: Colour = Colour::hex(0xff8050);
 

@@ -6,7 +6,8 @@ use glam::{DAffine3, DVec3, Quat, Vec2, Vec3};
 
 use super::{Input, Shot};
 use crate::frame::Frame;
-use crate::model::{Bounds, Camera, Outline, View};
+use crate::mesh::Bounds;
+use crate::model::{Camera, Outline, View};
 
 /// The camera as the command line gives it, in a file's own coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

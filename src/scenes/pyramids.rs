@@ -7,12 +7,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
-use crate::frame::Colour;
+use crate::frame::{Colour, DrawMode};
 use crate::lanes::{self, Simd, saturate};
-use crate::model::{
-    Bounds, Change, Child, DrawList, DrawMode, Material, Model, Outline, Part, Pose, View, shapes,
-};
-use crate::raster::{Cull, Draw, Geometry, Mesh, Pixel, Samples, Shader, Vertex};
+use crate::mesh::{Bounds, Geometry, Mesh};
+use crate::model::{Change, Child, Material, Model, Outline, Part, Pose, View, shapes};
+use crate::raster::{Cull, Draw, Pixel, Samples, Shader, Vertex};
+use crate::stock::DrawList;
 
 const COLOURS: [Colour; 2] = [Colour::hex(0xffb838), Colour::hex(0x38c0f0)];
 /// Nothing gets farther than this from the middle.

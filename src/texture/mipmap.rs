@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 
 use super::{Opacity, Wrap};
-use crate::lanes::Pages;
+use crate::pages::Pages;
 
 /// Columns between the starts of two small levels, beyond the first one's width.
 pub(super) const GAP: usize = 3;

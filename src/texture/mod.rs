@@ -10,8 +10,10 @@ mod sample;
 
 pub use depth::DepthTexture;
 
+use std::sync::OnceLock;
+
 use crate::frame::Colour;
-use crate::lanes::Pages;
+use crate::pages::Pages;
 
 /// What a texture shows outside 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,6 +68,8 @@ pub struct Texture {
     size: glam::Vec2,
     /// Every level, bottom row first, as [`Colour`]s: with alpha multiplied in, holes leave no fringe.
     texels: Pages<u32>,
+    /// For each texel, the alphas of it and of those to its right and above, once they are needed.
+    alpha_squares: OnceLock<Pages<u32>>,
     wrap: [Wrap; 2],
     filter: Filter,
     opacity: Opacity,
@@ -94,7 +98,15 @@ impl Texture {
         };
         let (texels, opacity) = layout.build(wrap, &fill_row);
         let size = glam::Vec2::new(width as f32, height as f32);
-        Self { layout, size, texels, wrap, filter: Filter::default(), opacity }
+        Self {
+            layout,
+            size,
+            texels,
+            alpha_squares: OnceLock::new(),
+            wrap,
+            filter: Filter::default(),
+            opacity,
+        }
     }
 
     /// A texture from red, green, blue and straight alpha, top row first.
@@ -110,6 +122,20 @@ impl Texture {
     /// The same texture, filtered another way.
     pub fn with_filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
+    }
+
+    #[inline]
+    fn alpha_squares(&self) -> &[u32] {
+        self.alpha_squares.get_or_init(|| {
+            let mut squares = Pages::new(self.texels.len());
+            let rows = self.texels.windows(2).zip(self.texels[self.layout.stride..].windows(2));
+            for (square, (below, above)) in squares.iter_mut().zip(rows) {
+                *square = u32::from_le_bytes(
+                    [below[0], below[1], above[0], above[1]].map(|texel| (texel >> 24) as u8),
+                );
+            }
+            squares
+        })
     }
 
     /// The width and height in texels.

@@ -4,7 +4,8 @@ use super::mipmap::GAP;
 use super::{Filter, Mipmaps, Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
 use crate::lanes::{
-    Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec4, saturate, select, share, vectorized,
+    Bits, Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec4, look_up, mix, saturate, select, share,
+    vectorized,
 };
 
 impl Texture {
@@ -12,10 +13,26 @@ impl Texture {
     /// to the next, which picks the mip level.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
+        self.straight(self.mixture(uv, self.level(ddx, ddy)))
+    }
+
+    /// The alpha of [`sample`](Self::sample), at a fraction of its cost. The first call copies the alphas
+    /// so that four neighbours take one load, which doubles the texture's memory.
+    #[inline(always)]
+    pub fn sample_alpha<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Float<S> {
+        let (squares, (uv, level, sharp)) = (self.alpha_squares(), self.prepared(uv, self.level(ddx, ddy)));
+        let (finer, coarser) =
+            (self.in_level(uv, level >> 8, sharp), self.in_level(uv, (level >> 8) + 1, sharp));
+        let blend = (level & 255).to_float::<Float<S>>() * (1.0 / 256.0);
+        mix(finer.alpha(squares), coarser.alpha(squares), blend) * (1.0 / (255.0 * 256.0))
+    }
+
+    /// In 256ths.
+    #[inline(always)]
+    fn level<S: Simd>(&self, ddx: Vec2<S>, ddy: Vec2<S>) -> Int<S> {
         let (ddx, ddy) = (ddx * self.size, ddy * self.size);
         // A float's bits are nearly its logarithm, and the level is half that of this square.
-        let footprint: Int<S> = ddx.dot(ddx).max(ddy.dot(ddy)).bitcast();
-        self.straight(self.mixture(uv, (footprint >> 16) - (127 << 7)))
+        (ddx.dot(ddx).max(ddy.dot(ddy)).bitcast::<Int<S>>() >> 16) - (127 << 7)
     }
 
     /// The colour at `uv` in mip level `level`, with straight alpha. Level 0 is the full size.
@@ -44,17 +61,23 @@ impl Texture {
     /// The colour at `uv` with alpha multiplied in. `level` is in 256ths.
     #[inline(always)]
     pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Mixture<S> {
-        let (simd, uv) = (level.simd, Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])));
-        let (level, sharp) = self.filtered(level);
-        let level = level.max(0).min(256 * self.layout.last_level as i32);
+        let (simd, (uv, level, sharp)) = (level.simd, self.prepared(uv, level));
         if level.simd_eq(0).all_true() {
-            return self.footprint(uv * self.size, level, sharp).add_to(Mixture::new(simd), None);
+            return self.footprint(self.spot(uv * self.size, level, sharp)).add_to(Mixture::new(simd), None);
         }
         // Both levels are located before either is read, so that their loads overlap.
-        let (finer, coarser) =
-            (self.in_level(uv, level >> 8, sharp), self.in_level(uv, (level >> 8) + 1, sharp));
+        let finer = self.footprint(self.in_level(uv, level >> 8, sharp));
+        let coarser = self.footprint(self.in_level(uv, (level >> 8) + 1, sharp));
         let blend = share((level & 255).bitcast());
         coarser.add_to(finer.add_to(Mixture::new(simd), Some(256 - blend)), Some(blend))
+    }
+
+    /// The wrapped `uv`, a level that there is, and what [`filtered`](Self::filtered) says is sharp.
+    #[inline(always)]
+    fn prepared<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> (Vec2<S>, Int<S>, Option<Mask<S>>) {
+        let (uv, (level, sharp)) =
+            (Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])), self.filtered(level));
+        (uv, level.max(0).min(256 * self.layout.last_level as i32), sharp)
     }
 
     /// The level that the filter reads, and unless that is trilinear, the lanes that take one texel of it.
@@ -75,19 +98,19 @@ impl Texture {
     }
 
     #[inline(always)]
-    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>, sharp: Option<Mask<S>>) -> Footprint<'_, S> {
+    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>, sharp: Option<Mask<S>>) -> Spot<S> {
         // Shifting by a different amount in each lane is slow on SSE, so this scales floats instead.
         let scale: Float<S> = ((127 - level) << 23).bitcast();
         let (width, height) = (scale * self.size.x, scale * self.size.y);
         let size = Vec2::new(width.floor().max(1.0), height.floor().max(1.0));
         let base = (self.layout.second_level() + self.layout.width - GAP) as i32;
         let start = level * GAP as i32 + base - (width + width).to_int::<Int<S>>();
-        self.footprint(uv * size, start & level.simd_gt(0).to_vector(), sharp)
+        self.spot(uv * size, start & level.simd_gt(0).to_vector(), sharp)
     }
 
     /// The four texels around `texel` in the level that begins at `start`.
     #[inline(always)]
-    fn footprint<S: Simd>(&self, texel: Vec2<S>, start: Int<S>, sharp: Option<Mask<S>>) -> Footprint<'_, S> {
+    fn spot<S: Simd>(&self, texel: Vec2<S>, start: Int<S>, sharp: Option<Mask<S>>) -> Spot<S> {
         let texel = match sharp {
             Some(sharp) => select(sharp, texel.floor() + 0.5, texel),
             None => texel,
@@ -96,9 +119,32 @@ impl Texture {
         let x = texel.x.mul_add(256.0, 128.5).to_int::<Int<S>>();
         let y = texel.y.mul_add(256.0, 128.5).to_int::<Int<S>>();
         let index = start + (y >> 8) * self.layout.stride as i32 + (x >> 8);
+        Spot { index, across: (x & 255).bitcast(), up: (y & 255).bitcast() }
+    }
+
+    #[inline(always)]
+    fn footprint<S: Simd>(&self, Spot { index, across, up }: Spot<S>) -> Footprint<'_, S> {
         let squares = Squares::new(&self.texels, self.layout.stride, index.bitcast());
         squares.prefetch_below();
-        Footprint { squares, across: share((x & 255).bitcast()), up: share((y & 255).bitcast()) }
+        Footprint { squares, across: share(across), up: share(up) }
+    }
+}
+
+/// The first of four texels for each lane, and how many 256ths of the way to the others it lies.
+struct Spot<S: Simd> {
+    index: Int<S>,
+    across: Bits<S>,
+    up: Bits<S>,
+}
+
+impl<S: Simd> Spot<S> {
+    /// From 0 to 255 times 256.
+    #[inline(always)]
+    fn alpha(&self, squares: &[u32]) -> Float<S> {
+        let (pairs, across): (Share<S>, _) = (look_up(squares, self.index).bitcast(), share(self.across));
+        let rows: Int<S> = ((pairs & 255) * (256 - across) + (pairs >> 8) * across).bitcast();
+        let up = self.up.bitcast::<Int<S>>().to_float::<Float<S>>() * (1.0 / 256.0);
+        mix((rows & 0xffff).to_float::<Float<S>>(), (rows >> 16 & 0xffff).to_float::<Float<S>>(), up)
     }
 }
 

@@ -4,10 +4,11 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
+use zview::frame::DrawMode;
 use zview::glam::{Mat4, Vec2, Vec3};
 use zview::import::{Error, Loaded, Progress, load_model};
 use zview::model::Pose;
-use zview::{Camera, Colour, DrawList, DrawMode, Frame, Material, Model, Pass, Renderer, Style, Topology};
+use zview::{Camera, Colour, DrawList, Frame, Material, Model, Pass, Renderer, Style, Topology};
 
 pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const GREEN: [u8; 4] = [0, 255, 0, 255];

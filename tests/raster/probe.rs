@@ -1,6 +1,7 @@
 //! Overdraw, and one pixel's fragments.
 
-use zview::{Colour, Draw, Frame, Probe, Source};
+use zview::frame::{Probe, Source};
+use zview::{Colour, Draw, Frame};
 
 use crate::support::*;
 

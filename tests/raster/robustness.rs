@@ -50,7 +50,7 @@ fn a_floor_that_passes_behind_the_eye_is_at_the_right_distances() {
 
 #[test]
 fn the_longest_frames_are_covered_to_their_last_pixel() {
-    for frame in [Frame::new(zview::MAX_SIDE, 3), Frame::new(3, zview::MAX_SIDE)] {
+    for frame in [Frame::new(zview::frame::MAX_SIDE, 3), Frame::new(3, zview::frame::MAX_SIDE)] {
         let mesh = rectangle([-700.0, -700.0, frame.size().x + 700.0, frame.size().y + 700.0], 1.0, RED);
         let got = counts(&frame, &flat_pass(), &[Draw::new(&mesh, &Plain::in_pixels(&frame))]);
         assert!(got.iter().all(|&count| count == 1));

@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use zview::frame::{DepthScale, Probe};
 use zview::glam::{Mat4, Vec3 as Point};
 use zview::prelude::*;
-use zview::{Colour, DepthScale, Draw, Frame, Geometry, Mesh, Pass, Probe, Renderer};
+use zview::{Colour, Draw, Frame, Geometry, Mesh, Pass, Renderer};
 
 pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const GREEN: [u8; 4] = [0, 255, 0, 255];

@@ -1,7 +1,7 @@
 //! The other ways to show a level, the probe, and extreme settings.
 
+use zview::frame::{DrawMode, Probe, Source};
 use zview::scenes::Value;
-use zview::{DrawMode, Probe, Source};
 
 use super::*;
 

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use crate::app::cli::Info;
 use crate::app::failure::{Failure, Result, print, tell};
+use crate::frame::Blend;
 use crate::import::{Format, Loader, Progress, printable};
 use crate::model::{Counts, Material};
-use crate::raster::Blend;
 
 pub fn info(args: &Info) -> Result {
     if Format::of(&args.file).is_none() {

@@ -3,12 +3,11 @@
 use egui::epaint::{ImageData, Primitive};
 use egui::{Color32, FullOutput};
 
-use crate::frame::{Colour, Frame};
+use crate::frame::{Blend, Colour, Frame};
 use crate::lanes::prelude::*;
 use crate::lanes::{Int, Vec2, Vec4};
-use crate::raster::{
-    Blend, Draw, Geometry, Interpolation, Mesh, Pass, Pixel, Renderer, Shader, State, Vertex,
-};
+use crate::mesh::{Geometry, Mesh};
+use crate::raster::{Draw, Interpolation, Pass, Pixel, Renderer, Shader, State, Vertex};
 use crate::texture::{Texture, Wrap};
 
 #[derive(Default)]

@@ -10,7 +10,8 @@ use crate::import::error::Cause;
 use crate::import::resolver::Kind;
 use crate::import::text;
 use crate::import::textures::{Picture, Recipe};
-use crate::{Blend, Filter, Material, Mipmaps, Wrap};
+use crate::texture::{Filter, Mipmaps};
+use crate::{Blend, Material, Wrap};
 
 /// A paint, and how a primitive's uvs reach its texture.
 #[derive(Clone, Copy)]

@@ -8,9 +8,10 @@ use foldhash::HashMap;
 use super::grid::{Meaning, Rows, start_direction};
 use super::legend::{self, Entry};
 use super::{Assembly, LevelFile, Line};
+use crate::Colour;
+use crate::frame::Fog;
 use crate::import::error::Cause;
 use crate::raycast::{Block, Shape, Sky, Tile, art};
-use crate::{Colour, Fog};
 
 const MAX_DEFINITIONS: usize = 1024;
 /// Where fog hides half of a surface, in cells, under an open sky.

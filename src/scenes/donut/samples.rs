@@ -12,8 +12,8 @@ use crate::lanes::prelude::*;
 use crate::lanes::{
     Bits, Float, Int, LANES, Stored, Vec3, lane_numbers, lanes_of, mix, pack, select, smoothstep, vectorized,
 };
-use crate::model::diffuse;
 use crate::scenes::Shot;
+use crate::stock::diffuse;
 
 const DOUGH: Colour = Colour::hex(0xffc070);
 const ICING: Colour = Colour::hex(0xff6fb5);

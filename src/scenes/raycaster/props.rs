@@ -6,11 +6,13 @@ use glam::{DAffine3, Mat4, Vec3};
 
 use crate::frame::{DepthScale, DrawMode};
 use crate::import::{LevelFile, Prop, Stand};
-use crate::model::{Bounds, DrawList, Model, Pose, Style, View};
+use crate::mesh::Bounds;
+use crate::model::{Model, Pose, View};
 use crate::raster::Pass;
 use crate::raycast::Eye;
 use crate::scenes::pyramids::Pair;
 use crate::scenes::{Canvas, Shot, cube};
+use crate::stock::{DrawList, Style};
 
 /// The box that the pyramids stay in as they orbit.
 const ORBIT: Bounds = Bounds { min: Vec3::new(-2.4, -1.0, -2.4), max: Vec3::new(2.4, 1.1, 2.4) };

@@ -2,8 +2,9 @@
 
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::model::{Bounds, Material, Model, Part};
-use crate::raster::{Blend, Geometry, Mesh, Topology};
+use crate::frame::Blend;
+use crate::mesh::{Bounds, Geometry, Mesh, Topology};
+use crate::model::{Material, Model, Part};
 
 const AXIS_COLOURS: [[u8; 4]; 3] = [[235, 80, 80, 255], [110, 210, 90, 255], [80, 140, 250, 255]];
 

@@ -8,8 +8,11 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DAffine3, Mat4};
 
 use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
+use crate::frame::DrawMode;
 use crate::import::Format;
-use crate::model::{Bounds, DrawList, DrawMode, Model, Outline, Style};
+use crate::mesh::Bounds;
+use crate::model::{Model, Outline};
+use crate::stock::{DrawList, Style};
 
 /// Which of a file's axes points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,8 +131,8 @@ impl Viewer {
     fn style(&self, shot: &Shot, frame_height: f32) -> Style {
         let chosen = |usual: f32| (self.thickness * usual.max(1.25)).max(1.0);
         let spacing = 0.8 * frame_height / (self.subject.model.counts().points as f32).sqrt();
-        let point_size = Some(chosen(spacing.min(frame_height / 80.0)));
-        let mut style = Style { flat: self.flat, edges: self.edges, point_size, ..shot.style() };
+        let mut style = Style { flat: self.flat, edges: self.edges, ..shot.style() };
+        style.state.point_size = Some(chosen(spacing.min(frame_height / 80.0)));
         style.state.thickness = chosen(frame_height / 500.0);
         style
     }

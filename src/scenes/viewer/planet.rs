@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3};
 
 use crate::frame::Colour;
+use crate::mesh::Mesh;
 use crate::model::{Material, Model, shapes};
-use crate::raster::Mesh;
 use crate::texture::{Texture, Wrap};
 
 /// A banded planet with see-through rings and two moons.

@@ -1,0 +1,174 @@
+//! Cutting geometry into clusters: a few dozen neighbouring primitives and their vertices.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::geometry::{Geometry, Topology};
+use super::split::{self, Item};
+use crate::lanes::LANES;
+
+pub(crate) const MAX_VERTICES: usize = 64;
+pub(crate) const MAX_GROUPS: usize = MAX_VERTICES / LANES;
+/// About as many triangles as 64 vertices make on a smooth surface.
+const MAX_PRIMITIVES: usize = 5 * LANES;
+
+/// For sixteen primitives, each corner's vertex within its cluster. Lines repeat their first corner.
+pub(super) type Corners = [[u8; LANES]; 3];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cluster {
+    pub first_group: u32,
+    pub first_batch: u32,
+    pub first_primitive: u32,
+    pub groups: u8,
+    pub primitives: u8,
+}
+
+impl Cluster {
+    pub fn groups(&self) -> Range<usize> {
+        self.first_group as usize..self.first_group as usize + usize::from(self.groups)
+    }
+}
+
+#[derive(PartialEq)]
+pub(super) enum Order {
+    Spatial,
+    Given,
+}
+
+/// Geometry's clusters, without their vertices' values.
+#[derive(Default)]
+pub(super) struct Cut {
+    pub clusters: Vec<Cluster>,
+    /// Points have none: each vertex is one.
+    pub batches: Vec<Corners>,
+    /// Which of the geometry's vertices each lane of each group holds.
+    pub groups: Vec<[u32; LANES]>,
+}
+
+/// A cluster in the making.
+struct Draft {
+    vertices: [u32; MAX_VERTICES],
+    vertex_count: usize,
+    corners: [Corners; MAX_PRIMITIVES / LANES],
+    primitives: usize,
+}
+
+pub(super) fn cut(geometry: &Geometry, order: Order) -> Cut {
+    let corners = geometry.topology.corners();
+    let position = |corner: usize| geometry.positions[geometry.vertex(corner) as usize];
+    let mut items: Vec<Item> = ((0..geometry.primitive_count()).into_par_iter().with_min_len(4096))
+        .map(|index| Item {
+            centre: (index * corners..(index + 1) * corners).map(position).sum(),
+            index: index as u32,
+        })
+        .collect();
+    let mut cut = Cut::default();
+    if order == Order::Spatial {
+        cut.add_split(geometry, &mut items);
+    } else {
+        let mut rest = &items[..];
+        while !rest.is_empty() {
+            let draft = Draft::from_front(geometry, rest);
+            rest = &rest[draft.primitives..];
+            cut.add(geometry.topology, draft);
+        }
+    }
+    cut.clusters.shrink_to_fit();
+    cut.batches.shrink_to_fit();
+    cut
+}
+
+fn most_primitives(topology: Topology) -> usize {
+    if topology == Topology::Points { MAX_VERTICES } else { MAX_PRIMITIVES }
+}
+
+pub(super) fn primitive_count(clusters: &[Cluster]) -> usize {
+    clusters.last().map_or(0, |last| last.first_primitive as usize + usize::from(last.primitives))
+}
+
+impl Cut {
+    /// Halves the items until each part fits in a cluster.
+    fn add_split(&mut self, geometry: &Geometry, items: &mut [Item]) {
+        let (len, most) = (items.len(), most_primitives(geometry.topology));
+        if len <= most {
+            items.sort_unstable_by_key(|item| item.index);
+            let draft = Draft::from_front(geometry, items);
+            if draft.primitives == len {
+                return self.add(geometry.topology, draft);
+            }
+        }
+        // Cutting at a multiple keeps clusters, and then batches, full.
+        let (first, second) = split::halve(items, if len > most { most } else { LANES });
+        if len < split::SHARED_FROM {
+            self.add_split(geometry, first);
+            self.add_split(geometry, second);
+        } else {
+            let mut later = Self::default();
+            rayon::join(|| self.add_split(geometry, first), || later.add_split(geometry, second));
+            self.append(&later.clusters, &later.batches, &later.groups);
+        }
+    }
+
+    fn add(&mut self, topology: Topology, mut draft: Draft) {
+        let (groups, primitives) = (draft.vertex_count.div_ceil(LANES), draft.primitives);
+        let cluster = Cluster {
+            first_group: 0,
+            first_batch: 0,
+            first_primitive: 0,
+            groups: groups as u8,
+            primitives: primitives as u8,
+        };
+        // Spare lanes repeat a vertex, so that they never widen the cluster's bounds.
+        let first = draft.vertices[0];
+        draft.vertices[draft.vertex_count..].fill(first);
+        let batches = if topology == Topology::Points { 0 } else { primitives.div_ceil(LANES) };
+        if primitives > 0 {
+            self.append(&[cluster], &draft.corners[..batches], &draft.vertices.as_chunks().0[..groups]);
+        }
+    }
+
+    fn append(&mut self, clusters: &[Cluster], batches: &[Corners], groups: &[[u32; LANES]]) {
+        let primitives = primitive_count(&self.clusters);
+        self.clusters.extend(clusters.iter().map(|&cluster| Cluster {
+            first_group: cluster.first_group + self.groups.len() as u32,
+            first_batch: cluster.first_batch + self.batches.len() as u32,
+            first_primitive: cluster.first_primitive + primitives as u32,
+            ..cluster
+        }));
+        self.batches.extend(batches);
+        self.groups.extend(groups);
+    }
+}
+
+impl Draft {
+    /// Takes items from the front for as long as they fit.
+    fn from_front(geometry: &Geometry, items: &[Item]) -> Self {
+        const UNUSED: u8 = u8::MAX;
+        let (count, shares) = (geometry.topology.corners(), geometry.topology != Topology::Points);
+        let mut draft =
+            Self { vertices: [0; MAX_VERTICES], vertex_count: 0, corners: Default::default(), primitives: 0 };
+        // An open-addressed table from a vertex to its place in the cluster.
+        let mut places = [UNUSED; 256];
+        for item in items.iter().take(most_primitives(geometry.topology)) {
+            for corner in 0..if shares { 3 } else { 1 } {
+                let vertex = geometry.vertex(item.index as usize * count + corner % count);
+                let mut slot = (vertex.wrapping_mul(0x9e37_79b1) >> 24) as usize;
+                while places[slot] != UNUSED && draft.vertices[usize::from(places[slot])] != vertex {
+                    slot = (slot + 1) % places.len();
+                }
+                if places[slot] == UNUSED || !shares {
+                    if draft.vertex_count == MAX_VERTICES {
+                        return draft;
+                    }
+                    (places[slot], draft.vertices[draft.vertex_count]) = (draft.vertex_count as u8, vertex);
+                    draft.vertex_count += 1;
+                }
+                draft.corners[draft.primitives / LANES][corner][draft.primitives % LANES] = places[slot];
+            }
+            draft.primitives += 1;
+        }
+        draft
+    }
+}

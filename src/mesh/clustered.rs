@@ -1,0 +1,169 @@
+//! Meshes, stored as the pipeline reads them.
+
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::bounds::Bounds;
+use super::cluster::{self, Cluster, Corners, Cut, Order};
+use super::geometry::{Geometry, GeometryError, Topology};
+use super::tree::{Tree, Volume};
+use crate::lanes::{LANES, Stored};
+
+/// Geometry that is ready to draw: cut into small clusters, which are culled and sorted whole.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    topology: Topology,
+    bounds: Bounds,
+    pub(crate) clusters: Vec<Cluster>,
+    pub(crate) batches: Vec<Corners>,
+    pub(crate) tree: Tree,
+    // One entry for each group of sixteen vertices.
+    pub(crate) positions: Vec<[Stored<f32>; 3]>,
+    pub(crate) normals: Vec<[Stored<f32>; 3]>,
+    pub(crate) uvs: Vec<[Stored<f32>; 2]>,
+    pub(crate) colours: Vec<Stored<u32>>,
+    pub(crate) attributes: Vec<Vec<Stored<f32>>>,
+}
+
+impl Mesh {
+    /// Prepares geometry, putting neighbouring primitives together.
+    ///
+    /// # Panics
+    /// Where [`try_new`](Self::try_new) fails.
+    #[track_caller]
+    pub fn new(geometry: &Geometry) -> Self {
+        Self::try_new(geometry).expect("the geometry is sound")
+    }
+
+    /// As [`new`](Self::new), unless an index is past the end of `positions` or of another list that is not empty.
+    pub fn try_new(geometry: &Geometry) -> Result<Self, GeometryError> {
+        Ok(Self::with_sources(geometry, Order::Spatial)?.0)
+    }
+
+    /// Prepares geometry whose primitives must be drawn in the order given, such as a user interface.
+    ///
+    /// # Panics
+    /// As [`new`](Self::new).
+    #[track_caller]
+    pub fn in_order(geometry: &Geometry) -> Self {
+        Self::with_sources(geometry, Order::Given).expect("the geometry is sound").0
+    }
+
+    /// The mesh, and which of the geometry's vertices each of its own is.
+    pub(super) fn with_sources(
+        geometry: &Geometry,
+        order: Order,
+    ) -> Result<(Self, Vec<[u32; LANES]>), GeometryError> {
+        geometry.check_lists(geometry.check_indices()?)?;
+        let Cut { clusters, batches, groups } = cluster::cut(geometry, order);
+        let mut mesh = Self { topology: geometry.topology, clusters, batches, ..Self::default() };
+        mesh.tree = Tree::new(&mesh.fill(&groups, geometry));
+        Ok((mesh, groups))
+    }
+
+    /// Takes the vertices' values, and gives each cluster's volume.
+    pub(super) fn fill(&mut self, groups: &[[u32; LANES]], geometry: &Geometry) -> Vec<Volume> {
+        self.positions = regroup(groups, &geometry.positions, |v| columns(v.map(|v| v.to_array())));
+        self.normals = regroup(groups, &geometry.normals, |v| columns(v.map(|v| v.to_array())));
+        self.uvs = regroup(groups, &geometry.uvs, |v| columns(v.map(|v| v.to_array())));
+        self.colours = regroup(groups, &geometry.colours, |v| {
+            Stored(v.map(|[r, g, b, a]| u32::from_be_bytes([a, r, g, b])))
+        });
+        self.attributes = geometry.attributes.iter().map(|values| regroup(groups, values, Stored)).collect();
+        let volumes: Vec<_> =
+            self.clusters.par_iter().with_min_len(64).map(|cluster| self.volume(cluster)).collect();
+        self.bounds = volumes.iter().fold(Bounds::EMPTY, |bounds, volume| bounds.union(volume.bounds));
+        volumes
+    }
+
+    fn volume(&self, cluster: &Cluster) -> Volume {
+        let vertices = cluster.groups().start * LANES..cluster.groups().end * LANES;
+        let bounds = Bounds::around(
+            vertices.map(|vertex| self.position(vertex)).filter(|position| position.is_finite()),
+        );
+        if self.topology != Topology::Triangles {
+            return bounds.into();
+        }
+        let normal = |[a, b, c]: [Vec3; 3]| DVec3::from(b - a).cross((c - a).into()).try_normalize();
+        let normals: Vec<_> = self.primitives_of(cluster).filter_map(normal).collect();
+        let axis = normals.iter().sum::<DVec3>().normalize_or(DVec3::Z);
+        let least_cosine = normals.iter().map(|normal| normal.dot(axis)).fold(1.0, f64::min);
+        Volume { bounds, axis: axis.as_vec3(), angle: least_cosine.max(-1.0).acos() as f32 }
+    }
+
+    /// What the mesh is made of.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// How many triangles, lines or points there are.
+    pub fn primitive_count(&self) -> usize {
+        cluster::primitive_count(&self.clusters)
+    }
+
+    /// Whether the vertices have normals.
+    pub fn has_normals(&self) -> bool {
+        !self.normals.is_empty()
+    }
+
+    /// Whether the vertices have texture coordinates.
+    pub fn has_uvs(&self) -> bool {
+        !self.uvs.is_empty()
+    }
+
+    /// Whether the vertices have colours.
+    pub fn has_colours(&self) -> bool {
+        !self.colours.is_empty()
+    }
+
+    /// The box around the vertices.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// Every vertex's position, some more than once.
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        (0..self.positions.len() * LANES).map(|vertex| self.position(vertex))
+    }
+
+    /// The corners of every primitive. Lines and points repeat their first corner.
+    pub fn primitives(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.clusters.iter().flat_map(|cluster| self.primitives_of(cluster))
+    }
+
+    fn primitives_of(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
+        let position = |vertex: u8| self.position(cluster.first_group as usize * LANES + usize::from(vertex));
+        (0..cluster.primitives).map(move |primitive| self.corners(cluster, primitive).map(position))
+    }
+
+    /// The vertices, within its cluster, of one of a cluster's primitives.
+    #[inline]
+    pub(crate) fn corners(&self, cluster: &Cluster, primitive: u8) -> [u8; 3] {
+        let batch = self.batches.get(cluster.first_batch as usize + usize::from(primitive) / LANES);
+        batch.map_or([primitive; 3], |batch| {
+            batch.each_ref().map(|corner| corner[usize::from(primitive) % LANES])
+        })
+    }
+
+    #[inline]
+    fn position(&self, vertex: usize) -> Vec3 {
+        Vec3::from_array(self.positions[vertex / LANES].each_ref().map(|axis| axis.0[vertex % LANES]))
+    }
+}
+
+fn regroup<T: Copy + Sync, G: Send>(
+    groups: &[[u32; LANES]],
+    values: &[T],
+    store: impl Fn([T; LANES]) -> G + Sync,
+) -> Vec<G> {
+    let groups = if values.is_empty() { &[] } else { groups };
+    groups
+        .par_iter()
+        .with_min_len(1024)
+        .map(|group| store(group.map(|vertex| values[vertex as usize])))
+        .collect()
+}
+
+fn columns<const N: usize>(rows: [[f32; N]; LANES]) -> [Stored<f32>; N] {
+    std::array::from_fn(|axis| Stored(rows.map(|row| row[axis])))
+}

@@ -1,0 +1,126 @@
+//! Plain lists of vertices and indices.
+
+use glam::{Vec2, Vec3};
+
+/// What a mesh's indices describe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Topology {
+    /// Three indices each. Counter-clockwise is the front.
+    #[default]
+    Triangles,
+    /// Two indices each.
+    Lines,
+    /// One index each.
+    Points,
+}
+
+impl Topology {
+    /// How many indices one primitive takes.
+    pub const fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
+/// Plain indexed geometry, to fill in and turn into a [`Mesh`](crate::Mesh).
+///
+/// `normals`, `uvs` and `colours` are each either empty or as long as `positions`.
+#[derive(Clone, Debug, Default)]
+pub struct Geometry {
+    /// What `indices` describe.
+    pub topology: Topology,
+    /// Where each vertex is.
+    pub positions: Vec<Vec3>,
+    /// Which way the surface faces at each vertex.
+    pub normals: Vec<Vec3>,
+    /// Texture coordinates.
+    pub uvs: Vec<Vec2>,
+    /// Red, green, blue and straight alpha, as displayed.
+    pub colours: Vec<[u8; 4]>,
+    /// Floats of your own, each as a list with one for every vertex. See [`add_attribute`](Self::add_attribute).
+    pub attributes: Vec<Vec<f32>>,
+    /// The vertices of each primitive in turn. If there are none, the vertices are taken in order.
+    pub indices: Vec<u32>,
+}
+
+/// Why geometry cannot become a mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GeometryError {
+    /// An index is past the end of the positions.
+    #[error("index {index} is past the last of {positions} positions")]
+    NoSuchVertex {
+        /// The greatest index.
+        index: u32,
+        /// How many positions there are.
+        positions: usize,
+    },
+    /// A list has too few values, or a different number than a changeable mesh was made with.
+    #[error("there are {found} {list}, where {needed} are needed")]
+    WrongLength {
+        /// The field's name.
+        list: &'static str,
+        /// How long it is.
+        found: usize,
+        /// How long it should be.
+        needed: usize,
+    },
+}
+
+impl Geometry {
+    /// Adds a value of your own to each vertex, and gives the number that a shader reads it by.
+    ///
+    /// ```
+    /// let mut ball = zview::shapes::sphere(8);
+    /// let heat = ball.add_attribute(ball.positions.clone().iter().map(|position| [position.y]));
+    /// let wind = ball.add_attribute(ball.normals.clone());
+    /// assert_eq!((heat, wind, ball.attributes.len()), (0, 1, 4));
+    /// ```
+    pub fn add_attribute<const N: usize>(
+        &mut self,
+        values: impl IntoIterator<Item: Into<[f32; N]>>,
+    ) -> usize {
+        let (first, values): (_, Vec<[f32; N]>) =
+            (self.attributes.len(), values.into_iter().map(Into::into).collect());
+        self.attributes.extend((0..N).map(|part| values.iter().map(|value| value[part]).collect()));
+        first
+    }
+
+    /// The vertex at a place in the list of corners.
+    #[inline]
+    pub(super) fn vertex(&self, corner: usize) -> u32 {
+        if self.indices.is_empty() { corner as u32 } else { self.indices[corner] }
+    }
+
+    pub(super) fn primitive_count(&self) -> usize {
+        (if self.indices.is_empty() { self.positions.len() } else { self.indices.len() })
+            / self.topology.corners()
+    }
+
+    /// How many vertices the indices reach.
+    pub(super) fn check_indices(&self) -> Result<usize, GeometryError> {
+        let positions = self.positions.len();
+        match self.indices.iter().max() {
+            Some(&index) if index as usize >= positions => {
+                Err(GeometryError::NoSuchVertex { index, positions })
+            }
+            greatest => Ok(greatest.map_or(positions, |&index| index as usize + 1)),
+        }
+    }
+
+    /// Checks that each list is either empty or has so many values.
+    pub(super) fn check_lists(&self, needed: usize) -> Result<(), GeometryError> {
+        let lists =
+            [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("colours", self.colours.len())];
+        let attributes = self.attributes.iter().map(|values| ("attributes", values.len()));
+        let short = lists
+            .into_iter()
+            .filter(|&(_, found)| found > 0)
+            .chain(attributes)
+            .find(|&(_, found)| found < needed);
+        short.map_or(Ok(()), |(list, found)| Err(GeometryError::WrongLength { list, found, needed }))
+    }
+}

@@ -1,0 +1,19 @@
+//! Geometry, and the same made ready to draw.
+//!
+//! A [`Mesh`] is cut into *clusters* of a few dozen neighbouring primitives. A tree of boxes over the
+//! clusters lets the renderer drop whole stretches of it without looking at a vertex.
+
+mod bounds;
+mod changeable;
+mod cluster;
+mod clustered;
+mod geometry;
+mod split;
+mod tree;
+
+pub use bounds::Bounds;
+pub use changeable::ChangeableMesh;
+pub(crate) use cluster::{Cluster, MAX_GROUPS, MAX_VERTICES};
+pub use clustered::Mesh;
+pub use geometry::{Geometry, GeometryError, Topology};
+pub(crate) use tree::{Branch, Tree, Volume};

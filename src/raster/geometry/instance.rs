@@ -1,0 +1,153 @@
+//! One use of a node or a mesh, placed relative to the camera.
+
+use glam::{DAffine3, Mat4, Vec4};
+
+use crate::mesh::{Mesh, Tree};
+use crate::model::Child;
+use crate::raster::draw::{Cull, Subject};
+use crate::raster::plan::{Brush, Plan};
+use crate::raster::shader::{Placed, Side};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Instance {
+    pub step: u32,
+    /// In a draw of one mesh, the number means nothing.
+    pub child: Child,
+    brush: u32,
+    /// How many instances of its draw come before it, and how many primitives of its pass.
+    pub number: u64,
+    first_primitive: u64,
+    /// Far-off offsets cancel in `f64`, so only what is left of them is narrowed.
+    view_from_local: DAffine3,
+    /// A shader that promises no matrix has none.
+    pub clip_from_local: Option<Mat4>,
+    mirrored: bool,
+    /// If a side is culled, a face at `p` with normal `n` is culled where `n . (p w + xyz)` is positive.
+    pub culled_toward: Option<Vec4>,
+}
+
+/// A cluster of an instance, with all that is needed to draw it.
+#[derive(Clone, Copy)]
+pub(crate) struct Shown<'a> {
+    pub placed: Placed<'a>,
+    pub instance: &'a Instance,
+    pub brush: &'a Brush<'a>,
+    /// How many of its primitives to draw.
+    pub primitives: usize,
+}
+
+impl Shown<'_> {
+    pub fn side(&self) -> Side {
+        Side { topology: self.brush.topology, mirrored: self.instance.mirrored }
+    }
+
+    /// Instances share a key if their pixels can be shaded together.
+    pub fn shading_key(&self) -> (u32, bool) {
+        (self.instance.brush, self.instance.mirrored)
+    }
+}
+
+impl Instance {
+    /// All that one of the plan's steps draws.
+    pub fn root(plan: &Plan, number: u32) -> Self {
+        let step = &plan.steps[number as usize];
+        let root = Self {
+            step: number,
+            child: Child::Mesh(0),
+            brush: step.first_brush,
+            number: 0,
+            first_primitive: step.first_primitive,
+            view_from_local: DAffine3::IDENTITY,
+            clip_from_local: None,
+            mirrored: step.draw.state.mirrored,
+            culled_toward: None,
+        };
+        match &step.draw.subject {
+            Subject::Mesh(_, program) => {
+                Self { clip_from_local: program.promised_matrix(), ..root }.with_culling(plan)
+            }
+            Subject::Model(posed) => Self {
+                child: posed.pose.model().root(),
+                view_from_local: posed.view_from_model,
+                clip_from_local: Some(posed.clip_from(&posed.view_from_model)),
+                ..root
+            },
+        }
+    }
+
+    /// What one of this node's placements places. A mesh has none.
+    #[inline(always)]
+    pub fn placement(&self, plan: &Plan, index: u32) -> Option<Self> {
+        let step = &plan.steps[self.step as usize];
+        let (Subject::Model(posed), Child::Node(node)) = (&step.draw.subject, self.child) else {
+            return None;
+        };
+        let node = posed.pose.node(node);
+        let (placement, before) = (&node.placements[index as usize], node.before[index as usize]);
+        let view_from_local = self.view_from_local * placement.parent_from_child;
+        let below = Self {
+            child: placement.child,
+            number: self.number.saturating_add(before.instances),
+            first_primitive: self.first_primitive.saturating_add(before.primitives),
+            view_from_local,
+            clip_from_local: Some(posed.clip_from(&view_from_local)),
+            ..*self
+        };
+        let Child::Mesh(mesh) = placement.child else { return Some(below) };
+        let brush = step.first_brush + posed.pose.model().mesh(mesh).1 as u32;
+        let mirrored = self.mirrored ^ posed.is_view_mirrored ^ (view_from_local.matrix3.determinant() < 0.0);
+        Some(Self { brush, mirrored, ..below }.with_culling(plan))
+    }
+
+    /// A triangle's area on the screen has the sign of the determinant of its corners' `(x, y, w)`.
+    #[inline(always)]
+    fn with_culling(self, plan: &Plan) -> Self {
+        let sign = match (plan.brushes[self.brush as usize].state.cull, self.mirrored) {
+            _ if !plan.pass.skip_hidden => return self,
+            (Cull::Auto | Cull::None, _) => return self,
+            (Cull::Back, false) | (Cull::Front, true) => -1.0,
+            (Cull::Back, true) | (Cull::Front, false) => 1.0,
+        };
+        let Some(matrix) = self.clip_from_local else { return self };
+        let [x, y, w] = [0, 1, 3].map(|row| matrix.row(row).as_dvec4());
+        let (a, b, c) = (x.truncate(), y.truncate(), w.truncate());
+        let toward = (b.cross(c) * x.w + c.cross(a) * y.w + a.cross(b) * w.w).extend(a.dot(b.cross(c)));
+        Self { culled_toward: Some((toward * (sign / toward.abs().max_element())).as_vec4()), ..self }
+    }
+
+    /// Whether the pass's limit leaves anything of it.
+    #[inline(always)]
+    pub fn is_within_limit(&self, plan: &Plan) -> bool {
+        self.first_primitive < plan.pass.limit as u64
+    }
+
+    /// The mesh, or else the node's tree.
+    #[inline(always)]
+    pub fn contents<'a>(&self, plan: &Plan<'a>) -> Result<&'a Mesh, &'a Tree> {
+        match (&plan.steps[self.step as usize].draw.subject, self.child) {
+            (Subject::Mesh(mesh, _), _) => Ok(mesh),
+            (Subject::Model(posed), Child::Mesh(mesh)) => Ok(posed.pose.model().mesh(mesh).0),
+            (Subject::Model(posed), Child::Node(node)) => Err(&posed.pose.node(node).tree),
+        }
+    }
+
+    /// One of this mesh's clusters. A node has none.
+    #[inline(always)]
+    pub fn cluster<'a>(&'a self, plan: &'a Plan<'a>, index: u32) -> Option<Shown<'a>> {
+        let mesh = self.contents(plan).ok()?;
+        let cluster = &mesh.clusters[index as usize];
+        let allowed = (plan.pass.limit as u64)
+            .saturating_sub(self.first_primitive.saturating_add(cluster.first_primitive.into()));
+        Some(Shown {
+            placed: Placed {
+                mesh,
+                cluster,
+                view_from_mesh: &self.view_from_local,
+                clip_from_mesh: self.clip_from_local.as_ref(),
+            },
+            instance: self,
+            brush: &plan.brushes[self.brush as usize],
+            primitives: allowed.min(cluster.primitives.into()) as usize,
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! What a pass works out about its draws before any is walked.
+
+use super::draw::{Cull, Draw, Pass, State, Subject};
+use super::screen::Viewport;
+use super::shader::Program;
+use crate::frame::{Blend, Compare, Probe};
+use crate::mesh::Topology;
+
+/// How primitives go through a tile.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Route {
+    /// Leave a depth and an id, and be shaded if still visible at the end.
+    Solid,
+    /// The same, wherever their alpha is high enough.
+    CutOut,
+    /// Be shaded and merged fragment by fragment, in the order given.
+    InOrder,
+    /// Be sorted into layers for each sample, and mixed from far to near.
+    Layered,
+}
+
+/// A shader and its switches. All that one brush covers in a tile is shaded together.
+pub(super) struct Brush<'a> {
+    pub program: &'a dyn Program,
+    pub state: State,
+    pub topology: Topology,
+    pub route: Route,
+}
+
+impl Brush<'_> {
+    /// Half the width of its lines or points, in pixels.
+    pub fn half_width(&self) -> f32 {
+        let width = match self.topology {
+            Topology::Triangles => 0.0,
+            Topology::Lines => self.state.thickness,
+            Topology::Points => self.state.point_size.unwrap_or(self.state.thickness),
+        };
+        if width > 0.0 { width.min(64.0) / 2.0 } else { 0.0 }
+    }
+}
+
+/// A draw's place in its pass.
+pub(super) struct Step<'a> {
+    pub draw: &'a Draw<'a>,
+    /// A mesh has one brush, and a model one for each of its looks.
+    pub first_brush: u32,
+    /// How many primitives come before it.
+    pub first_primitive: u64,
+    /// Neighbouring draws whose order does not matter have the same run, and are walked together.
+    pub run: u32,
+    /// How many pixels beyond its vertices it may cover.
+    pub swell: f32,
+    /// Whether what lies behind the depth buffer may be skipped.
+    pub skips_hidden: bool,
+}
+
+pub(super) struct Plan<'a> {
+    pub pass: &'a Pass,
+    pub viewport: Viewport,
+    pub probe: Option<&'a Probe>,
+    pub steps: Vec<Step<'a>>,
+    pub brushes: Vec<Brush<'a>>,
+}
+
+/// What decides whether a draw can join the run before it.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    AnyOrder,
+    DepthOnly,
+    InOrder,
+    SeeThroughMesh,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(pass: &'a Pass, draws: &'a [Draw<'a>], viewport: Viewport, probe: Option<&'a Probe>) -> Self {
+        let mut plan =
+            Self { pass, viewport, probe, steps: Vec::with_capacity(draws.len()), brushes: Vec::new() };
+        let (mut first_primitive, mut run, mut before) = (0u64, 0, None);
+        for draw in draws {
+            let first_brush = plan.brushes.len();
+            plan.add_brushes(draw);
+            let (brushes, state) = (&plan.brushes[first_brush..], &draw.state);
+            let takes = |route| brushes.iter().any(|brush| brush.route == route);
+            let kind = match draw.subject {
+                Subject::Mesh(..) if takes(Route::Layered) => Kind::SeeThroughMesh,
+                _ if takes(Route::InOrder) => Kind::InOrder,
+                _ if !state.colour_write => Kind::DepthOnly,
+                _ => Kind::AnyOrder,
+            };
+            run += u32::from(before.replace(kind) != Some(kind) && kind != Kind::SeeThroughMesh);
+            plan.steps.push(Step {
+                draw,
+                first_brush: first_brush as u32,
+                first_primitive,
+                run,
+                swell: brushes.iter().map(|brush| 1.5 * brush.half_width()).fold(0.0, f32::max),
+                skips_hidden: pass.skip_hidden
+                    && probe.is_none()
+                    && keeps_nearest(state)
+                    && state.depth_bias == Default::default(),
+            });
+            first_primitive = first_primitive.saturating_add(draw.primitive_count());
+        }
+        plan
+    }
+
+    fn add_brushes(&mut self, draw: &'a Draw<'a>) {
+        let is_watched = self.probe.is_some();
+        let brush =
+            |program, state, topology| Brush { program, route: route(&state, is_watched), state, topology };
+        match &draw.subject {
+            Subject::Mesh(mesh, program) => {
+                self.brushes.push(brush(*program, draw.state.clone(), mesh.topology()))
+            }
+            Subject::Model(posed) => {
+                let model = posed.pose.model();
+                self.brushes.extend(model.looks().iter().zip(&posed.programs).map(|(look, &program)| {
+                    let (material, cull) = (&model.materials()[look.material], draw.state.cull);
+                    let cull = if cull == Cull::Auto && material.single_sided { Cull::Back } else { cull };
+                    brush(program, State { blend: material.blend, cull, ..draw.state.clone() }, look.topology)
+                }));
+            }
+        }
+    }
+}
+
+fn keeps_nearest(state: &State) -> bool {
+    state.depth_test && state.depth_compare == Compare::Nearer
+}
+
+fn route(state: &State, is_watched: bool) -> Route {
+    match state.blend {
+        _ if !keeps_nearest(state) => Route::InOrder,
+        Blend::Alpha if state.colour_write => Route::Layered,
+        _ if is_watched || !state.depth_write || state.scissor.is_some() => Route::InOrder,
+        Blend::Opaque => Route::Solid,
+        Blend::CutOut(_) => Route::CutOut,
+        Blend::Alpha | Blend::Add | Blend::Multiply => Route::InOrder,
+    }
+}

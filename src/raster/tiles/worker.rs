@@ -1,0 +1,153 @@
+//! One thread's work: take a tile, walk what touches it from near to far, write it out, and go round again.
+
+use super::deferred::Waiting;
+use super::fragments::Fragments;
+use super::layers::Layers;
+use super::scene::{Reached, Scene};
+use super::solid;
+use super::tile::Tile;
+use crate::frame::{Region, Regions};
+use crate::lanes::vectorized;
+use crate::raster::coverage::{Hits, Rasterizer};
+use crate::raster::geometry::{Bins, Contents, Entry, Walk};
+use crate::raster::plan::{Plan, Route};
+use crate::raster::screen::{Area, TILE, id};
+
+#[derive(Default)]
+pub(crate) struct Worker<const SAMPLES: usize> {
+    /// What the bins have for the tile, and for each its run, its distance and its place here.
+    entries: Vec<Entry>,
+    order: Vec<(u64, u32)>,
+    walk: Walk,
+    routes: Routes<SAMPLES>,
+}
+
+/// The tile, and all that draws into it.
+#[derive(Default)]
+struct Routes<const SAMPLES: usize> {
+    tile: Tile<SAMPLES>,
+    rasterizer: Rasterizer<SAMPLES>,
+    hits: Hits,
+    waiting: Waiting,
+    fragments: Fragments<SAMPLES>,
+    layers: Layers<SAMPLES>,
+    /// The clusters that wait for the end of their run.
+    in_order: Vec<Reached>,
+    layered: Vec<Reached>,
+}
+
+impl<const SAMPLES: usize> Worker<SAMPLES> {
+    /// Draws tiles until none is left. `varyings` is the most floats that any shader has.
+    pub fn work(&mut self, plan: &Plan, bins: &Bins, regions: &Regions, varyings: usize) {
+        self.routes.waiting.shading.corners.reshape(varyings);
+        let columns = plan.viewport.width.div_ceil(TILE);
+        // Memory is filled faster in long rows, so neighbouring empty tiles are taken together.
+        let span = |first, row| (first..columns).take_while(|&column| bins.is_empty(column, row)).count();
+        for mut region in regions.take(span) {
+            if !bins.is_empty(region.columns().start / TILE, region.rows().start / TILE) {
+                let area = Area::of(region.columns(), region.rows()).expect("a region has pixels");
+                self.draw(&Scene { plan, bins, area }, &mut region);
+            } else if let Some(background) = plan.pass.clear {
+                vectorized!(_ => {
+                    for y in region.rows() {
+                        let (colours, depths) = region.row(y);
+                        colours.fill(background.0);
+                        depths.fill(0.0);
+                    }
+                });
+            }
+        }
+    }
+
+    fn draw(&mut self, scene: &Scene, region: &mut Region) {
+        let (Self { entries, order, walk, routes }, Scene { plan, bins, area }) = (self, scene);
+        entries.clear();
+        order.clear();
+        for entry in bins.row(usize::from(area.top) / TILE) {
+            if entry.area.right >= area.left && entry.area.left <= area.right {
+                let run = plan.steps[bins.instance(entry).step as usize].run;
+                order
+                    .push((u64::from(run) << 32 | u64::from(!entry.nearest.to_bits()), entries.len() as u32));
+                entries.push(Entry { area: entry.area.within(*area), ..*entry });
+            }
+        }
+        order.sort_unstable();
+
+        routes.waiting.shading.corners.origin = glam::Vec2::new(area.left.into(), area.top.into());
+        vectorized!(_ => routes.tile.begin(plan.pass.clear, region));
+        for run in order.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32) {
+            vectorized!(simd => {
+                for entry in run.iter().map(|&(_, place)| &entries[place as usize]) {
+                    walk.start(entry, bins.instance(entry));
+                    while let Some(entry) = walk.next() {
+                        let instance = entry.instance as usize;
+                        if !scene.skips(simd, &walk.instances[instance], (entry.area, entry.nearest), &mut routes.tile)
+                            && let Some(cluster) = walk.open(simd, plan, &entry)
+                        {
+                            routes.take(scene, &entry, cluster, walk);
+                        }
+                    }
+                }
+            });
+            routes.finish_run(scene);
+        }
+        vectorized!(simd => routes.tile.finish(simd, region));
+    }
+}
+
+impl<const SAMPLES: usize> Routes<SAMPLES> {
+    fn take(&mut self, scene: &Scene, entry: &Entry, cluster: u32, walk: &Walk) {
+        let instance = &walk.instances[entry.instance as usize];
+        let (Self { tile, rasterizer, hits, waiting, fragments, in_order, layered, .. }, shown) =
+            (&mut *self, &scene.shown(instance, cluster));
+        let (id, writes_colour) = (waiting.id_for(shown), shown.brush.state.colour_write);
+        let has_won = match shown.brush.route {
+            Route::InOrder => return in_order.push(Reached { entry: *entry, cluster, instance: *instance }),
+            Route::Layered => return layered.push(Reached { entry: *entry, cluster, instance: *instance }),
+            Route::CutOut => fragments.draw(scene, &scene.work(entry, *shown, id), rasterizer, waiting, tile),
+            Route::Solid => {
+                let work = scene.work(entry, *shown, if writes_colour { id } else { id::NONE });
+                let has_won = solid::draw(scene, &work, (rasterizer, hits), tile);
+                if has_won && writes_colour {
+                    waiting.keep_corners(scene.plan, shown);
+                }
+                has_won
+            }
+        };
+        if has_won && writes_colour && self.waiting.add(shown) {
+            self.shade(scene);
+        }
+    }
+
+    fn shade(&mut self, scene: &Scene) {
+        let Self { tile, waiting, .. } = self;
+        if !waiting.is_empty() {
+            waiting.shade(scene.plan, [u64::MAX; _], (&tile.ids, &mut tile.colours), 0xff00_0000);
+            waiting.clear();
+            vectorized!(_ => tile.ids.fill(id::NONE));
+        }
+    }
+
+    fn finish_run(&mut self, scene: &Scene) {
+        self.shade(scene);
+        let Self { tile, rasterizer, waiting, fragments, layers, in_order, layered, .. } = self;
+        in_order.sort_unstable_by_key(given_order);
+        for Reached { entry, cluster, instance } in in_order.iter() {
+            let work = scene.work(entry, scene.shown(instance, *cluster), id::of_cluster(0, 0));
+            fragments.draw(scene, &work, rasterizer, waiting, tile);
+            // Such draws can move a depth away from the eye.
+            tile.forget_floors();
+        }
+        if !layered.is_empty() {
+            layered.sort_unstable_by_key(|reached| (reached.entry.nearest.to_bits(), given_order(reached)));
+            layers.draw(scene, layered, rasterizer, waiting, tile);
+        }
+        in_order.clear();
+        layered.clear();
+    }
+}
+
+fn given_order(Reached { entry, cluster, instance }: &Reached) -> (u32, u64, u32, Option<u32>) {
+    let pieces = if let Contents::Clipped { pieces, .. } = entry.contents { Some(pieces) } else { None };
+    (instance.step, instance.number, *cluster, pieces)
+}

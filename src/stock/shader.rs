@@ -1,0 +1,102 @@
+//! The stock shader: a surface, then its light. It uses nothing that yours cannot.
+
+use glam::Mat4;
+
+use super::light::Highlight;
+use super::surface::{Paint, Surface};
+use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND, normal_colour};
+use crate::lanes::prelude::*;
+use crate::lanes::{Float, Vec3, Vec4, mix, saturate};
+use crate::mesh::Topology;
+use crate::model::{Look, Material};
+use crate::raster::{Pixel, Shader, State, Vertex};
+
+/// How the stock shader draws a model, whatever its materials.
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    /// What surfaces show.
+    pub mode: DrawMode,
+    /// Lights each triangle by its own plane, ignoring the mesh's normals.
+    pub flat: bool,
+    /// Draws the triangles' edges over the shading.
+    pub edges: bool,
+    /// Haze.
+    pub fog: Option<Fog>,
+    /// The switches for every draw. Materials decide `blend`.
+    pub state: State,
+}
+
+pub(super) struct Stock<P> {
+    clip_from_view: Mat4,
+    surface: Surface<P>,
+    is_lit: bool,
+    highlight: Highlight,
+    mode: DrawMode,
+    edges: bool,
+    fog: Option<Fog>,
+}
+
+impl<P: Paint> Stock<P> {
+    pub fn new(paint: P, look: &Look, material: &Material, style: &Style, clip_from_view: Mat4) -> Self {
+        let has_faces = look.topology == Topology::Triangles;
+        let is_wire = style.mode == DrawMode::Wireframe && !has_faces;
+        Self {
+            clip_from_view,
+            surface: Surface::new(
+                paint,
+                if is_wire { WIRE.rgba() } else { material.colour },
+                look,
+                style.flat,
+            ),
+            is_lit: !material.unlit && (has_faces || look.has_normals) && !is_wire,
+            highlight: Highlight::new(material.specular, material.shininess),
+            mode: if is_wire { DrawMode::Shaded } else { style.mode },
+            edges: style.edges && has_faces,
+            fog: style.fog,
+        }
+    }
+}
+
+impl<P: Paint> Shader for Stock<P> {
+    type Varyings<S: Simd> = (Vec3<S>, P::Varyings<S>);
+
+    #[inline(always)]
+    fn vertex<S: Simd>(&self, vertex: Vertex<S>) -> (Vec4<S>, Self::Varyings<S>) {
+        (
+            self.clip_from_view * (vertex.in_view.positions * vertex.position.extend(1.0)),
+            self.surface.vertex(&vertex),
+        )
+    }
+
+    fn uses_only_varyings(&self) -> bool {
+        !self.edges && self.mode != DrawMode::Wireframe && self.fog.is_none()
+    }
+
+    #[inline(always)]
+    fn alpha<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Float<S> {
+        self.surface.alpha(pixel)
+    }
+
+    #[inline(always)]
+    fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
+        // The light comes first, so that its slow roots run while the texture is being fetched.
+        let normal = self.surface.normal(pixel);
+        let (light, base) = (self.highlight.on(normal), self.surface.base(pixel));
+        let mut colour = match self.mode {
+            DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), light),
+            DrawMode::Shaded => base.xyz(),
+            DrawMode::Normals => return normal_colour(normal).extend(base.w),
+            DrawMode::Wireframe => pixel.splat(WIRE_GROUND.rgb()),
+        };
+        if self.edges || self.mode == DrawMode::Wireframe {
+            // An edge is darker than a light surface, and lighter than a dark one.
+            let edge = colour * 0.4 + saturate(0.3 - base.x.max(base.y).max(base.z)) * 1.5;
+            let line = if self.mode == DrawMode::Wireframe { pixel.splat(WIRE.rgb()) } else { edge };
+            colour = mix(line, colour, saturate(pixel.edge_distance() - 0.1));
+        }
+        if let Some(fog) = self.fog {
+            colour = mix(fog.colour, colour, fog.clarity(pixel.w()));
+        }
+        colour.extend(base.w)
+    }
+}

@@ -1,0 +1,148 @@
+//! What a pixel is made of: its base colour and its normal.
+
+use crate::lanes::prelude::*;
+use crate::lanes::{Float, Mask, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb, srgb_from_linear};
+use crate::mesh::Topology;
+use crate::model::Look;
+use crate::raster::{Pixel, Varyings, Vertex};
+use crate::texture::Texture;
+
+/// Something that multiplies the base colour. Each combination compiles to a shader of its own, so
+/// that a mesh interpolates only what it uses.
+pub(super) trait Paint: Sync {
+    type Varyings<S: Simd>: Varyings<S>;
+
+    fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S>;
+
+    /// `varyings` holds the values, and their change across and down.
+    fn apply<S: Simd>(&self, base: Vec4<S>, varyings: [Self::Varyings<S>; 3]) -> Vec4<S>;
+
+    #[inline(always)]
+    fn alpha<S: Simd>(&self, base: Vec4<S>, varyings: [Self::Varyings<S>; 3]) -> Float<S> {
+        self.apply(base, varyings).w
+    }
+}
+
+pub(super) struct Plain;
+
+impl Paint for Plain {
+    type Varyings<S: Simd> = ();
+
+    #[inline(always)]
+    fn vertex<S: Simd>(&self, _: &Vertex<S>) {}
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, base: Vec4<S>, _: [(); 3]) -> Vec4<S> {
+        base
+    }
+}
+
+impl Paint for &Texture {
+    type Varyings<S: Simd> = Vec2<S>;
+
+    #[inline(always)]
+    fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Vec2<S> {
+        vertex.uv
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Vec4<S> {
+        base * self.sample(uv, ddx, ddy)
+    }
+
+    #[inline(always)]
+    fn alpha<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Float<S> {
+        base.w * self.sample_alpha(uv, ddx, ddy)
+    }
+}
+
+/// Vertex colours, and a texture as well if there is one.
+pub(super) struct VertexColours<'a> {
+    pub texture: Option<&'a Texture>,
+    pub mixes_linearly: bool,
+}
+
+impl Paint for VertexColours<'_> {
+    type Varyings<S: Simd> = (Vec4<S>, Vec2<S>);
+
+    #[inline(always)]
+    fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S> {
+        let colour = vertex.colour;
+        (
+            if self.mixes_linearly { linear_from_srgb(colour.xyz()).extend(colour.w) } else { colour },
+            vertex.uv,
+        )
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, base: Vec4<S>, [(colour, uv), ddx, ddy]: [Self::Varyings<S>; 3]) -> Vec4<S> {
+        let colour =
+            if self.mixes_linearly { srgb_from_linear(colour.xyz()).extend(colour.w) } else { colour };
+        match self.texture {
+            Some(texture) => texture.apply(base * colour, [uv, ddx.1, ddy.1]),
+            None => base * colour,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Normals {
+    /// The mesh's own.
+    Smooth,
+    /// From the triangle's plane.
+    Flat,
+    /// A line or point that has none faces the viewer.
+    Absent,
+}
+
+pub(super) struct Surface<P> {
+    paint: P,
+    colour: glam::Vec4,
+    normals: Normals,
+}
+
+/// A normal or, for flat shading, a position, and what the paint needs.
+type Carried<S, P> = (Vec3<S>, <P as Paint>::Varyings<S>);
+
+impl<P: Paint> Surface<P> {
+    pub fn new(paint: P, colour: glam::Vec4, look: &Look, is_flat: bool) -> Self {
+        let normals = match (look.topology, look.has_normals) {
+            (Topology::Triangles, is_smooth) if is_flat || !is_smooth => Normals::Flat,
+            (_, true) => Normals::Smooth,
+            _ => Normals::Absent,
+        };
+        Self { paint, colour, normals }
+    }
+
+    #[inline(always)]
+    pub fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Carried<S, P> {
+        let direction = match self.normals {
+            Normals::Flat => vertex.in_view.offsets * vertex.position,
+            _ => vertex.in_view.normals * vertex.normal,
+        };
+        (direction, self.paint.vertex(vertex))
+    }
+
+    /// In view space, of unit length, and on the side that shows.
+    #[inline(always)]
+    pub fn normal<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec3<S> {
+        let always = Mask::splat(pixel.position.x.simd, true);
+        let (direction, is_front) = match self.normals {
+            Normals::Smooth => (pixel.varyings.0, pixel.is_front()),
+            Normals::Flat => (pixel.ddy().0.normalize().cross(pixel.ddx().0.normalize()), always),
+            Normals::Absent => (pixel.splat(glam::Vec3::Z), always),
+        };
+        let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
+        direction * is_front.select(scale, -scale)
+    }
+
+    #[inline(always)]
+    pub fn base<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec4<S> {
+        self.paint.apply(pixel.splat(self.colour), [pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
+    }
+
+    #[inline(always)]
+    pub fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Float<S> {
+        self.paint.alpha(pixel.splat(self.colour), [pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
+    }
+}
