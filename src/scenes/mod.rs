@@ -25,6 +25,9 @@ use glam::Vec2;
 use crate::frame::Frame;
 pub use crate::frame::{Cell, Cells, Lettering};
 
+/// How long a frame lasts where time is stepped rather than measured.
+pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
+
 /// Something to look at. Only `name` and `draw` are required.
 pub trait Scene: std::any::Any {
     /// One lower-case word, as the command line spells it.

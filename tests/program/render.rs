@@ -113,6 +113,19 @@ fn bench_turns_the_eye_counter_clockwise_and_saves_its_last_frame() {
 }
 
 #[test]
+fn bench_moves_time_on_by_a_sixtieth_a_frame_and_updates_the_scene() {
+    let folder = Folder::new();
+    folder.run("bench cube --size 99x77 --frames 4 --time 1 --set speed=180 --eye 0,1,6 -o last.png");
+    let due = folder.picture("cube --size 99x77 --time 1.05 --set speed=180 --eye -6,1,0");
+    assert!(difference(&open(&folder.path("last.png")), &due) < 0.002);
+
+    // Only updates open the door that the player stands at.
+    folder.write("a.txt", "######\n#ED..#\n######\n");
+    let ahead = |command: &str| folder.distances(&format!("{command} a.txt --size 9x9")).at(4, 4);
+    assert!(ahead("render") < 1.5 && ahead("bench --frames 360") > 3.0);
+}
+
+#[test]
 fn info_counts_and_measures() {
     let folder = Folder::new();
     folder.write("a.obj", &format!("{TRIANGLE}l 1 2\n"));

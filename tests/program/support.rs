@@ -66,6 +66,29 @@ impl Folder {
     pub fn picture(&self, arguments: &str) -> RgbaImage {
         decode(&self.run(&format!("render {arguments} -o -")))
     }
+
+    /// What `--depth` writes for a `render` or `bench` command.
+    pub fn distances(&self, command: &str) -> Distances {
+        self.run(&format!("{command} --depth distances.pfm"));
+        let file = self.read("distances.pfm");
+        let parts: Vec<_> = file.splitn(4, |&byte| byte == b'\n').collect();
+        let width: usize = str::from_utf8(parts[1]).unwrap().split(' ').next().unwrap().parse().unwrap();
+        let values: Vec<_> = parts[3].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        Distances { width, values: values.rchunks(width).flatten().copied().collect() }
+    }
+}
+
+/// Row by row from the top left.
+#[derive(PartialEq)]
+pub struct Distances {
+    pub width: usize,
+    pub values: Vec<f32>,
+}
+
+impl Distances {
+    pub fn at(&self, x: usize, y: usize) -> f32 {
+        self.values[y * self.width + x]
+    }
 }
 
 pub fn succeeded(output: Output) -> Vec<u8> {

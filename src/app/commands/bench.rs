@@ -9,7 +9,7 @@ use crate::app::failure::{Failure, Result, print};
 use crate::app::output::Series;
 use crate::app::session::Session;
 use crate::app::{options, terminal, window};
-use crate::scenes::Scene;
+use crate::scenes::{FRAME_SECONDS, Input, Scene};
 
 /// Untimed frames, in which memory is allocated and threads start.
 const WARM_UP: u32 = 3;
@@ -25,7 +25,10 @@ pub fn bench(args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
     }
     let last = args.frames - 1;
     let mut job = Job::new(&args.what, &args.common, outputs, last, own_scene)?;
-    let times = time_frames(args.frames, |turn| job.draw(turn));
+    let times = time_frames(args, |turn, time| {
+        job.scene.update(&Input::default(), FRAME_SECONDS as f32);
+        job.draw(turn, time);
+    });
     job.save(last, 1.0, true)?;
     report(args, times, None, job.size)
 }
@@ -48,8 +51,8 @@ fn bench_in(place: Place, args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Re
         Place::Terminal => Box::new(terminal::rehearsal(&mut session, size)),
     };
     let mut scene_times = Vec::new();
-    let times = time_frames(args.frames, |turn| {
-        session.turn_to(turn);
+    let times = time_frames(args, |turn, time| {
+        session.rehearse(turn, time);
         draw(&mut session);
         scene_times.push(f64::from(session.times[0]));
     });
@@ -59,11 +62,12 @@ fn bench_in(place: Place, args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Re
     report(args, times, Some(around), size)
 }
 
-/// Each frame's milliseconds. `draw` is told how far round the subject to go, from 0 to 1.
-fn time_frames(frames: u32, mut draw: impl FnMut(f64)) -> Vec<f64> {
+/// Each frame's milliseconds. `draw` is told how far round the subject to go, from 0 to 1, and the moment.
+fn time_frames(args: &Bench, mut draw: impl FnMut(f64, f64)) -> Vec<f64> {
+    let frames = args.frames;
     let time = |index: u32| {
         let start = Instant::now();
-        draw(f64::from(index) / f64::from(frames));
+        draw(f64::from(index) / f64::from(frames), args.common.time + f64::from(index) * FRAME_SECONDS);
         start.elapsed().as_secs_f64() * 1e3
     };
     (0..WARM_UP).chain(0..frames).map(time).collect::<Vec<_>>().split_off(WARM_UP as usize)

@@ -42,7 +42,6 @@ impl Job {
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
 
         let mut studio = Studio::default();
-        studio.controls.shot.time = common.time;
         options::apply(common, scene.as_mut(), &mut studio.controls)?;
         if outputs.format == Format::Jpeg && studio.controls.shot.background == Colour::TRANSPARENT {
             return Err(Failure::usage(
@@ -57,9 +56,9 @@ impl Job {
         Ok(Self { scene, studio, size, outputs, inputs, cells: Cells::default(), gif: None })
     }
 
-    /// Draws the scene with the eye `turn` of the way round it.
-    pub fn draw(&mut self, turn: f64) {
-        self.studio.controls.shot.turn = (360.0 * turn) as f32;
+    /// Draws the scene at a moment, with the eye `turn` of the way round it.
+    pub fn draw(&mut self, turn: f64, time: f64) {
+        self.studio.controls.go_to(turn, time);
         self.redraw();
     }
 

@@ -40,8 +40,8 @@ pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
     let _clearing = cleanups().add(move || shown.finish_and_clear());
     let turns = args.turntable || !job.scene.is_animated();
     for index in range.clone() {
-        job.studio.controls.shot.time = args.common.time + f64::from(index) / args.fps;
-        job.draw(if turns { f64::from(index) / f64::from(frames) } else { 0.0 });
+        let turn = if turns { f64::from(index) / f64::from(frames) } else { 0.0 };
+        job.draw(turn, args.common.time + f64::from(index) / args.fps);
         job.save(index, args.fps, index == *range.end())?;
         if job.outputs.all().all(Series::is_abandoned) {
             break;

@@ -27,7 +27,7 @@ use super::options::{self, What};
 use super::studio::{Studio, ViewKind};
 use crate::frame::Cells;
 use crate::scenes::catalogue::{SCENES, scene_for};
-use crate::scenes::{Input, Scene, Setting};
+use crate::scenes::{FRAME_SECONDS, Input, Scene, Setting};
 
 /// After a stall, such as a drag of the window, the world moves on by no more than this.
 const LONGEST_STEP: f32 = 0.1;
@@ -198,9 +198,11 @@ impl Session {
         }
     }
 
-    /// Goes this share of the way round the subject, as `bench` does.
-    pub fn turn_to(&mut self, turn: f64) {
-        (self.studio.controls.shot.turn, self.is_stale) = ((360.0 * turn) as f32, true);
+    /// Moves on by one of `bench`'s frames, in place of [`update`](Self::update).
+    pub fn rehearse(&mut self, turn: f64, time: f64) {
+        self.slots[self.current].scene.update(&Input::default(), FRAME_SECONDS as f32);
+        self.studio.controls.go_to(turn, time);
+        self.is_stale = true;
     }
 
     pub fn zoom(&mut self, notches: f32) {

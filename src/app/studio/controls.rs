@@ -77,6 +77,11 @@ impl Controls {
         Self { triangles: self.offered, offered: self.offered, ..Self::default() }
     }
 
+    /// Goes to a moment, and `turn` of the way round the subject.
+    pub fn go_to(&mut self, turn: f64, time: f64) {
+        (self.shot.turn, self.shot.time) = ((360.0 * turn) as f32, time);
+    }
+
     /// Draws every primitive again, as a new scene should.
     pub fn lift_limit(&mut self) {
         (self.triangles, self.offered) = (u32::MAX, u32::MAX);
