@@ -9,6 +9,7 @@ use glam::DVec3;
 use super::output::Format;
 use crate::frame::MAX_SIDE;
 use crate::scenes::catalogue::{SCENES, file_kinds};
+use crate::scenes::{Up, Value};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -169,8 +170,8 @@ pub struct Common {
     #[arg(long, value_name = "N")]
     pub pixel_scale: Option<String>,
     /// The model's axis that points up [default: z for STL, otherwise y]
-    #[arg(long, value_name = "y|z")]
-    pub up: Option<String>,
+    #[arg(long, value_name = "y|z", value_parser = axis)]
+    pub up: Option<Up>,
     /// A texture for a model that comes without one
     #[arg(long, value_name = "FILE")]
     pub texture: Option<PathBuf>,
@@ -180,14 +181,13 @@ pub struct Common {
 
 impl Common {
     /// The options that are a setting under a shorter spelling.
-    pub fn shorthands(&self) -> [(&'static str, Option<&String>); 6] {
+    pub fn shorthands(&self) -> [(&'static str, Option<&String>); 5] {
         [
             ("cull", self.cull.as_ref()),
             ("msaa", self.msaa.as_ref()),
             ("background", self.background.as_ref()),
             ("view", self.view.as_ref()),
             ("pixel-scale", self.pixel_scale.as_ref()),
-            ("up", self.up.as_ref()),
         ]
     }
 }
@@ -211,6 +211,13 @@ fn point(text: &str) -> Result<DVec3, &'static str> {
         .and_then(|numbers| numbers.try_into().ok())
         .map(DVec3::from_array)
         .ok_or("expected three numbers such as 3,2,-4.5")
+}
+
+fn axis(text: &str) -> Result<Up, String> {
+    let mut up = Up::Y;
+    let mut value = Value::Choice(&mut up);
+    value.parse(text).ok_or_else(|| format!("up must be {}", value.allowed()))?;
+    Ok(up)
 }
 
 fn number(allowed: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

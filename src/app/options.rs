@@ -52,9 +52,10 @@ pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) ->
     if scene.opens_in_ascii() {
         controls.view = ViewKind::Ascii;
     }
-    if common.up.is_some() && scene.name() != "viewer" {
+    if common.up.is_some() && scene.up().is_none() {
         return Err(Failure::usage("--up is for a model; name a model file"));
     }
+    stand(common, scene);
     for (name, value) in common.shorthands().into_iter().filter_map(|(name, value)| Some((name, value?))) {
         set(scene, controls, name, value)
             .map_err(|cause| Failure::usage(format!("--{name} {value}: {cause}")))?;
@@ -64,6 +65,14 @@ pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) ->
             .map_err(|cause| Failure::usage(format!("--set {name}={value}: {cause}")))?;
     }
     aim(Viewpoint { eye: common.eye, target: common.target, fov: common.fov.map(|fov| fov as f32) }, scene)
+}
+
+/// Obeys `--up`, if the scene shows a model.
+pub fn stand(common: &Common, scene: &mut dyn Scene) {
+    if let Some((wanted, up)) = common.up.zip(scene.up()) {
+        *up = wanted;
+        scene.settings_changed();
+    }
 }
 
 pub fn set(

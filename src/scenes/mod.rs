@@ -19,6 +19,7 @@ pub use orbit::{Orbit, Viewpoint};
 pub use raycaster::Raycaster;
 pub(crate) use setting::choice;
 pub use setting::{Choice, Setting, Value};
+pub use viewer::Up;
 
 use glam::Vec2;
 
@@ -70,6 +71,14 @@ pub trait Scene: std::any::Any {
     fn orbit(&mut self) -> Option<&mut Orbit> {
         None
     }
+
+    /// Which axis of its model points up, if it shows a model that `--up` can stand upright.
+    fn up(&mut self) -> Option<&mut Up> {
+        None
+    }
+
+    /// Switches on what suits a person at the controls, and not `render`: a map, say.
+    fn welcome(&mut self) {}
 
     /// The side of the square frame that it draws into, if it does not take the size of the window.
     fn grid(&self) -> Option<usize> {

@@ -81,10 +81,7 @@ impl Session {
         slot.watch = Some(Watch::new(loading, &loaded.files, loaded.search));
         if !is_same_file {
             slot.welcome();
-            if let Some(up) = &self.common.up {
-                // Levels have no such setting.
-                options::set(slot.scene.as_mut(), &mut self.studio.controls, "up", up).ok();
-            }
+            options::stand(&self.common, slot.scene.as_mut());
         }
         (slot.shown, slot.trouble, self.is_stale) = (Some(file.clone()), None, true);
         match loaded.warnings.first() {

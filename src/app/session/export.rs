@@ -62,9 +62,10 @@ impl Session {
         let mut shared = controls.defaults();
         shared.view = if slot.scene.opens_in_ascii() { ViewKind::Ascii } else { shared.view };
         let defaults = [slot.defaults.clone(), spelled(shared.settings())].concat();
-        let changed = spelled(options::all_settings(slot.scene.as_mut(), controls));
-        let changed =
-            changed.into_iter().filter(|setting| !defaults.contains(setting) && setting.0 != "inspect");
+        let mut controls = controls.clone();
+        controls.inspect = false;
+        let changed = spelled(options::all_settings(slot.scene.as_mut(), &mut controls));
+        let changed = changed.into_iter().filter(|setting| !defaults.contains(setting));
         words.extend(changed.map(|(name, value)| format!("--set {name}={value}")));
         if let Some(viewpoint) = slot.scene.orbit().map(|orbit| orbit.viewpoint) {
             for (option, point) in [("eye", viewpoint.eye), ("target", viewpoint.target)] {

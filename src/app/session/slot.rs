@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{Loading, Watch};
-use crate::app::options;
-use crate::app::studio::Controls;
 use crate::import::printable;
 use crate::scenes::catalogue::Maker;
 use crate::scenes::{Canvas, Scene, Setting, Shot};
@@ -65,8 +63,7 @@ impl Slot {
     pub fn welcome(&mut self) {
         self.maker = None;
         self.defaults = spelled(self.scene.settings());
-        // Only levels have a map.
-        options::set(self.scene.as_mut(), &mut Controls::default(), "map", "on").ok();
+        self.scene.welcome();
     }
 
     /// The scene's name, and its file's.

@@ -218,6 +218,10 @@ impl Scene for Raycaster {
         if self.is_city { Lettering::Brightness } else { Lettering::Distance(12.0) }
     }
 
+    fn welcome(&mut self) {
+        self.show_map = true;
+    }
+
     fn opens_in_ascii(&self) -> bool {
         self.is_city
     }

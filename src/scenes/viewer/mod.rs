@@ -178,6 +178,10 @@ impl Scene for Viewer {
         Some(&mut self.orbit)
     }
 
+    fn up(&mut self) -> Option<&mut Up> {
+        Some(&mut self.up)
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
         let (world_from_model, bounds) = (self.up.world_from_model(), self.orbit.bounds());
         if self.shows_grid && self.grid.is_none() {
