@@ -38,6 +38,7 @@ mod raster;
 #[cfg(feature = "import")]
 pub mod raycast;
 pub mod reference;
+pub mod scanline;
 #[cfg(feature = "app")]
 pub mod scenes;
 mod texture;

@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2, Vec3, Vec4};
 use crate::frame::{Colour, DepthScale, Frame};
 
 /// Corners snap to this fraction of a pixel, so that whole numbers can say exactly what is inside.
-const SUBPIXELS: i128 = 256;
+pub(crate) const SUBPIXELS: i128 = 256;
 
 /// One pixel of a triangle.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ pub struct Fragment {
     pub pixel: IVec2,
     /// How much each corner counts here, measured along the surface. These add up to 1.
     pub weights: Vec3,
+    /// The same, measured across the screen. Textures bend if they go by these.
+    pub affine_weights: Vec3,
     /// What the depth buffer compares. The greater wins.
     pub nearness: f32,
     /// Whether the corners run counter-clockwise.
@@ -25,7 +27,7 @@ pub struct Fragment {
 }
 
 /// A corner's clip position, and how much of each of the triangle's own corners is in it.
-type Corner = (Vec4, Vec3);
+pub(crate) type Corner = (Vec4, Vec3);
 
 /// Draws a triangle in the colours that `shade` gives, wherever it is the nearest so far.
 pub fn draw(frame: &mut Frame, corners: [Vec4; 3], shade: impl Fn(&Fragment) -> Colour) {
@@ -46,7 +48,7 @@ pub fn fragments(corners: [Vec4; 3], size: Vec2, depth: DepthScale, sample: Vec2
 
 /// Dividing by `w` would turn what is behind the eye inside out, so only the part with `z >= 0` is
 /// kept. That has four corners, three or none.
-fn clip_to_near_plane([a, b, c]: [Vec4; 3]) -> Vec<Corner> {
+pub(crate) fn clip_to_near_plane([a, b, c]: [Vec4; 3]) -> Vec<Corner> {
     let (corners, mut kept) = ([(a, Vec3::X), (b, Vec3::Y), (c, Vec3::Z)], Vec::new());
     for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (corners[from], corners[to])) {
         if from.0.z >= 0.0 {
@@ -87,23 +89,30 @@ fn fill(corners: [Corner; 3], size: Vec2, depth: DepthScale, sample: Vec2, found
         let over_w = on_screen / Vec3::from_array(corners.map(|(clip, _)| clip.w));
         let weights = (0..3).map(|n| corners[n].1 * over_w[n]).sum::<Vec3>() / over_w.element_sum();
         let z = over_w.dot(Vec3::from_array(corners.map(|(clip, _)| clip.z)));
-        let nearness = match depth {
-            DepthScale::Perspective => over_w.element_sum(),
-            DepthScale::Parallel { near, far } => (1.0 - z) * (far - near),
-        };
-        found.push(Fragment { pixel: IVec2::new(x as i32, y as i32), weights, nearness, is_front: area < 0 });
+        let nearness = nearness(depth, z, over_w.element_sum());
+        let affine_weights = (0..3).map(|n| corners[n].1 * on_screen[n]).sum();
+        let pixel = IVec2::new(x as i32, y as i32);
+        found.push(Fragment { pixel, weights, affine_weights, nearness, is_front: area < 0 });
+    }
+}
+
+/// What the depth buffer compares, from `z` and 1, both over `w`.
+pub(crate) fn nearness(depth: DepthScale, z: f32, inverse_w: f32) -> f32 {
+    match depth {
+        DepthScale::Perspective => inverse_w,
+        DepthScale::Parallel { near, far } => (1.0 - z) * (far - near),
     }
 }
 
 /// The perspective divide, and then from -1..1 to subpixels from the top left.
-fn project(clip: Vec4, size: Vec2) -> [i128; 2] {
+pub(crate) fn project(clip: Vec4, size: Vec2) -> [i128; 2] {
     let half = size * SUBPIXELS as f32 / 2.0;
     let from_middle = Vec2::new(clip.x, -clip.y) * (1.0 / clip.w) * half;
     [0, 1].map(|axis| from_middle[axis].clamp(-1e18, 1e18).round_ties_even() as i128 + half[axis] as i128)
 }
 
 /// Twice the signed area of the triangle that an edge makes with a point.
-fn edge(from: [i128; 2], to: [i128; 2], point: [i128; 2]) -> i128 {
+pub(crate) fn edge(from: [i128; 2], to: [i128; 2], point: [i128; 2]) -> i128 {
     (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0])
 }
 

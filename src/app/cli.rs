@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec3;
 
+use super::lessons::{LESSONS, Lesson};
 use super::output::Format;
 use crate::frame::MAX_SIDE;
 use crate::scenes::catalogue::{SCENES, file_kinds};
@@ -14,12 +15,16 @@ use crate::scenes::{Up, Value};
 const EXAMPLES: &str = "\
 Examples:
   zview                                  Open the window; keys 1 to 6 switch scenes
+  zview --lesson 1                       Learn how a picture is drawn; L goes on
   zview model.glb                        Look at a model
   zview --terminal raycaster             Walk a level over SSH
   zview render model.obj -o model.png    Draw a picture without a display
   zview render donut -o donut.txt        Draw ASCII art
   zview render cube --frames 50 -o a.gif Draw an animation
   zview settings pyramids                List what --set takes";
+
+/// In seconds.
+pub const LAST_MOMENT: f64 = 1e7;
 
 const CONFINE_HELP: &str = "Read no file outside the folder of the model or level";
 
@@ -60,7 +65,8 @@ pub enum Command {
 #[derive(Args)]
 pub struct Render {
     /// A scene, a model or a level
-    pub what: PathBuf,
+    #[arg(required_unless_present = "lesson")]
+    pub what: Option<PathBuf>,
     /// The picture: .png, .jpg, .gif or .txt, or - for PNG on standard output
     #[arg(short, long, value_name = "FILE", required_unless_present = "depth")]
     pub output: Option<PathBuf>,
@@ -139,9 +145,12 @@ pub struct Common {
     /// Change a slider or switch; `zview settings WHAT` lists them
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
-    /// The moment of the animation
-    #[arg(long, value_name = "SECONDS", default_value = "0", allow_hyphen_values = true, value_parser = number(0.0..=1e7))]
-    pub time: f64,
+    /// Start from the scene and settings of a lesson
+    #[arg(long, value_name = "N", value_parser = lesson)]
+    pub lesson: Option<usize>,
+    /// The moment of the animation [default: 0]
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = number(0.0..=LAST_MOMENT))]
+    pub time: Option<f64>,
     /// The seed of everything random
     #[arg(long, value_name = "N", default_value = "1")]
     pub seed: u64,
@@ -180,6 +189,15 @@ pub struct Common {
 }
 
 impl Common {
+    pub fn lesson(&self) -> Option<&'static Lesson> {
+        self.lesson.map(|index| &LESSONS[index])
+    }
+
+    /// The first moment to show.
+    pub fn start_time(&self) -> f64 {
+        self.time.or(self.lesson().map(|lesson| lesson.time)).unwrap_or(0.0)
+    }
+
     /// The options that are a setting under a shorter spelling.
     pub fn shorthands(&self) -> [(&'static str, Option<&String>); 5] {
         [
@@ -211,6 +229,12 @@ fn point(text: &str) -> Result<DVec3, &'static str> {
         .and_then(|numbers| numbers.try_into().ok())
         .map(DVec3::from_array)
         .ok_or("expected three numbers such as 3,2,-4.5")
+}
+
+/// From a lesson's number to its place in [`LESSONS`].
+fn lesson(text: &str) -> Result<usize, String> {
+    let number = text.trim().parse().ok().filter(|number| (1..=LESSONS.len()).contains(number));
+    number.map(|number| number - 1).ok_or(format!("expected a lesson from 1 to {}", LESSONS.len()))
 }
 
 fn axis(text: &str) -> Result<Up, String> {

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod failure;
+mod lessons;
 mod options;
 mod output;
 mod session;

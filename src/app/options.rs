@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::cli::Common;
 use super::failure::{Failure, Result};
+use super::lessons::Lesson;
 use super::studio::{Controls, ViewKind};
 use crate::scenes::{Scene, Setting, Viewpoint, catalogue};
 
@@ -46,6 +47,14 @@ pub fn all_settings<'a>(scene: &'a mut dyn Scene, controls: &'a mut Controls) ->
     let mut settings = scene.settings();
     settings.extend(controls.settings());
     settings
+}
+
+pub fn apply_lesson(lesson: &Lesson, scene: &mut dyn Scene, controls: &mut Controls) {
+    for (name, value) in lesson.settings() {
+        set(scene, controls, name, value).expect("a lesson's settings are sound");
+    }
+    aim(lesson.viewpoint, scene).expect("a lesson's camera is sound");
+    controls.shot.time = lesson.time;
 }
 
 pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) -> Result {
@@ -104,14 +113,25 @@ fn aim(viewpoint: Viewpoint, scene: &mut dyn Scene) -> Result {
             scene.name()
         )));
     };
-    orbit.viewpoint = viewpoint;
+    let Viewpoint { eye, target, fov } = orbit.viewpoint;
+    orbit.viewpoint = Viewpoint {
+        eye: viewpoint.eye.or(eye),
+        target: viewpoint.target.or(target),
+        fov: viewpoint.fov.or(fov),
+    };
     if orbit.camera().eye == orbit.camera().target {
         return Err(Failure::usage("--eye is at the target, so it looks nowhere; move --eye or --target"));
     }
     Ok(())
 }
 
-pub fn check_texture(common: &Common, what: &[impl AsRef<Path>]) -> Result {
+/// Refuses options that do not go with what is named.
+pub fn check(common: &Common, what: &[impl AsRef<Path>]) -> Result {
+    if let Some(Lesson { scene, .. }) = common.lesson()
+        && what.iter().any(|word| !word.as_ref().as_os_str().eq_ignore_ascii_case(scene))
+    {
+        return Err(Failure::usage(format!("that lesson is in the scene {scene}; name that, or nothing")));
+    }
     if common.texture.is_some() && !what.iter().any(|word| crate::import::Format::of(word.as_ref()).is_some())
     {
         return Err(Failure::usage("--texture is for a model; name a model file as well"));

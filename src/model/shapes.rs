@@ -6,19 +6,46 @@ use glam::{Vec2, Vec3};
 
 use crate::raster::Geometry;
 
-/// A pyramid over any convex base, whose corners run counter-clockwise when seen from the apex.
+/// A pyramid over any flat base that does not cross itself, whose corners run counter-clockwise when seen from the apex.
 ///
 /// Faces share their corners, so no crack can open between them. There are no normals, which the
 /// stock shader takes as flat shading.
 pub fn pyramid(apex: Vec3, base: &[Vec3]) -> Geometry {
     let corners = base.len() as u32;
     let sides = (0..corners).flat_map(|corner| [corners, corner, (corner + 1) % corners]);
-    let underside = (2..corners).flat_map(|corner| [0, corner, corner - 1]);
+    let underside = ears(base).into_iter().flat_map(|[a, b, c]| [a, c, b]);
     Geometry {
         positions: base.iter().copied().chain([apex]).collect(),
         indices: sides.chain(underside).collect(),
         ..Geometry::default()
     }
+}
+
+/// Cuts a flat polygon into triangles, by taking off one corner at a time that has no other inside it.
+fn ears(polygon: &[Vec3]) -> Vec<[u32; 3]> {
+    let blade = |edge: &[Vec3]| (edge[0] - polygon[0]).cross(edge[1] - polygon[0]);
+    let normal: Vec3 = polygon.windows(2).map(blade).sum();
+    let turn = |corners: [u32; 3]| {
+        let [a, b, c] = corners.map(|corner| polygon[corner as usize]);
+        (b - a).cross(c - a).dot(normal)
+    };
+    let (mut left, mut ears) = ((0..polygon.len() as u32).collect::<Vec<_>>(), Vec::new());
+    while left.len() >= 3 {
+        let ear = |tip: usize| [tip + left.len() - 1, tip, tip + 1].map(|place| left[place % left.len()]);
+        let is_free = |&tip: &usize| {
+            let [a, b, c] = ear(tip);
+            let is_inside = |&other: &u32| {
+                ![a, b, c].contains(&other)
+                    && [[a, b, other], [b, c, other], [c, a, other]].map(turn).iter().all(|&turn| turn >= 0.0)
+            };
+            turn([a, b, c]) > 0.0 && !left.iter().any(is_inside)
+        };
+        // Only a polygon that crosses itself, or has no area, lacks a free corner.
+        let tip = (1..left.len()).chain([0]).find(is_free).unwrap_or(1);
+        ears.push(ear(tip));
+        left.remove(tip);
+    }
+    ears
 }
 
 /// The corners of a regular polygon at `y = 0`, counter-clockwise from above.

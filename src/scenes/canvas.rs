@@ -2,7 +2,17 @@
 
 use crate::frame::{Colour, DepthScale, Frame};
 use crate::model::{DrawMode, Style};
-use crate::raster::{Cull, Draw, Fill, Pass, Renderer, Samples, State};
+use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State};
+use crate::view::marks::Mark;
+
+/// How the pixels inside a triangle are found. Both ways find the same ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    /// By testing those of a box against the three edges.
+    Tiled,
+    /// By [`scanline`](crate::scanline), one row at a time. Only the cube and the pyramids offer it.
+    Scanline,
+}
 
 /// Everything about one picture that is not the scene's own to decide.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,8 +64,8 @@ impl Shot {
 
     /// A pass that clears the frame and obeys this shot.
     pub fn pass(&self, depth: DepthScale) -> Pass {
-        let Self { samples, fill, limit, .. } = *self;
-        Pass { clear: Some(self.background), depth: Some(depth), samples, fill, limit, ..Pass::default() }
+        let Self { samples, limit, .. } = *self;
+        Pass { clear: Some(self.background), depth: Some(depth), samples, limit, ..Pass::default() }
     }
 
     /// The stock shader's style for this shot.
@@ -65,6 +75,14 @@ impl Shot {
     }
 }
 
+/// Which parts of the [`Shot`] could have changed a picture, so that the panel can leave out the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Heeded {
+    pub samples: bool,
+    pub cull: bool,
+    pub fill: bool,
+}
+
 /// A frame, and the renderer that draws meshes into it.
 #[derive(Default)]
 pub struct Canvas {
@@ -72,6 +90,9 @@ pub struct Canvas {
     pub frame: Frame,
     /// How many triangles, lines and points have been offered since this was last zeroed.
     pub primitives: usize,
+    pub(crate) heeded: Heeded,
+    /// A diagram to go over the picture.
+    pub(crate) marks: Vec<Mark>,
     renderer: Renderer,
 }
 
@@ -81,9 +102,16 @@ impl Canvas {
         Self { frame: Frame::new(width, height), ..Self::default() }
     }
 
+    /// Forgets all that the last picture left, apart from the frame.
+    pub(crate) fn start_picture(&mut self) {
+        (self.primitives, self.heeded) = Default::default();
+        self.marks.clear();
+    }
+
     /// Draws a pass into the frame.
     pub fn render(&mut self, pass: &Pass, draws: &[Draw]) {
         self.primitives += draws.iter().map(|draw| draw.mesh().primitive_count()).sum::<usize>();
+        (self.heeded.samples, self.heeded.cull) = (true, true);
         self.renderer.render(&mut self.frame, pass, draws);
     }
 }

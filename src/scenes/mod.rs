@@ -11,14 +11,16 @@ mod orbit;
 mod pyramids;
 mod raycaster;
 mod setting;
+mod technique;
 mod viewer;
 
-pub use canvas::{Canvas, Shot};
+pub(crate) use canvas::Heeded;
+pub use canvas::{Canvas, Fill, Shot};
 pub use input::Input;
 pub use orbit::{Orbit, Viewpoint};
 pub use raycaster::Raycaster;
 pub(crate) use setting::choice;
-pub use setting::{Choice, Setting, Value};
+pub use setting::{Choice, Prominence, Setting, Value};
 pub use viewer::Up;
 
 use glam::Vec2;
@@ -85,6 +87,11 @@ pub trait Scene: std::any::Any {
         None
     }
 
+    /// How much to enlarge its [`grid`](Self::grid), from the size at which that just fits.
+    fn zoom(&self) -> f32 {
+        1.0
+    }
+
     /// Its own characters for the frame that it just drew, if it is made of characters.
     fn cells(&self, _frame: &Frame) -> Option<Cells> {
         None
@@ -105,10 +112,16 @@ pub trait Scene: std::any::Any {
         Vec::new()
     }
 
+    /// Whether a setting has asked for the readout, so that `render` shows it too.
+    fn asks_for_readout(&self) -> bool {
+        false
+    }
+
     /// Draws over the finished picture, at the window's resolution and with no depth: a map, say.
     fn overlay(&mut self, _canvas: &mut Canvas, _shot: &Shot) {}
 
     /// Offers a click at `position` in an overlay of `size`, both in pixels. Says whether it took it.
+    /// One that it takes is offered again on every frame, wherever the pointer goes, until the button is let go.
     fn click(&mut self, _position: Vec2, _size: Vec2) -> bool {
         false
     }

@@ -59,6 +59,17 @@ pub enum Value<'a> {
     Colour(&'a mut Colour, bool),
 }
 
+/// Where the panel lists a setting. `--set` takes it wherever it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prominence {
+    /// Among the few that are always in view.
+    Leading,
+    /// Among those that are folded away.
+    Minor,
+    /// Nowhere, as suits one that would do nothing just now.
+    Hidden,
+}
+
 /// A setting. Its default is whatever a new scene holds.
 pub struct Setting<'a> {
     /// As `--set` spells it.
@@ -69,13 +80,15 @@ pub struct Setting<'a> {
     pub key: Option<char>,
     /// Whether its slider gives small values more room.
     pub logarithmic: bool,
+    /// Where the panel lists it.
+    pub prominence: Prominence,
     /// The field.
     pub value: Value<'a>,
 }
 
 impl<'a> Setting<'a> {
     fn new(name: &'static str, value: Value<'a>, help: &'static str) -> Self {
-        Self { name, help, key: None, logarithmic: false, value }
+        Self { name, help, key: None, logarithmic: false, prominence: Prominence::Leading, value }
     }
 
     /// A slider.
@@ -115,7 +128,8 @@ impl<'a> Setting<'a> {
 
     /// One of a few names.
     pub fn choice(name: &'static str, field: &'a mut dyn Choice, help: &'static str) -> Self {
-        Self::new(name, Value::Choice(field), help)
+        let has_alternatives = field.names().len() > 1;
+        Self::new(name, Value::Choice(field), help).shown_if(has_alternatives)
     }
 
     /// A colour.
@@ -131,6 +145,16 @@ impl<'a> Setting<'a> {
     /// Gives small values more of the slider.
     pub fn logarithmic(self) -> Self {
         Self { logarithmic: true, ..self }
+    }
+
+    /// Folds it away in the panel, until more settings are asked for.
+    pub fn minor(self) -> Self {
+        Self { prominence: self.prominence.max(Prominence::Minor), ..self }
+    }
+
+    /// Leaves it out of the panel unless it is of use.
+    pub fn shown_if(self, is_of_use: bool) -> Self {
+        if is_of_use { self } else { Self { prominence: Prominence::Hidden, ..self } }
     }
 
     /// Binds a letter that flips or cycles it.

@@ -49,10 +49,15 @@ fn letter(colour: Vec3, distance: f32, is_level: bool, lettering: Lettering) -> 
     }
 }
 
-/// Centres `cells` in a grid of another size, dropping rows and columns evenly if they do not fit.
-pub fn fitted(cells: &Cells, columns: usize, rows: usize) -> Cells {
+/// Centres `cells` in a grid of another size, shrunk evenly if they do not fit and then enlarged by `zoom`.
+pub fn fitted(cells: &Cells, columns: usize, rows: usize, zoom: f32) -> Cells {
+    let shrink = (cells.columns as f32 / columns as f32).max(cells.rows().len() as f32 / rows as f32);
+    resampled(cells, columns, rows, shrink.max(1.0) / zoom)
+}
+
+/// Centres `cells` in a grid of another size, taking one in every `shrink` rows and columns.
+pub fn resampled(cells: &Cells, columns: usize, rows: usize, shrink: f32) -> Cells {
     let (from_columns, from_rows) = (cells.columns, cells.rows().len());
-    let shrink = (from_columns as f32 / columns as f32).max(from_rows as f32 / rows as f32).max(1.0);
     let source = |index: usize, len: usize, from: usize| {
         let place = (index as f32 + 0.5 - (len / 2) as f32) * shrink + (from / 2) as f32;
         (0.0..from as f32).contains(&place).then_some(place as usize)

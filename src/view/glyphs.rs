@@ -4,6 +4,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use rayon::prelude::*;
 
 use super::Legend;
+use super::text::PAPER;
 use crate::frame::{Cell, Cells, Colour, Frame};
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, LANES, mix_packed, store_some, vectorized};
@@ -24,9 +25,21 @@ pub struct Glyphs {
 }
 
 impl Glyphs {
-    /// Characters for a picture, rather than for words.
-    pub fn glowing() -> Self {
-        Self { glow: 0.14, ..Self::default() }
+    /// Sets how much of its colour a character's whole cell takes: none for words, and some for a picture.
+    pub fn glowing(&mut self, glow: f32) -> &mut Self {
+        if glow != self.glow {
+            *self = Self { glow, ..Self::default() };
+        }
+        self
+    }
+
+    pub(super) fn cell_width(&self) -> usize {
+        self.cell_width
+    }
+
+    /// How much of a pixel of its cell a character covers, from 0 to 1.
+    pub(super) fn ink(&self, glyph: char, x: usize, y: usize) -> f32 {
+        self.ink[(y * (BLOCK + 1) + code(glyph)) * self.cell_width + x] as f32 / 256.0
     }
 
     /// Paints `cells`, each `cell_width` wide and twice that tall, from `(left, top)` on, as far as they fit.
@@ -78,11 +91,11 @@ impl Glyphs {
         let width = cells.columns * cell_width;
         if width / 2 <= middle.min(picture.width() - middle) && picture.height() >= 20 * cell_width {
             let corner = (middle - width / 2, picture.height() - 3 * cell_width);
-            self.paint(&cells, cell_width, picture, corner, Colour::hex(0x101218));
+            self.paint(&cells, cell_width, picture, corner, PAPER);
         }
     }
 
-    fn new(cell_width: usize, glow: f32) -> Self {
+    pub(super) fn new(cell_width: usize, glow: f32) -> Self {
         let mut ink = vec![0; 2 * cell_width * (BLOCK + 1) * cell_width + LANES];
         // Enough samples that shrinking misses none of the font's pixels.
         let samples = 20usize.div_ceil(cell_width);

@@ -3,8 +3,13 @@
 pub mod ascii;
 pub mod depth;
 pub mod glyphs;
+pub mod graph;
 pub mod heat;
+pub mod marks;
+pub mod numbers;
+pub mod pen;
 pub mod scale;
+pub mod text;
 
 use crate::frame::Colour;
 

@@ -21,6 +21,11 @@ impl Placement {
     pub fn source(&self, point: Vec2) -> glam::IVec2 {
         ((point - self.origin) / self.scale).floor().as_ivec2()
     }
+
+    /// Where a point of the frame is in the picture.
+    pub fn target(&self, point: Vec2) -> Vec2 {
+        self.origin + point * self.scale
+    }
 }
 
 /// Fills `columns` of `picture` with square pixels of `frame`, and `background` around them.

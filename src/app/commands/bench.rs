@@ -67,7 +67,10 @@ fn time_frames(args: &Bench, mut draw: impl FnMut(f64, f64)) -> Vec<f64> {
     let frames = args.frames;
     let time = |index: u32| {
         let start = Instant::now();
-        draw(f64::from(index) / f64::from(frames), args.common.time + f64::from(index) * FRAME_SECONDS);
+        draw(
+            f64::from(index) / f64::from(frames),
+            args.common.start_time() + f64::from(index) * FRAME_SECONDS,
+        );
         start.elapsed().as_secs_f64() * 1e3
     };
     (0..WARM_UP).chain(0..frames).map(time).collect::<Vec<_>>().split_off(WARM_UP as usize)

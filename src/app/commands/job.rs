@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::outputs::Outputs;
+use super::page::Page;
 use crate::app::cli::Common;
 use crate::app::failure::{Failure, Result, tell};
+use crate::app::lessons;
 use crate::app::options::{self, What};
 use crate::app::output::{Destination, Format, Gif, write_depth, write_picture};
 use crate::app::studio::Studio;
@@ -13,6 +15,7 @@ use crate::import::{Loader, Progress};
 use crate::raster::Samples;
 use crate::scenes::Scene;
 use crate::scenes::catalogue::{Document, SCENES};
+use crate::view::text::{self, Line};
 
 const DEFAULT_TEXT_SIZE: (usize, usize) = (120, 40);
 
@@ -23,6 +26,9 @@ pub struct Job {
     pub outputs: Outputs,
     /// The real names of the files that were read, which must not be written.
     inputs: Vec<PathBuf>,
+    /// A lesson's words, and the page that they share with the picture.
+    caption: Vec<Line>,
+    page: Option<Page>,
     cells: Cells,
     gif: Option<Gif>,
 }
@@ -42,6 +48,9 @@ impl Job {
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
 
         let mut studio = Studio::default();
+        if let Some(lesson) = common.lesson() {
+            options::apply_lesson(lesson, scene.as_mut(), &mut studio.controls);
+        }
         options::apply(common, scene.as_mut(), &mut studio.controls)?;
         if outputs.format == Format::Jpeg && studio.controls.shot.background == Colour::TRANSPARENT {
             return Err(Failure::usage(
@@ -53,7 +62,9 @@ impl Job {
         } else {
             options::DEFAULT_SIZE
         });
-        Ok(Self { scene, studio, size, outputs, inputs, cells: Cells::default(), gif: None })
+        let caption = common.lesson.map_or(Vec::new(), |index| lessons::caption(index).into());
+        let page = common.lesson.and_then(|_| Page::new(caption.clone(), size));
+        Ok(Self { scene, studio, size, outputs, inputs, caption, page, cells: Cells::default(), gif: None })
     }
 
     /// Draws the scene at a moment, with the eye `turn` of the way round it.
@@ -65,6 +76,9 @@ impl Job {
     fn redraw(&mut self) {
         if self.outputs.format == Format::Text {
             self.cells = self.studio.draw_cells(self.scene.as_mut(), self.size);
+        } else if let Some(page) = &mut self.page {
+            self.studio.draw_pixels(self.scene.as_mut(), (self.size.0, page.picture_height));
+            page.paste(self.studio.picture());
         } else {
             self.studio.draw_pixels(self.scene.as_mut(), self.size);
         }
@@ -87,18 +101,18 @@ impl Job {
         if format != Format::Text {
             refuse_terminal(destination, "-o")?;
         }
+        let picture = self.page.as_ref().map_or(self.studio.picture(), |page| &page.frame);
         destination.write(|out| match format {
-            Format::Text => out.write_all(self.cells.text().as_bytes()),
+            Format::Text => {
+                let words = [self.studio.readout(self.scene.as_ref()), self.caption.clone()].concat();
+                out.write_all(self.cells.text().as_bytes())?;
+                text::wrap(words, self.size.0).iter().try_for_each(|(line, _)| writeln!(out, "{line}"))
+            }
             Format::Gif => {
-                self.gif.get_or_insert_with(|| Gif::new(self.size)).push(
-                    self.studio.picture(),
-                    index,
-                    fps,
-                    out,
-                )?;
+                self.gif.get_or_insert_with(|| Gif::new(self.size)).push(picture, index, fps, out)?;
                 self.gif.take_if(|_| ends_file).map_or(Ok(()), |gif| gif.finish(out))
             }
-            Format::Png | Format::Jpeg => write_picture(self.studio.picture(), format, out),
+            Format::Png | Format::Jpeg => write_picture(picture, format, out),
         })
     }
 
@@ -136,7 +150,7 @@ pub fn open(
 ) -> Result<(Box<dyn Scene>, Vec<PathBuf>)> {
     let names: Vec<_> =
         SCENES.iter().map(|(name, _)| *name).chain(own_scene.as_ref().map(|own| own.name())).collect();
-    options::check_texture(common, &[what])?;
+    options::check(common, &[what])?;
     match options::identify(what, &names)? {
         What::Scene(index) => {
             let own_scene = own_scene.filter(|own| own.name() == names[index]);

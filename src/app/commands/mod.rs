@@ -4,6 +4,7 @@ mod bench;
 mod info;
 mod job;
 mod outputs;
+mod page;
 mod reference;
 mod render;
 

@@ -20,7 +20,7 @@ const MANUAL_OPENING: &str = r".SH SYNOPSIS
 .fi
 .SH DESCRIPTION
 zview draws demos, 3D models and raycaster levels without a GPU. It opens a window, or uses the terminal
-where there is no display. In either, 1 to 6 switch scenes, H lists the other keys, and Esc quits.
+where there is no display. In either, 1 to 6 switch scenes, L opens the lessons, H lists the other keys, and Esc quits.
 ";
 
 const MANUAL_CLOSING: &str = r".SH ENVIRONMENT

@@ -29,7 +29,14 @@ pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
             "a GIF plays at most {MAX_GIF_FPS} frames a second; lower --fps"
         )));
     }
-    let mut job = Job::new(&args.what, &args.common, outputs, *range.start(), own_scene)?;
+    let what = args.what.clone().or(args.common.lesson().map(|lesson| lesson.scene.into()));
+    let mut job = Job::new(
+        &what.expect("one of the two is required"),
+        &args.common,
+        outputs,
+        *range.start(),
+        own_scene,
+    )?;
     if args.output.is_none() {
         // With no picture wanted, the depth need not be drawn apart.
         job.studio.controls.shot.samples = Samples::One;
@@ -41,7 +48,7 @@ pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
     let turns = args.turntable || !job.scene.is_animated();
     for index in range.clone() {
         let turn = if turns { f64::from(index) / f64::from(frames) } else { 0.0 };
-        job.draw(turn, args.common.time + f64::from(index) / args.fps);
+        job.draw(turn, args.common.start_time() + f64::from(index) / args.fps);
         job.save(index, args.fps, index == *range.end())?;
         if job.outputs.all().all(Series::is_abandoned) {
             break;

@@ -2,12 +2,13 @@
 
 use super::Session;
 use super::keys::{Action, Key, action_of};
+use crate::scenes::Setting;
 
 impl Session {
     /// A key has gone down, or is repeating. Its release will be reported to [`held`](Self::held).
     pub fn press(&mut self, key: Key) {
         let is_new = self.held.press(key);
-        if is_new || matches!(action_of(key), Some((Action::Select | Action::Adjust, _))) {
+        if is_new || matches!(action_of(key), Some((Action::Select | Action::Adjust | Action::Step, _))) {
             self.act(key);
         }
     }
@@ -19,31 +20,26 @@ impl Session {
     }
 
     fn act(&mut self, key: Key) {
+        let is_shifted = self.held.is_down(Key::Shift);
         let Some((action, place)) = action_of(key) else {
-            let steps = if self.held.is_down(Key::Shift) { -1 } else { 1 };
-            let bound = self
-                .with_settings(|settings, _| settings.iter().position(|s| s.key.map(Key::Char) == Some(key)));
-            return bound.into_iter().for_each(|index| self.adjust(index, steps));
+            let is_bound = |setting: &&Setting| setting.key.map(Key::Char) == Some(key);
+            let bound =
+                self.with_settings(|settings| settings.iter().find(is_bound).map(|setting| setting.name));
+            return bound.into_iter().for_each(|name| self.adjust(name, if is_shifted { -1 } else { 1 }));
         };
         let steps = if place == 0 { -1 } else { 1 };
         match action {
             Action::Scene => self.switch_to(place),
+            Action::Lesson => self.turn_page(!is_shifted),
             Action::Move => {}
             Action::Reset => self.input.reset = true,
+            Action::ResetAll => self.reset(),
+            Action::Step => self.step_frames([-1, 1, -60, 60][place]),
             Action::Pause => self.is_paused ^= true,
             Action::Panel => self.shows_panel ^= true,
             Action::Help => self.shows_help ^= true,
-            Action::Select => {
-                let count = self.with_settings(|settings, _| settings.len()) as i32;
-                let index =
-                    self.selected.map_or(steps.min(0), |index| index as i32 + steps).rem_euclid(count);
-                self.selected = Some(index as usize);
-                self.adjust(index as usize, 0);
-            }
-            Action::Adjust => {
-                let index = *self.selected.get_or_insert(0);
-                self.adjust(index, steps);
-            }
+            Action::Select => self.select(steps, 0),
+            Action::Adjust => self.select(0, steps),
             Action::Browse => self.browse(steps as isize),
             Action::Screenshot => match self.screenshot() {
                 Ok(path) => self.notify(format!("Saved {}", path.display())),
@@ -54,14 +50,26 @@ impl Session {
                 self.notify(&command);
                 self.notes.add_command(command);
             }
-            Action::Quit => self.is_over = true,
+            Action::Close if self.shows_help => self.shows_help = false,
+            Action::Close if self.lesson().is_some() => self.close_lesson(),
+            Action::Close => self.is_over = true,
         }
     }
 
+    /// Moves the selection by so many rows, and steps the setting that it comes to.
+    fn select(&mut self, rows: i32, steps: i32) {
+        let names: Vec<_> =
+            self.with_settings(|settings| settings.iter().map(|setting| setting.name).collect());
+        let index = names.iter().position(|&name| Some(name) == self.selected);
+        let index = index.map_or(rows.min(0), |index| index as i32 + rows).rem_euclid(names.len() as i32);
+        self.selected = Some(names[index as usize]);
+        self.adjust(names[index as usize], steps);
+    }
+
     /// Steps a setting, and shows its value.
-    fn adjust(&mut self, index: usize, steps: i32) {
-        let shown = self.with_settings(|settings, _| {
-            let setting = settings.get_mut(index)?;
+    fn adjust(&mut self, name: &str, steps: i32) {
+        let shown = self.with_settings(|settings| {
+            let setting = settings.iter_mut().find(|setting| setting.name == name)?;
             if steps != 0 {
                 setting.value.step(steps);
             }

@@ -9,12 +9,12 @@ use super::slot::spelled;
 use crate::app::failure::{Failure, Result};
 use crate::app::options;
 use crate::app::output::{Format, write_picture};
-use crate::app::studio::{Studio, ViewKind};
+use crate::app::studio::{Controls, Studio};
 
 impl Session {
     /// The size of a screenshot. A terminal's own is too small to be worth saving.
     fn export_size(&self) -> (usize, usize) {
-        if self.studio.is_coarse {
+        if self.studio.is_coarse() {
             self.common.size.unwrap_or(options::DEFAULT_SIZE)
         } else {
             self.picture_size
@@ -24,7 +24,7 @@ impl Session {
     /// Saves the picture in the current folder, under the first number that is free.
     pub(super) fn screenshot(&mut self) -> Result<PathBuf> {
         let (mut studio, size) = (Studio::default(), self.export_size());
-        (studio.controls, studio.picked) = (self.studio.controls.clone(), self.studio.picked);
+        studio.controls = self.studio.controls.clone();
         studio.draw_pixels(self.slots[self.current].scene.as_mut(), size);
         self.is_stale = true;
 
@@ -42,7 +42,9 @@ impl Session {
     /// The `zview render` command that draws what is shown.
     pub(super) fn command_line(&mut self) -> String {
         let (width, height) = self.export_size();
-        let (slot, controls) = (&mut self.slots[self.current], &mut self.studio.controls);
+        let (mut controls, mut shared) = (self.studio.controls.clone(), self.usual(Controls::default()));
+        controls.numbers = controls.shows_numbers();
+        let slot = &mut self.slots[self.current];
         let what = slot.shown.clone().unwrap_or(slot.scene.name().into());
         let what = if what.as_os_str().as_encoded_bytes().starts_with(b"-") {
             PathBuf::from(".").join(what)
@@ -59,12 +61,8 @@ impl Session {
         }
         words.push(format!("--seed {}", self.common.seed));
 
-        let mut shared = controls.defaults();
-        shared.view = if slot.scene.opens_in_ascii() { ViewKind::Ascii } else { shared.view };
-        let defaults = [slot.defaults.clone(), spelled(shared.settings())].concat();
-        let mut controls = controls.clone();
-        controls.inspect = false;
-        let changed = spelled(options::all_settings(slot.scene.as_mut(), &mut controls));
+        let defaults = [slot.defaults.clone(), spelled(&shared.settings())].concat();
+        let changed = spelled(&options::all_settings(slot.scene.as_mut(), &mut controls));
         let changed = changed.into_iter().filter(|setting| !defaults.contains(setting));
         words.extend(changed.map(|(name, value)| format!("--set {name}={value}")));
         if let Some(viewpoint) = slot.scene.orbit().map(|orbit| orbit.viewpoint) {

@@ -35,8 +35,12 @@ impl Key {
 pub enum Action {
     Scene,
     Move,
+    Lesson,
     Reset,
+    ResetAll,
     Pause,
+    /// Goes back or on by a frame, or by a second.
+    Step,
     Panel,
     Help,
     /// Goes to the previous or the next setting.
@@ -47,7 +51,8 @@ pub enum Action {
     Browse,
     Screenshot,
     Command,
-    Quit,
+    /// Closes whatever is on top, and at last the program.
+    Close,
 }
 
 pub struct Binding {
@@ -70,6 +75,7 @@ pub const BINDINGS: &[Binding] = &[
         "1 to 6",
         "Switch scene",
     ),
+    bind(Action::Lesson, &[Char('l')], "L", "The next lesson"),
     bind(Action::Move, &[Char('w'), Char('a'), Char('s'), Char('d')], "W A S D", "Walk or fly"),
     bind(Action::Move, &[Char('q'), Char('e')], "Q E", "Sink and rise, when flying"),
     bind(
@@ -78,10 +84,17 @@ pub const BINDINGS: &[Binding] = &[
         "Arrows, drag",
         "Turn and look, or orbit",
     ),
-    bind(Action::Move, &[Key::Shift], "Shift", "Run; reverses V"),
+    bind(Action::Move, &[Key::Shift], "Shift", "Run; reverses L and V"),
     bind(Action::Move, &[], "Right-drag", "Pan; the wheel zooms"),
     bind(Action::Reset, &[Char('r')], "R", "Reset the camera"),
+    bind(Action::ResetAll, &[Char('0')], "0", "Reset all settings"),
     bind(Action::Pause, &[Char(' ')], "Space", "Pause"),
+    bind(
+        Action::Step,
+        &[Char(','), Char('.'), Char('<'), Char('>')],
+        ", .  < >",
+        "Step a frame, or a second",
+    ),
     bind(Action::Browse, &[Char('b'), Char('n')], "B N", "Previous and next file"),
     bind(Action::Select, &[Char('['), Char(']')], "[ ]", "Choose a setting"),
     bind(Action::Adjust, &[Char('-'), Char('='), Char('+')], "- +", "Change it"),
@@ -89,7 +102,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Screenshot, &[Char('p')], "P", "Save a screenshot"),
     bind(Action::Command, &[Char('c')], "C", "Print this view's command"),
     bind(Action::Help, &[Char('h'), Char('?')], "H", "Show or hide this help"),
-    bind(Action::Quit, &[Key::Escape], "Esc", "Quit"),
+    bind(Action::Close, &[Key::Escape], "Esc", "Close the help or lesson; quit"),
 ];
 
 /// A key's action, and its place among that binding's keys.

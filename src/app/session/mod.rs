@@ -1,17 +1,20 @@
 //! The interactive program, apart from where it is shown. The window and the terminal both drive this.
 
 mod actions;
+mod course;
 mod documents;
 mod export;
 mod files;
 mod keys;
 mod notes;
+mod pointer;
 mod report;
+mod settings;
 mod slot;
 
 pub use keys::{Held, Key};
 pub use notes::Note;
-pub use report::FragmentLine;
+pub use pointer::Pointer;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -19,28 +22,21 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 
+use self::course::Course;
 use self::notes::Notes;
 use self::slot::Slot;
-use super::cli::Common;
+use super::cli::{Common, LAST_MOMENT};
 use super::failure::Result;
 use super::options::{self, What};
-use super::studio::{Studio, ViewKind};
+use super::studio::{Audience, Controls, Studio, ViewKind};
 use crate::frame::Cells;
 use crate::scenes::catalogue::{SCENES, scene_for};
-use crate::scenes::{FRAME_SECONDS, Input, Scene, Setting};
+use crate::scenes::{FRAME_SECONDS, Input, Scene};
 
 /// After a stall, such as a drag of the window, the world moves on by no more than this.
 const LONGEST_STEP: f32 = 0.1;
 /// How many frame times the graph shows.
 pub const TIMES_KEPT: usize = 120;
-
-/// The mouse, in pixels of the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pointer {
-    pub position: Vec2,
-    pub left: bool,
-    pub right: bool,
-}
 
 pub struct Session {
     pub studio: Studio,
@@ -49,13 +45,16 @@ pub struct Session {
     pub shows_panel: bool,
     pub shows_help: bool,
     pub is_over: bool,
+    /// Whether nothing was named, and no other scene has been visited yet.
+    pub is_newcomer: bool,
     /// The setting that the keys change, once one has been chosen.
-    pub selected: Option<usize>,
+    pub selected: Option<&'static str>,
     pub notes: Notes,
     /// How long the latest pictures took, in milliseconds.
     pub times: VecDeque<f32>,
     slots: Vec<Slot>,
     current: usize,
+    course: Option<Course>,
     named_files: Vec<PathBuf>,
     common: Common,
     /// The slot that the command line is to be applied to, once its file has arrived.
@@ -66,6 +65,8 @@ pub struct Session {
     pointer: Pointer,
     /// Where the button went down, for as long as this may still be a click.
     pressed_at: Option<Vec2>,
+    /// Whether the button went down on the scene's overlay, and is still held.
+    holds_overlay: bool,
     notice: Option<(String, Instant)>,
     picture_size: (usize, usize),
     /// Whether the picture is of pixels, and so shows the scene's overlay.
@@ -81,7 +82,7 @@ impl Session {
         slots.extend(own_scene.map(Slot::of));
         let names: Vec<_> = slots.iter().map(|slot| slot.scene.name()).collect();
         let mut named_files = Vec::new();
-        options::check_texture(&common, what)?;
+        options::check(&common, what)?;
         for word in what {
             let index = match options::identify(word, &names)? {
                 What::Scene(index) => Some(index),
@@ -93,6 +94,8 @@ impl Session {
             first = first.or(index);
         }
 
+        let (is_newcomer, lesson) = (first.is_none(), common.lesson);
+        let first = common.lesson().map(|lesson| lesson.scene_index()).or(first);
         let mut session = Self {
             studio: Studio::default(),
             held: Held::default(),
@@ -100,6 +103,9 @@ impl Session {
             shows_panel: true,
             shows_help: false,
             is_over: false,
+            is_newcomer: false,
+            course: None,
+            holds_overlay: false,
             selected: None,
             notes: Notes::default(),
             times: VecDeque::new(),
@@ -118,12 +124,23 @@ impl Session {
             is_stale: true,
             last_update: Instant::now(),
         };
-        session.studio.controls.shot.time = session.common.time;
+        (session.studio.audience, session.studio.controls) = (Audience::Window, Controls::for_a_person());
         session.open_named_files();
         session.switch_to(session.current);
+        session.is_newcomer = is_newcomer;
+        if let Some(index) = lesson {
+            session.open_lesson(index);
+            session.awaited = Some(session.current);
+        }
+        session.studio.controls.shot.time = session.common.start_time();
         // A file that is quick to load, or to refuse, does so before anything opens.
         session.receive_files(Duration::from_millis(60))?;
         Ok(session)
+    }
+
+    pub fn suit_terminal(&mut self) {
+        (self.studio.audience, self.shows_panel) = (Audience::Terminal, false);
+        self.fit_lesson();
     }
 
     pub fn scene(&self) -> &dyn Scene {
@@ -131,7 +148,8 @@ impl Session {
     }
 
     pub fn scene_names(&self) -> Vec<&'static str> {
-        self.slots.iter().map(|slot| slot.scene.name()).collect()
+        let numbered = self.slots.len() - usize::from(self.course.is_some());
+        self.slots[..numbered].iter().map(|slot| slot.scene.name()).collect()
     }
 
     pub fn current(&self) -> usize {
@@ -139,7 +157,11 @@ impl Session {
     }
 
     pub fn switch_to(&mut self, index: usize) {
-        let Some(slot) = self.slots.get_mut(index) else { return };
+        if index >= self.scene_names().len() {
+            return;
+        }
+        self.close_lesson();
+        let slot = &mut self.slots[index];
         if let Some(make) = slot.maker.filter(|_| slot.loading.is_none()) {
             slot.scene = make(self.common.seed);
             slot.welcome();
@@ -152,50 +174,14 @@ impl Session {
             self.view_before = Some(std::mem::replace(&mut controls.view, ViewKind::Ascii));
         }
         controls.lift_limit();
+        self.arrive_at(index);
+    }
+
+    fn arrive_at(&mut self, index: usize) {
+        (self.is_newcomer, self.holds_overlay) = (false, false);
         (self.current, self.selected, self.is_stale) = (index, None, true);
         self.times.clear();
         self.notice = None;
-    }
-
-    /// Lets `change` at every setting, and says how many of them are the scene's own.
-    pub fn with_settings<T>(&mut self, change: impl FnOnce(&mut [Setting], usize) -> T) -> T {
-        let scene = self.slots[self.current].scene.as_mut();
-        let own = scene.settings().len();
-        let mut settings = options::all_settings(scene, &mut self.studio.controls);
-        let spell = |settings: &[Setting]| {
-            settings.iter().map(|setting| setting.value.to_string()).collect::<Vec<_>>()
-        };
-        let before = spell(&settings);
-        let result = change(&mut settings, own);
-        if spell(&settings) != before {
-            drop(settings);
-            self.slots[self.current].scene.settings_changed();
-            self.is_stale = true;
-        }
-        result
-    }
-
-    /// Turns the mouse's new state into drags and clicks.
-    pub fn point(&mut self, pointer: Pointer) {
-        let last = std::mem::replace(&mut self.pointer, pointer);
-        let size = Vec2::new(self.picture_size.0 as f32, self.picture_size.1 as f32);
-        let moved = (pointer.position - last.position) / size.y;
-        if pointer.right && last.right || pointer.left && last.left && self.held.is_down(Key::Shift) {
-            self.input.pan += moved;
-        } else if pointer.left && last.left {
-            self.input.drag += moved;
-        }
-        if pointer.left && !last.left {
-            self.pressed_at = Some(pointer.position);
-        }
-        self.pressed_at.take_if(|start| start.distance(pointer.position) > size.y / 200.0);
-        if let Some(position) = self.pressed_at.take_if(|_| !pointer.left) {
-            let is_taken = self.has_overlay && self.slots[self.current].scene.click(position, size);
-            if !is_taken && self.studio.controls.inspect {
-                self.studio.picked = Some((position + 0.5) / size);
-            }
-            self.is_stale = true;
-        }
     }
 
     /// Moves on by one of `bench`'s frames, in place of [`update`](Self::update).
@@ -203,6 +189,20 @@ impl Session {
         self.slots[self.current].scene.update(&Input::default(), FRAME_SECONDS as f32);
         self.studio.controls.go_to(turn, time);
         self.is_stale = true;
+    }
+
+    /// The moment that is shown, in seconds.
+    pub fn time(&self) -> f64 {
+        self.studio.controls.shot.time
+    }
+
+    pub fn pause_at(&mut self, time: f64) {
+        (self.studio.controls.shot.time, self.is_paused, self.is_stale) =
+            (time.clamp(0.0, LAST_MOMENT), true, true);
+    }
+
+    pub fn step_frames(&mut self, frames: i32) {
+        self.pause_at(((self.time() / FRAME_SECONDS).round() + f64::from(frames)) * FRAME_SECONDS);
     }
 
     pub fn zoom(&mut self, notches: f32) {
@@ -217,6 +217,9 @@ impl Session {
             .min(LONGEST_STEP);
         self.receive_files(Duration::ZERO)?;
         self.notice.take_if(|(_, until)| *until < self.last_update);
+        if self.holds_overlay {
+            self.click_overlay();
+        }
         let mut input = std::mem::take(&mut self.input);
         self.held.read(&mut input);
         let scene = &mut self.slots[self.current].scene;

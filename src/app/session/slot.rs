@@ -46,7 +46,7 @@ impl Slot {
     }
 
     pub fn of(mut scene: Box<dyn Scene>) -> Self {
-        let defaults = spelled(scene.settings());
+        let defaults = spelled(&scene.settings());
         Self {
             scene,
             maker: None,
@@ -62,7 +62,7 @@ impl Slot {
     /// Records a new scene's defaults, and switches on what suits a person at the controls.
     pub fn welcome(&mut self) {
         self.maker = None;
-        self.defaults = spelled(self.scene.settings());
+        self.defaults = spelled(&self.scene.settings());
         self.scene.welcome();
     }
 
@@ -78,6 +78,6 @@ pub fn file_name(path: &Path) -> String {
 }
 
 /// Each setting's name and value, as `--set` spells them.
-pub fn spelled(settings: Vec<Setting>) -> Vec<(&'static str, String)> {
-    settings.into_iter().map(|setting| (setting.name, setting.value.to_string())).collect()
+pub fn spelled(settings: &[Setting]) -> Vec<(&'static str, String)> {
+    settings.iter().map(|setting| (setting.name, setting.value.to_string())).collect()
 }

@@ -2,49 +2,71 @@
 //!
 //! The window, the terminal, `render` and `bench` all draw through here.
 
+mod annotations;
 mod controls;
+mod inspection;
 
 pub use controls::{Controls, ViewKind};
+pub use inspection::Inspection;
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
-use crate::frame::{Cells, Colour, Fragment, Frame, Lettering, MAX_SIDE, Probe};
+use self::controls::Drawn;
+use crate::frame::{Cells, Colour, Frame, Lettering, MAX_SIDE, Probe};
 use crate::scenes::{Canvas, Scene, Shot};
 use crate::view::glyphs::Glyphs;
 use crate::view::scale::{Placement, enlarge};
-use crate::view::{Legend, ascii, depth, heat};
+use crate::view::text::Font;
+use crate::view::{Legend, ascii, depth, heat, numbers};
 
 /// The width of a character of the ASCII view, in pixels.
 const ASCII_WIDTH: usize = 7;
 /// Below this width, characters are unreadable, and a scene made of them shows its pixels instead.
 const LEAST_GLYPH_WIDTH: usize = 2;
-const MARKER: Colour = Colour::hex(0xff2d95);
+/// How much of its colour a character's whole cell takes, which gives sparse ones a shape. A scene's
+/// own characters are few and large, and need more.
+const ASCII_GLOW: f32 = 0.14;
+pub const OWN_GLOW: f32 = 0.45;
 
-/// The fragments of the inspected pixel.
-pub struct Inspection {
-    pub pixel: glam::IVec2,
-    pub fragments: Vec<Fragment>,
+/// Where the pictures go.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Audience {
+    #[default]
+    File,
+    Window,
+    Terminal,
+}
+
+/// How a scene's frame is laid in a picture.
+#[derive(Clone, Copy)]
+struct Layout {
+    place: Placement,
+    /// The width of the scene's own characters, if it is shown as those.
+    glyph_width: Option<usize>,
 }
 
 #[derive(Default)]
 pub struct Studio {
     pub controls: Controls,
-    /// The inspected point, as a share of the picture's size. By default, the middle.
-    pub picked: Option<Vec2>,
+    pub audience: Audience,
     pub inspection: Option<Inspection>,
     pub legend: Option<Legend>,
-    /// Whether pictures are of a terminal's half blocks, which are too coarse to letter.
-    pub is_coarse: bool,
     scene: Canvas,
     enlarged: Canvas,
     is_enlarged: bool,
-    glyphs: Option<Glyphs>,
+    glyphs: Glyphs,
+    font: Font,
     legend_glyphs: Glyphs,
 }
 
 impl Studio {
+    /// Whether pictures are of a terminal's half blocks, which are too coarse to letter.
+    pub fn is_coarse(&self) -> bool {
+        self.audience == Audience::Terminal
+    }
+
     /// The frame as the scene last drew it, for its depths.
     pub fn scene_frame(&self) -> &Frame {
         &self.scene.frame
@@ -72,7 +94,8 @@ impl Studio {
         let size =
             (if view == ViewKind::Split { columns.div_ceil(2) } else { columns }, (2 * rows).min(MAX_SIDE));
         let is_own_look = matches!(view, ViewKind::Colour | ViewKind::Ascii);
-        self.draw_scene(scene, size, 1, size, is_own_look);
+        let layout = self.lay_out(scene, size, 1, size, false);
+        self.draw_scene(scene, layout, size, is_own_look);
         if is_own_look {
             return self.cells(scene);
         }
@@ -96,78 +119,117 @@ impl Studio {
             self.controls.pixel_scale as usize * if view == ViewKind::Ascii { ASCII_WIDTH } else { 1 };
         let size = (pane.div_ceil(scale), height.div_ceil(scale));
         let size = if view == ViewKind::Ascii { (size.0, size.1.next_multiple_of(2)) } else { size };
-        let place = self.draw_scene(scene, size, scale, (pane, height), view == ViewKind::Ascii);
+        let is_lettered =
+            matches!(view, ViewKind::Colour | ViewKind::Split | ViewKind::Ascii) && !self.is_coarse();
+        let layout @ Layout { place, glyph_width } =
+            self.lay_out(scene, size, scale, (pane, height), is_lettered);
+        let picked = self.draw_scene(scene, layout, (pane, height), view == ViewKind::Ascii);
 
-        self.is_enlarged = scale > 1 || pane < width || scene.grid().is_some();
+        self.is_enlarged = scale > 1 || pane < width || scene.grid().is_some() || self.controls.graph;
         if self.is_enlarged {
             self.enlarged.frame.resize(width, height);
-            let is_lettered =
-                matches!(view, ViewKind::Colour | ViewKind::Split | ViewKind::Ascii) && !self.is_coarse;
-            if !(is_lettered && self.paint_cells(scene, scale, pane)) {
-                self.enlarge(place, 0..pane);
+            match glyph_width {
+                Some(glyph_width) => self.paint_own_cells(scene, glyph_width, pane),
+                None if is_lettered && view == ViewKind::Ascii && scene.grid().is_none() => {
+                    let (cells, paper) = (self.cells(scene), self.controls.shot.paper());
+                    self.glyphs.glowing(ASCII_GLOW).paint(
+                        &cells,
+                        scale,
+                        &mut self.enlarged.frame,
+                        (0, 0),
+                        paper,
+                    );
+                }
+                None => self.enlarge(place, 0..pane),
             }
         }
+        self.paint_diagrams(place, picked);
         if view == ViewKind::Split {
             self.legend = depth::paint(&mut self.scene.frame);
             if self.is_enlarged {
                 self.enlarge(place, pane..width);
             }
+            if self.controls.shows_numbers() {
+                let place = Placement { origin: place.origin + Vec2::X * pane as f32, ..place };
+                numbers::paint(&self.scene.frame, place, &mut self.enlarged.frame, &mut self.font);
+            }
         }
 
-        let shot = self.controls.shot();
+        let (shot, is_coarse) = (self.controls.shot(), self.is_coarse());
         let picture = if self.is_enlarged { &mut self.enlarged } else { &mut self.scene };
         let primitives = picture.primitives;
         scene.overlay(picture, &shot);
         picture.primitives = primitives;
-        if let Some(legend) = self.legend.as_ref().filter(|_| !self.is_coarse) {
-            self.legend_glyphs.paint_legend(legend, &mut picture.frame, (width - pane + width) / 2);
-        }
-        if let Some(inspection) = &self.inspection {
-            mark(&mut picture.frame, place, inspection.pixel);
+        if !is_coarse {
+            if let Some(legend) = &self.legend {
+                self.legend_glyphs.paint_legend(legend, &mut picture.frame, (width - pane + width) / 2);
+            }
+            self.paint_readout(scene);
         }
     }
 
-    /// Has the scene draw its frame, and recolours that for the view. Says where it lies in `pane`.
-    fn draw_scene(
+    /// Sizes the scene's frame, which is `size` unless the scene has a grid, and places it in `pane`.
+    fn lay_out(
         &mut self,
-        scene: &mut dyn Scene,
+        scene: &dyn Scene,
         size: (usize, usize),
         scale: usize,
         pane: (usize, usize),
+        is_lettered: bool,
+    ) -> Layout {
+        let (width, height) = scene.grid().map_or(size, |side| (side, side));
+        self.scene.frame.resize(width, height);
+        let fitting = is_lettered
+            .then(|| scene.cells(&self.scene.frame))
+            .flatten()
+            .map(|cells| (pane.0 / cells.columns.max(1)).min(pane.1 / cells.rows().len().max(1) / 2));
+        let glyph_width = fitting.map(|width| ((width as f32 * scene.zoom()).round() as usize).min(128));
+        let glyph_width = glyph_width.filter(|&width| width >= LEAST_GLYPH_WIDTH);
+        let mut place = Placement { origin: Vec2::ZERO, scale: scale as f32 };
+        if let Some(side) = scene.grid().map(|side| side as f32) {
+            let pane = Vec2::new(pane.0 as f32, pane.1 as f32);
+            place.scale =
+                glyph_width.map_or(pane.min_element() / side * scene.zoom(), |width| 2.0 * width as f32);
+            place.origin = (pane - side * place.scale) / 2.0;
+        }
+        Layout { place, glyph_width }
+    }
+
+    /// Has the scene draw its frame, and recolours that for the view. Says which of its pixels is picked.
+    fn draw_scene(
+        &mut self,
+        scene: &mut dyn Scene,
+        layout: Layout,
+        pane: (usize, usize),
         for_ascii: bool,
-    ) -> Placement {
-        let pane = Vec2::new(pane.0 as f32, pane.1 as f32);
-        let (size, place) = match scene.grid() {
-            Some(side) => {
-                let origin = (pane - pane.min_element()) / 2.0;
-                ((side, side), Placement { origin, scale: pane.min_element() / side as f32 })
-            }
-            None => (size, Placement { origin: Vec2::ZERO, scale: scale as f32 }),
-        };
-        let (view, inspect) = (self.controls.view, self.controls.inspect);
-        // In the split view, either half picks the same pixel.
-        let panes = Vec2::new(if view == ViewKind::Split { 2.0 } else { 1.0 }, 1.0);
-        let pixel =
-            place.source(self.picked.map_or(Vec2::splat(0.5), |point| (point * panes).fract()) * pane);
-
-        self.scene.frame.resize(size.0, size.1);
-        self.scene.frame.probe = (inspect || view == ViewKind::Overdraw)
-            .then(|| Probe::new(size.0, size.1, inspect.then_some((pixel.x as usize, pixel.y as usize))));
-        self.scene.primitives = 0;
+    ) -> IVec2 {
+        let (Controls { view, inspect, picked, .. }, frame) = (self.controls.clone(), &mut self.scene.frame);
+        let pixel = layout.place.source(picked * Vec2::new(pane.0 as f32, pane.1 as f32));
+        let listed = inspect.then_some((pixel.x as usize, pixel.y as usize));
+        frame.probe = self.controls.is_probed().then(|| Probe::new(frame.width(), frame.height(), listed));
+        self.scene.start_picture();
         scene.draw(&mut self.scene, &Shot { for_ascii, ..self.controls.shot() });
-        self.controls.note_offered(self.scene.primitives);
 
+        self.controls.note_offered(self.scene.primitives);
+        let is_lettered = for_ascii || layout.glyph_width.is_some() || self.is_coarse();
+        self.controls.drawn = Drawn {
+            heeded: self.scene.heeded,
+            has_grid: scene.grid().is_some(),
+            has_large_pixels: layout.place.scale >= numbers::LEAST_SCALE && !is_lettered,
+        };
         let (probe, frame) = (self.scene.frame.probe.take(), &mut self.scene.frame);
-        self.inspection = probe
-            .as_ref()
-            .filter(|_| inspect)
-            .map(|probe| Inspection { pixel, fragments: probe.fragments() });
+        self.inspection = probe.as_ref().filter(|_| inspect).map(|probe| Inspection {
+            pixel,
+            fragments: probe.fragments(),
+            scale: frame.depth_scale,
+            is_tested: self.controls.shot.depth_test,
+        });
         self.legend = match (view, probe) {
             (ViewKind::Depth, _) => depth::paint(frame),
             (ViewKind::Overdraw, Some(probe)) => Some(heat::paint(frame, &probe)),
             _ => None,
         };
-        place
+        pixel
     }
 
     fn cells(&self, scene: &dyn Scene) -> Cells {
@@ -176,55 +238,27 @@ impl Studio {
         })
     }
 
-    /// Paints the frame as characters in the left `pane` columns, if it is to be shown so.
-    fn paint_cells(&mut self, scene: &dyn Scene, ascii_width: usize, pane: usize) -> bool {
-        let (paper, height) = (self.controls.shot.paper(), self.enlarged.frame.height());
-        if scene.grid().is_some_and(|side| pane.min(height) < 2 * side) {
-            return false;
-        }
-        if let Some(cells) = scene.cells(&self.scene.frame) {
-            let (columns, rows) = (cells.columns.max(1), cells.rows().len().max(1));
-            let width = (pane / columns).min(height / rows / 2).min(128);
-            if width >= LEAST_GLYPH_WIDTH {
-                self.enlarged.frame.colours_mut().fill(paper.0);
-                let corner = ((pane - width * columns) / 2, (height - 2 * width * rows) / 2);
-                self.glyphs.get_or_insert_with(Glyphs::glowing).paint(
-                    &cells,
-                    width,
-                    &mut self.enlarged.frame,
-                    corner,
-                    paper,
-                );
-            }
-            return width >= LEAST_GLYPH_WIDTH;
-        }
-        if self.controls.view == ViewKind::Ascii {
-            let cells = self.cells(scene);
-            self.glyphs.get_or_insert_with(Glyphs::glowing).paint(
-                &cells,
-                ascii_width,
-                &mut self.enlarged.frame,
-                (0, 0),
-                paper,
-            );
-        }
-        self.controls.view == ViewKind::Ascii
+    /// Paints as many of the scene's own characters as fit, in the middle of the left `pane` columns.
+    fn paint_own_cells(&mut self, scene: &dyn Scene, width: usize, pane: usize) {
+        let (cells, paper, picture) =
+            (self.cells(scene), self.controls.shot.paper(), &mut self.enlarged.frame);
+        // Even numbers keep the middle where it is.
+        let fit = |own: usize, room: usize| if own <= room { own } else { room / 2 * 2 };
+        let (columns, rows) =
+            (fit(cells.columns, pane / width), fit(cells.rows().len(), picture.height() / width / 2));
+        let corner = ((pane - width * columns) / 2, (picture.height() - 2 * width * rows) / 2);
+        picture.colours_mut().fill(paper.0);
+        self.glyphs.glowing(OWN_GLOW).paint(
+            &ascii::resampled(&cells, columns, rows, 1.0),
+            width,
+            picture,
+            corner,
+            paper,
+        );
     }
 
     fn enlarge(&mut self, place: Placement, columns: Range<usize>) {
         let background = if self.legend.is_some() { Colour::BLACK } else { self.controls.shot.background };
         enlarge(&self.scene.frame, place, &mut self.enlarged.frame, columns, background);
-    }
-}
-
-/// Draws cross hairs that leave the pixel itself in view.
-fn mark(picture: &mut Frame, place: Placement, pixel: glam::IVec2) {
-    let centre = (place.origin + (pixel.as_vec2() + 0.5) * place.scale).as_ivec2();
-    let (gap, length) = (place.scale as i32 / 2 + 2, (picture.height() as i32 / 60).max(2));
-    for direction in [glam::IVec2::X, glam::IVec2::NEG_X, glam::IVec2::Y, glam::IVec2::NEG_Y] {
-        for point in (gap..gap + length).map(|step| centre + direction * step) {
-            let nearness = picture.pixel(point.x, point.y).map_or(0.0, |(_, nearness)| nearness);
-            picture.offer_pixel(point.x, point.y, MARKER, nearness, false);
-        }
     }
 }

@@ -1,10 +1,13 @@
 //! What goes where in the terminal: the picture, a side panel and the status line.
 
 use super::screen::{Palette, Screen};
-use crate::app::session::{FragmentLine, Session};
-use crate::app::theme::{ACCENT, GROUND, TEXT};
+use crate::app::lessons::{self, LESSONS};
+use crate::app::session::Session;
+use crate::app::studio::OWN_GLOW;
+use crate::app::theme::{ACCENT, GROUND, NOTICE, TEXT};
 use crate::frame::{Cell, Colour};
 use crate::view::ascii;
+use crate::view::text::wrap;
 
 const PANEL_WIDTH: usize = 32;
 
@@ -21,7 +24,9 @@ fn text(words: &str, colour: Colour) -> Line {
 /// Fills the screen, and says in which column the picture starts.
 pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
     let (columns, rows) = screen.size();
-    let picture_rows = (rows - 1).max(1);
+    let mut caption = wrap(caption(session), columns.saturating_sub(2));
+    caption.truncate((rows - 1) / 2);
+    let picture_rows = (rows - 1 - caption.len()).max(1);
     let side = side_lines(session, picture_rows);
     let left = side
         .iter()
@@ -31,11 +36,7 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
         .min(columns - 1);
 
     if screen.palette() == Palette::None || session.studio.wants_cells(session.scene()) {
-        let cells =
-            ascii::fitted(&session.draw_cells((columns - left, picture_rows)), columns - left, picture_rows);
-        for (row, cells) in cells.rows().enumerate() {
-            screen.write((left, row), cells.iter().copied(), session.studio.controls.shot.paper());
-        }
+        write_cells(session, screen, left, (columns - left, picture_rows));
     } else {
         session.draw_pixels((columns - left, 2 * picture_rows));
         screen.write_pixels(left, session.studio.picture());
@@ -43,6 +44,13 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
     let padded = |line: Line, width| line.into_iter().chain(std::iter::repeat(Cell::EMPTY)).take(width);
     for (row, line) in side.into_iter().chain(std::iter::repeat(Line::new())).enumerate().take(picture_rows) {
         screen.write((0, row), padded(line, left), GROUND);
+    }
+    let readout = wrap(session.studio.readout(session.scene()), (columns - left).saturating_sub(2));
+    for (row, (words, colour)) in readout.into_iter().enumerate().take(picture_rows / 2) {
+        screen.write((left, row), text(&format!(" {words} "), colour), GROUND);
+    }
+    for (row, (words, colour)) in (picture_rows..).zip(caption) {
+        screen.write((0, row), padded(text(&format!(" {words}"), colour), columns), GROUND);
     }
     if let Some(legend) = session.studio.legend.as_ref().filter(|_| screen.palette() != Palette::None) {
         screen.write(
@@ -54,11 +62,34 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
     if rows > 1 {
         let status =
             [text(&format!(" {}  ", session.scene().name()), ACCENT), text(&session.status(), TEXT)].concat();
-        let timing = text(&format!("  {} ", session.timing()), ACCENT);
+        let mut reminder = text(&session.reminder(), NOTICE);
+        reminder.truncate(columns / 3);
+        let timing = [reminder, text(&format!("  {} ", session.timing()), ACCENT)].concat();
         screen.write((0, rows - 1), padded(status, columns), GROUND);
         screen.write((columns.saturating_sub(timing.len()), rows - 1), timing, GROUND);
     }
     left
+}
+
+fn write_cells(session: &mut Session, screen: &mut Screen, left: usize, (columns, rows): (usize, usize)) {
+    let cells = ascii::fitted(&session.draw_cells((columns, rows)), columns, rows, session.scene().zoom());
+    let (paper, glows) = (session.studio.controls.shot.paper(), session.scene().grid().is_some());
+    for (row, cells) in cells.rows().enumerate() {
+        for (column, &cell) in (left..).zip(cells) {
+            let glow = || Colour::from_rgb(paper.rgb().lerp(cell.colour.rgb(), OWN_GLOW));
+            screen.write((column, row), [cell], if glows && cell != Cell::EMPTY { glow() } else { paper });
+        }
+    }
+}
+
+/// The words below the picture: a lesson's, or a newcomer's way in.
+fn caption(session: &Session) -> Vec<(String, Colour)> {
+    if session.is_newcomer {
+        let scenes = (1..).zip(session.scene_names()).skip(1).map(|(key, name)| format!("{key} {name}, "));
+        let words = format!("Press {}or L for {} lessons", scenes.collect::<String>(), LESSONS.len());
+        return vec![(words, NOTICE)];
+    }
+    session.lesson().map_or(Vec::new(), |index| lessons::caption(index).into())
 }
 
 /// The help, the inspected pixel or the settings, whichever is wanted first.
@@ -70,18 +101,21 @@ fn side_lines(session: &mut Session, rows: usize) -> Vec<Line> {
         return session.help().into_iter().map(line).collect();
     }
     let mut lines = Vec::new();
-    if let Some((heading, fragments)) = session.fragments() {
-        lines.push(text(&format!(" {heading}"), ACCENT));
-        lines.extend(fragments.into_iter().map(|FragmentLine { colour, description, wins }| {
+    if let Some(inspection) = &session.studio.inspection {
+        lines.push(text(&format!(" {}", inspection.heading()), ACCENT));
+        // In two lines each, which leaves room for the picture.
+        for (colour, (words, ink)) in inspection.lines() {
+            let (name, fate) = words.split_once(": ").unwrap_or((&words, ""));
             let swatch = vec![Cell::EMPTY, Cell { glyph: '█', colour }, Cell::EMPTY];
-            [swatch, text(&description, if wins { ACCENT } else { TEXT })].concat()
-        }));
+            lines.extend([[swatch, text(name, ink)].concat(), text(&format!("   {fate}"), ink)]);
+        }
         lines.truncate(if session.shows_panel { rows / 2 } else { rows });
         lines.push(Line::new());
     }
     if session.shows_panel {
-        let (selected, room) = (session.selected.unwrap_or(0), rows.saturating_sub(lines.len() + 2));
-        session.with_settings(|settings, _| {
+        let (selected, room) = (session.selected, rows.saturating_sub(lines.len() + 2));
+        session.with_settings(|settings| {
+            let selected = settings.iter().position(|setting| Some(setting.name) == selected).unwrap_or(0);
             let shown = settings.iter().enumerate().skip((selected + 1).saturating_sub(room)).take(room);
             lines.extend(shown.map(|(index, setting)| {
                 let (marker, colour) = if index == selected { ('>', ACCENT) } else { (' ', TEXT) };

@@ -28,7 +28,7 @@ const FRAME: Duration = Duration::from_millis(33);
 const ASSUMED_SIZE: (u16, u16) = (80, 24);
 
 pub fn run(mut session: Session) -> Result {
-    suit(&mut session);
+    session.suit_terminal();
     let mut terminal = Terminal::open().map_err(lost)?;
     let result = terminal.run(&mut session);
     terminal.takeover.print_later(session.notes.take());
@@ -38,15 +38,11 @@ pub fn run(mut session: Session) -> Result {
 /// Makes a true-colour terminal's frames, but writes them nowhere.
 pub fn rehearsal(session: &mut Session, (columns, rows): (usize, usize)) -> impl FnMut(&mut Session) + use<> {
     let (mut screen, mut codes) = (Screen::new(Palette::True, columns, rows), Vec::new());
-    suit(session);
+    session.suit_terminal();
     move |session| {
         layout::compose(session, &mut screen);
         screen.flush(&mut codes);
     }
-}
-
-fn suit(session: &mut Session) {
-    (session.studio.is_coarse, session.shows_panel) = (true, false);
 }
 
 /// A terminal that was closed ends the program as its signal would, whichever is noticed first.

@@ -20,6 +20,17 @@ pub enum Event {
     FocusChanged,
 }
 
+/// A button going down or coming up, by its X11 number.
+pub struct Click {
+    pub button: u32,
+    pub is_down: bool,
+    pub position: Vec2,
+}
+
+/// Gives every click since it was last called. minifb gives only the buttons' state, and so loses a
+/// click that is shorter than a frame.
+pub type Clicks = Box<dyn FnMut() -> Vec<Click>>;
+
 struct Forwarder(Sender<Event>);
 
 impl InputCallback for Forwarder {
@@ -37,33 +48,49 @@ impl InputCallback for Forwarder {
 /// Queues keys as they come, since polling for them loses quick taps.
 pub struct Events {
     keys: Receiver<Event>,
+    clicks: Option<Clicks>,
     queue: Vec<Event>,
     pointer: Pointer,
     is_active: bool,
 }
 
 impl Events {
-    pub fn new(window: &mut Window) -> Self {
+    pub fn new(window: &mut Window, clicks: Option<Clicks>) -> Self {
         let (sender, keys) = channel();
         window.set_input_callback(Box::new(Forwarder(sender)));
-        Self { keys, queue: Vec::new(), pointer: Pointer::default(), is_active: window.is_active() }
+        Self { keys, clicks, queue: Vec::new(), pointer: Pointer::default(), is_active: window.is_active() }
     }
 
     /// Call after every update of the window, which forgets the wheel at the next.
     pub fn collect(&mut self, window: &Window) {
         let has_changed = std::mem::replace(&mut self.is_active, window.is_active()) != self.is_active;
         self.queue.extend(has_changed.then_some(Event::FocusChanged).into_iter().chain(self.keys.try_iter()));
-        let pointer = Pointer {
-            position: window
-                .get_unscaled_mouse_pos(MouseMode::Pass)
-                .map_or(self.pointer.position, Vec2::from),
-            left: window.get_mouse_down(MouseButton::Left),
-            right: window.get_mouse_down(MouseButton::Right) || window.get_mouse_down(MouseButton::Middle),
-        };
+        for Click { button, is_down, position } in self.clicks.as_mut().map_or(Vec::new(), |clicks| clicks())
+        {
+            self.point(Pointer { position, ..self.pointer });
+            match button {
+                1 => self.point(Pointer { left: is_down, ..self.pointer }),
+                2 | 3 => self.point(Pointer { right: is_down, ..self.pointer }),
+                4 | 5 if is_down => self.queue.push(Event::Wheel(if button == 4 { 1.0 } else { -1.0 })),
+                _ => {}
+            }
+        }
+        let position =
+            window.get_unscaled_mouse_pos(MouseMode::Pass).map_or(self.pointer.position, Vec2::from);
+        let mut pointer = Pointer { position, ..self.pointer };
+        if self.clicks.is_none() {
+            pointer.left = window.get_mouse_down(MouseButton::Left);
+            pointer.right =
+                window.get_mouse_down(MouseButton::Right) || window.get_mouse_down(MouseButton::Middle);
+        }
+        self.point(pointer);
+        self.queue.extend(window.get_scroll_wheel().map(|(_, amount)| Event::Wheel(amount / WHEEL_NOTCH)));
+    }
+
+    fn point(&mut self, pointer: Pointer) {
         if std::mem::replace(&mut self.pointer, pointer) != pointer {
             self.queue.push(Event::Pointer(pointer));
         }
-        self.queue.extend(window.get_scroll_wheel().map(|(_, amount)| Event::Wheel(amount / WHEEL_NOTCH)));
     }
 
     pub fn take(&mut self) -> Vec<Event> {

@@ -1,9 +1,11 @@
 //! The window: read events, move the session on, draw, present, and wait for the next frame.
 
+mod band;
 mod events;
 mod interface;
 mod painter;
 mod panel;
+mod sidebar;
 mod widgets;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod x11;
@@ -12,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use minifb::{ScaleMode, Window, WindowOptions};
 
-use self::events::Events;
+use self::events::{Clicks, Events};
 use self::interface::Interface;
 use super::failure::{Failure, Result};
 use super::session::{Note, Session};
@@ -46,6 +48,7 @@ pub struct Opened {
     window: Window,
     /// Whether the display heeds each pixel's alpha.
     has_alpha: bool,
+    clicks: Option<Clicks>,
 }
 
 pub fn open(session: &Session, (width, height): (usize, usize)) -> Result<Opened> {
@@ -59,12 +62,13 @@ pub fn open(session: &Session, (width, height): (usize, usize)) -> Result<Opened
             ..WindowOptions::default()
         };
         let window = Window::new(&session.title(), width, height, options);
-        window.map(|window| Opened { window, has_alpha }).map_err(|error| error.to_string())
+        window.map(|window| Opened { window, has_alpha, clicks: None }).map_err(|error| error.to_string())
     };
     let opened = cfg_select! {
         all(unix, not(target_os = "macos")) => x11::Display::open().and_then(|display| {
             let mut opened = create(display.needs_alpha()?)?;
             display.introduce(&mut opened.window);
+            opened.clicks = Some(Box::new(move || display.clicks()));
             Ok(opened)
         }),
         _ => create(false),
@@ -76,11 +80,11 @@ pub fn open(session: &Session, (width, height): (usize, usize)) -> Result<Opened
     })
 }
 
-pub fn run(mut session: Session, Opened { mut window, has_alpha }: Opened) -> Result {
+pub fn run(mut session: Session, Opened { mut window, has_alpha, clicks }: Opened) -> Result {
     let mut title = session.title();
     // Its own limiter sleeps after reading input, which adds a frame of lag.
     window.set_target_fps(0);
-    let (mut events, mut interface) = (Events::new(&mut window), Interface::default());
+    let (mut events, mut interface) = (Events::new(&mut window, clicks), Interface::default());
     let (mut presented, mut opaque) = (Instant::now(), Vec::new());
 
     while window.is_open() && !session.is_over {

@@ -1,9 +1,12 @@
-//! The panel, the status line and the help.
+//! Where everything around the picture goes, with the status line and the boxes over the picture.
 
-use egui::{Align, Align2, Button, Color32, Frame, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Align2, Color32, Frame, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
 
-use super::widgets::{self, ACCENT, to_egui};
-use crate::app::session::{FragmentLine, Session};
+use super::band;
+use super::sidebar::Sidebar;
+use super::widgets::{self, ACCENT, NOTICE, to_egui};
+use crate::app::session::Session;
+use crate::app::studio::Inspection;
 use crate::app::theme::{self, GROUND};
 
 const WIDTH: f32 = 272.0;
@@ -30,11 +33,12 @@ pub fn set_style(context: &egui::Context) {
 pub struct Panel {
     /// Pixels for each of egui's points.
     pub scale: f32,
+    sidebar: Sidebar,
 }
 
 impl Default for Panel {
     fn default() -> Self {
-        Self { scale: 1.0 }
+        Self { scale: 1.0, sidebar: Sidebar::default() }
     }
 }
 
@@ -54,9 +58,10 @@ impl Panel {
         if session.shows_panel && room.x * self.scale >= 2.0 * WIDTH {
             let side = egui::Panel::left("panel").frame(Frame::NONE.inner_margin(10)).exact_size(WIDTH);
             side.resizable(false).show_separator_line(false).show(ui, |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.contents(ui, session));
+                self.sidebar.show(ui, session, &mut self.scale);
             });
         }
+        band::show(ui, session);
         let free = ui.available_rect_before_wrap();
         if let Some(fraction) = session.progress() {
             let bar = egui::ProgressBar::new(fraction)
@@ -65,58 +70,13 @@ impl Panel {
                 .fill(ACCENT);
             card(ui, "progress", Align2::CENTER_CENTER, free, |ui| _ = ui.add(bar));
         }
-        if let Some((heading, rows)) = session.fragments() {
-            card(ui, "fragments", Align2::LEFT_TOP, free, |ui| fragments(ui, &heading, rows));
+        if let Some(inspection) = &session.studio.inspection {
+            card(ui, "fragments", Align2::LEFT_BOTTOM, free, |ui| fragments(ui, inspection));
         }
         if session.shows_help {
             card(ui, "help", Align2::RIGHT_BOTTOM, free, |ui| help(ui, session));
         }
         free
-    }
-
-    fn contents(&mut self, ui: &mut Ui, session: &mut Session) {
-        let button_size = vec2((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0, 22.0);
-        for (row, names) in session.scene_names().chunks(3).enumerate() {
-            ui.horizontal(|ui| {
-                for (index, name) in (3 * row..).zip(names) {
-                    let button =
-                        Button::new(format!("{} {name}", index + 1)).selected(index == session.current());
-                    if ui.add_sized(button_size, button).clicked() {
-                        session.switch_to(index);
-                    }
-                }
-            });
-        }
-        ui.horizontal(|ui| {
-            ui.label("panel size");
-            for (label, step) in [("smaller", -0.25), ("larger", 0.25)] {
-                if ui.button(label).clicked() {
-                    self.scale = (self.scale + step).clamp(0.75, 3.0);
-                }
-            }
-        });
-        ui.separator();
-        ui.label(RichText::new(session.scene().about()).size(12.0).color(Color32::from_gray(175)));
-
-        let selected = session.selected;
-        session.with_settings(|settings, own| {
-            for (index, setting) in settings.iter_mut().enumerate() {
-                if index == 0 || index == own {
-                    ui.separator();
-                }
-                ui.push_id(setting.name, |ui| widgets::setting(ui, setting, selected == Some(index)));
-            }
-        });
-        ui.separator();
-        widgets::graph(ui, &session.times);
-        let frame = session.studio.scene_frame();
-        let counts = format!(
-            "{} x {} pixels, {} primitives",
-            frame.width(),
-            frame.height(),
-            session.studio.primitives()
-        );
-        ui.label(RichText::new(counts).size(12.0));
     }
 }
 
@@ -124,6 +84,7 @@ fn status_line(ui: &mut Ui, session: &Session) {
     ui.spacing_mut().interact_size.y = 0.0;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.label(RichText::new(session.timing()).size(12.0).color(ACCENT));
+        ui.label(RichText::new(session.reminder()).size(12.0).color(NOTICE));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(egui::Label::new(RichText::new(session.status()).size(12.0)).truncate());
         });
@@ -148,16 +109,12 @@ fn card(ui: &Ui, name: &str, corner: Align2, picture: Rect, contents: impl FnOnc
     });
 }
 
-fn fragments(ui: &mut Ui, heading: &str, rows: Vec<FragmentLine>) {
-    ui.strong(heading);
-    for FragmentLine { colour, description, wins } in rows {
+fn fragments(ui: &mut Ui, inspection: &Inspection) {
+    ui.strong(inspection.heading());
+    for (colour, (words, ink)) in inspection.lines() {
         ui.horizontal(|ui| {
             widgets::swatch(ui, colour);
-            ui.label(if wins {
-                RichText::new(description).color(ACCENT)
-            } else {
-                RichText::new(description)
-            });
+            ui.label(RichText::new(words).color(to_egui(ink)));
         });
     }
 }

@@ -8,6 +8,7 @@ use crate::frame::Colour;
 use crate::scenes::{Setting, Value};
 
 pub const ACCENT: Color32 = to_egui(theme::ACCENT);
+pub const NOTICE: Color32 = to_egui(theme::NOTICE);
 const LABEL_WIDTH: f32 = 92.0;
 const NUMBER_WIDTH: f32 = 50.0;
 
@@ -17,10 +18,10 @@ pub const fn to_egui(colour: Colour) -> Color32 {
 }
 
 /// One row: the setting's name, and whatever changes it.
-pub fn setting(ui: &mut Ui, setting: &mut Setting, is_selected: bool) {
+pub fn setting(ui: &mut Ui, setting: &mut Setting, colour: Option<Color32>) {
     ui.horizontal(|ui| {
         let name = RichText::new(setting.name);
-        let label = ui.label(if is_selected { name.color(ACCENT) } else { name });
+        let label = ui.label(if let Some(colour) = colour { name.color(colour) } else { name });
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
         ui.spacing_mut().slider_width =
             (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(20.0);
@@ -37,8 +38,8 @@ fn control(ui: &mut Ui, Setting { name, value, logarithmic, .. }: &mut Setting) 
     match value {
         Value::Number(field, range) => {
             let span = range.end() - range.start();
-            let slider =
-                ui.add(Slider::new(*field, range.clone()).show_value(false).clamping(SliderClamping::Edits));
+            let slider = Slider::new(*field, range.clone()).show_value(false).logarithmic(*logarithmic);
+            let slider = ui.add(slider.clamping(SliderClamping::Edits));
             let number = DragValue::new(*field)
                 .range(range.clone())
                 .clamp_existing_to_range(false)

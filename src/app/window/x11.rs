@@ -5,6 +5,9 @@ use std::ptr;
 
 use x11_dl::xlib::{self, Xlib};
 
+use super::events::Click;
+use crate::frame::MAX_SIDE;
+
 /// Launchers find their windows by this: see `StartupWMClass` in `zview.desktop`.
 const CLASS: &[u8; 6] = b"zview\0";
 
@@ -45,7 +48,8 @@ impl Display {
         }
     }
 
-    /// Tells the window manager the window's class, and takes back any request for no border.
+    /// Tells the window manager the window's class, takes back any request for no border, and starts
+    /// listening for [`clicks`](Self::clicks).
     pub fn introduce(&self, window: &mut minifb::Window) {
         // This waits for the server, so that minifb's requests come before ours.
         window.update();
@@ -61,6 +65,33 @@ impl Display {
             let hints = (self.xlib.XInternAtom)(self.connection, c"_MOTIF_WM_HINTS".as_ptr(), xlib::False);
             (self.xlib.XDeleteProperty)(self.connection, window, hints);
         }
+        // Only one connection may hear a window's buttons, and minifb's does. So an unseen child covers it.
+        // SAFETY: all zeros is a valid `XSetWindowAttributes`, and a null visual stands for the parent's.
+        unsafe {
+            let (event_mask, side) = (xlib::ButtonPressMask | xlib::ButtonReleaseMask, MAX_SIDE as u32);
+            let mut wishes = xlib::XSetWindowAttributes { event_mask, ..std::mem::zeroed() };
+            let (class, visual) = (xlib::InputOnly as u32, ptr::null_mut());
+            let (create, connection, mask) = (self.xlib.XCreateWindow, self.connection, xlib::CWEventMask);
+            let child = create(connection, window, 0, 0, side, side, 0, 0, class, visual, mask, &mut wishes);
+            (self.xlib.XMapWindow)(connection, child);
+            (self.xlib.XSync)(connection, xlib::False);
+        }
+    }
+
+    /// The presses and releases since the last call, in order.
+    pub fn clicks(&self) -> Vec<Click> {
+        // SAFETY: the connection is open, all zeros is a valid `XEvent`, and the mask admits only buttons.
+        let next = || unsafe {
+            let (mut event, mask) =
+                (std::mem::zeroed::<xlib::XEvent>(), xlib::ButtonPressMask | xlib::ButtonReleaseMask);
+            ((self.xlib.XCheckMaskEvent)(self.connection, mask, &mut event) != 0).then_some(event.button)
+        };
+        let click = |event: xlib::XButtonEvent| Click {
+            button: event.button,
+            is_down: event.type_ == xlib::ButtonPress,
+            position: glam::vec2(event.x as f32, event.y as f32),
+        };
+        std::iter::from_fn(next).map(click).collect()
     }
 
     /// The one that minifb would choose.

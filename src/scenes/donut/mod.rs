@@ -15,6 +15,7 @@ use crate::frame::{Colour, DepthScale, Frame};
 
 /// Empty cells around the donut, which its text leaves out.
 const MARGIN: usize = 5;
+const ZOOMS: std::ops::RangeInclusive<f32> = 0.3..=4.0;
 const SLOPE_RAMP: &[u8] = b".\"?%%#@";
 const LIT_RAMP: &[u8] = b".,-~:;=!*#$@";
 
@@ -33,6 +34,8 @@ pub struct Donut {
     inner_coverage: f32,
     tilt: f32,
     spin: f32,
+    yaw: f32,
+    zoom: f32,
     shading: Shading,
     tumble: Tumble,
 }
@@ -47,6 +50,8 @@ impl Donut {
             inner_coverage: 2.0,
             tilt: 55.0,
             spin: 25.0,
+            yaw: 0.0,
+            zoom: 1.0,
             shading: Shading::Slope,
             tumble: Tumble::new(seed),
         }
@@ -71,7 +76,7 @@ impl Donut {
             Shading::Lit => (LIT_RAMP, (light - 0.3) / 0.67 * (LIT_RAMP.len() - 1) as f32),
         };
         // The character already carries much of the shading, so its colour carries less.
-        let colour = Colour::from_rgb(colour / light.max(0.01) * (0.25 + 0.8 * light).min(1.0));
+        let colour = Colour::from_rgb(colour / light.max(0.01) * (0.35 + 0.8 * light).min(1.0));
         Cell { glyph: ramp[(step.round() as usize).min(ramp.len() - 1)].into(), colour }
     }
 }
@@ -88,7 +93,7 @@ impl Scene for Donut {
     }
 
     fn hint(&self) -> &'static str {
-        "drag turns, L changes the shading"
+        "drag turns, wheel or W S zooms, A D circle"
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
@@ -107,15 +112,27 @@ impl Scene for Donut {
                 0.02..=2.0,
                 "Half-turns around the tube",
             ),
-            Setting::number("tilt", &mut self.tilt, -360.0..=360.0, "Rotation about X at time 0"),
-            Setting::number("spin", &mut self.spin, -360.0..=360.0, "Rotation about Z at time 0"),
-            Setting::choice("shading", &mut self.shading, "What picks the characters").key('l'),
+            Setting::number("tilt", &mut self.tilt, -360.0..=360.0, "Rotation about X at time 0").minor(),
+            Setting::number("spin", &mut self.spin, -360.0..=360.0, "Rotation about Z at time 0").minor(),
+            Setting::number("yaw", &mut self.yaw, -360.0..=360.0, "How far round it the eye stands").minor(),
+            Setting::number("zoom", &mut self.zoom, ZOOMS, "The size of its cells").logarithmic().minor(),
+            Setting::choice("shading", &mut self.shading, "What picks the characters").key('k'),
         ]
     }
 
     fn update(&mut self, input: &Input, dt: f32) {
         let turn = input.drag * 200.0 + input.look * glam::Vec2::new(100.0, -100.0) * dt;
         (self.spin, self.tilt) = ((self.spin + turn.x) % 360.0, (self.tilt - turn.y) % 360.0);
+        self.yaw = (self.yaw + input.walk.x * 100.0 * dt) % 360.0;
+        let doublings = 0.2 * input.zoom + input.walk.y * dt;
+        self.zoom = (self.zoom * doublings.exp2()).clamp(*ZOOMS.start(), *ZOOMS.end());
+        if input.reset {
+            (self.yaw, self.zoom) = (0.0, 1.0);
+        }
+    }
+
+    fn zoom(&self) -> f32 {
+        self.zoom
     }
 
     fn grid(&self) -> Option<usize> {
@@ -131,7 +148,7 @@ impl Scene for Donut {
                 .map(|half_turns| half_turns * std::f32::consts::PI),
             steps: 5 * side,
             // Rows run down the screen, so the vertical is -Y.
-            rotation: Mat3::from_axis_angle(Vec3::NEG_Y, shot.turn.to_radians())
+            rotation: Mat3::from_axis_angle(Vec3::NEG_Y, (shot.turn + self.yaw).to_radians())
                 * Mat3::from_rotation_z(self.spin.to_radians() + tumbled.y)
                 * Mat3::from_rotation_x(self.tilt.to_radians() + tumbled.x),
         };

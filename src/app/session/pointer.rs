@@ -1,0 +1,51 @@
+//! Turning the mouse into drags and clicks.
+
+use glam::Vec2;
+
+use super::{Key, Session};
+
+/// The mouse, in pixels of the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pointer {
+    pub position: Vec2,
+    pub left: bool,
+    pub right: bool,
+}
+
+impl Session {
+    /// Takes the mouse's new state.
+    pub fn point(&mut self, pointer: Pointer) {
+        let (last, size) = (std::mem::replace(&mut self.pointer, pointer), self.picture_extent());
+        if pointer.left && !last.left {
+            self.holds_overlay = self.has_overlay && self.click_overlay();
+            self.pressed_at = Some(pointer.position).filter(|_| !self.holds_overlay);
+        } else if self.holds_overlay && !pointer.left {
+            self.click_overlay();
+            self.holds_overlay = false;
+        }
+        let moved = (pointer.position - last.position) / size.y;
+        let is_dragging = pointer.left && last.left && !self.holds_overlay;
+        if pointer.right && last.right || is_dragging && self.held.is_down(Key::Shift) {
+            self.input.pan += moved;
+        } else if is_dragging {
+            self.input.drag += moved;
+        }
+        self.pressed_at.take_if(|start| start.distance(pointer.position) > size.y / 200.0);
+        if let Some(position) = self.pressed_at.take_if(|_| !pointer.left) {
+            self.studio.controls.pick((position + 0.5) / size);
+            self.is_stale = true;
+        }
+    }
+
+    /// Offers the scene a click where the pointer is, and says whether it took it.
+    pub(super) fn click_overlay(&mut self) -> bool {
+        let size = self.picture_extent();
+        let is_taken = self.slots[self.current].scene.click(self.pointer.position, size);
+        self.is_stale |= is_taken;
+        is_taken
+    }
+
+    fn picture_extent(&self) -> Vec2 {
+        Vec2::new(self.picture_size.0 as f32, self.picture_size.1 as f32)
+    }
+}

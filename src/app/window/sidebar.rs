@@ -1,0 +1,143 @@
+//! The panel at the left: the scenes, a few settings with the rest folded away, and the clock.
+
+use egui::{Button, Color32, Frame, Rect, RichText, ScrollArea, Slider, SliderClamping, Ui, pos2, vec2};
+
+use super::widgets::{self, ACCENT, NOTICE};
+use crate::app::session::Session;
+use crate::scenes::Prominence;
+
+const ROW: f32 = 22.0;
+/// The time slider grows by this many seconds whenever time runs off its end.
+const TIME_SPAN: f64 = 15.0;
+
+#[derive(Default)]
+pub struct Sidebar {
+    is_unfolded: bool,
+    /// Minor settings that are in view because they were changed. They stay when changed back, or a
+    /// slider would vanish from under the pointer.
+    surfaced: Vec<&'static str>,
+    last_second: f64,
+    /// The scene and the lesson that those two are for.
+    subject: (usize, Option<usize>),
+}
+
+impl Sidebar {
+    /// `scale` is the pixels for each of egui's points, which its first two buttons change.
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, scale: &mut f32) {
+        let subject = (session.current(), session.lesson());
+        if subject != self.subject {
+            *self = Self { subject, is_unfolded: self.is_unfolded, ..Self::default() };
+        }
+        top_row(ui, session, scale);
+        scene_buttons(ui, session);
+        ui.separator();
+        let foot = egui::Panel::bottom("foot").frame(Frame::NONE).exact_size(2.0 * ROW + 10.0);
+        foot.resizable(false).show_separator_line(false).show(ui, |ui| {
+            ui.add_space(4.0);
+            ui.add_enabled_ui(session.scene().is_animated(), |ui| self.clock(ui, session));
+            if ui.add_sized(vec2(ui.available_width(), ROW), Button::new("Reset all settings (0)")).clicked()
+            {
+                session.reset();
+                self.surfaced.clear();
+            }
+        });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.settings(ui, session));
+    }
+
+    fn settings(&mut self, ui: &mut Ui, session: &mut Session) {
+        if session.lesson().is_none() {
+            ui.label(RichText::new(session.scene().about()).size(12.0).color(Color32::from_gray(175)));
+            ui.separator();
+        }
+        let (selected, carried) = (session.selected, session.carried());
+        let carried: Vec<_> = carried.into_iter().map(|(name, _)| name).collect();
+        self.surfaced.retain(|name| !carried.contains(name));
+        self.surfaced.extend(&carried);
+        session.with_settings(|settings| {
+            let leading = settings.partition_point(|setting| setting.prominence == Prominence::Leading);
+            for (index, setting) in settings.iter_mut().enumerate() {
+                if index == leading {
+                    ui.add_space(4.0);
+                    let words = if self.is_unfolded { "Fewer settings" } else { "More settings" };
+                    self.is_unfolded ^=
+                        ui.add_sized(vec2(ui.available_width(), ROW), Button::new(words)).clicked();
+                }
+                let is_selected = selected == Some(setting.name);
+                if index < leading || self.is_unfolded || is_selected || self.surfaced.contains(&setting.name)
+                {
+                    let colour =
+                        is_selected.then_some(ACCENT).or(carried.contains(&setting.name).then_some(NOTICE));
+                    ui.push_id(setting.name, |ui| widgets::setting(ui, setting, colour));
+                }
+            }
+        });
+        if self.is_unfolded {
+            ui.separator();
+            widgets::graph(ui, &session.times);
+            let (frame, primitives) = (session.studio.scene_frame(), session.studio.primitives());
+            let counts = format!("{} x {} pixels, {primitives} primitives", frame.width(), frame.height());
+            ui.label(RichText::new(counts).size(12.0));
+        }
+    }
+
+    fn clock(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let pause = Button::new(if session.is_paused { "Play" } else { "Pause" });
+            session.is_paused ^= ui.add_sized(vec2(48.0, ROW), pause).on_hover_text("Space").clicked();
+            for (label, frames, help) in [("<", -1, "A frame back (,)"), (">", 1, "A frame on (.)")] {
+                if ui.add_sized(vec2(ROW, ROW), Button::new(label)).on_hover_text(help).clicked() {
+                    session.step_frames(frames);
+                }
+            }
+            let mut time = session.time();
+            self.last_second = self.last_second.max((time / TIME_SPAN).ceil().max(1.0) * TIME_SPAN);
+            ui.spacing_mut().slider_width = ui.available_width() - 48.0;
+            let slider = Slider::new(&mut time, 0.0..=self.last_second).show_value(false);
+            if ui.add(slider.smart_aim(false).clamping(SliderClamping::Edits)).changed() {
+                session.pause_at(time);
+            }
+            ui.label(RichText::new(format!("{time:.2} s")).size(12.0));
+        });
+    }
+}
+
+/// The two buttons that scale the panel are placed in pixels, so that they stay under the pointer.
+fn top_row(ui: &mut Ui, session: &mut Session, scale: &mut f32) {
+    let (row, points) = (ui.available_rect_before_wrap(), 1.0 / *scale);
+    for (left, label, step, help) in [(10.0, "A-", -0.25, "Smaller text"), (46.0, "A+", 0.25, "Larger text")]
+    {
+        let rect = Rect::from_min_size(pos2(left, 10.0), vec2(32.0, ROW)) * points;
+        let response = ui.interact(rect, egui::Id::unique(label), egui::Sense::click()).on_hover_text(help);
+        let (look, font) = (ui.style().interact(&response), egui::FontId::proportional(13.0 * points));
+        let painter = ui.ctx().layer_painter(ui.layer_id());
+        painter.rect_filled(rect, look.corner_radius, look.weak_bg_fill);
+        painter.text(rect.center(), egui::Align2::CENTER_CENTER, label, font, look.text_color());
+        if response.clicked() {
+            *scale = (*scale + step).clamp(0.75, 3.0);
+        }
+    }
+    ui.horizontal(|ui| {
+        let width = (2.0 * row.width() - ui.spacing().item_spacing.x) / 3.0;
+        ui.add_space((row.width() - width).max(82.0 * points - row.left()));
+        let button = Button::new("Lessons (L)").selected(session.lesson().is_some());
+        if ui.add_sized(vec2(ui.available_width(), ROW), button).clicked() {
+            if session.lesson().is_some() { session.close_lesson() } else { session.open_lesson(0) }
+        }
+    });
+}
+
+fn scene_buttons(ui: &mut Ui, session: &mut Session) {
+    let size = vec2((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0, ROW);
+    for (row, names) in session.scene_names().chunks(3).enumerate() {
+        ui.horizontal(|ui| {
+            for (index, name) in (3 * row..).zip(names) {
+                let button =
+                    Button::new(format!("{} {name}", index + 1)).selected(index == session.current());
+                if ui.add_sized(size, button).clicked() {
+                    session.switch_to(index);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,34 @@
+//! Each large pixel's distance, written on it.
+
+use glam::{IVec2, Vec3};
+
+use super::pen;
+use super::scale::Placement;
+use super::text::{Font, PAPER};
+use crate::frame::{Colour, Frame};
+
+/// The side of the smallest pixel that has room for a number.
+pub const LEAST_SCALE: f32 = 28.0;
+
+pub fn paint(frame: &Frame, place: Placement, picture: &mut Frame, font: &mut Font) {
+    let width = (place.scale / 4.4) as i32;
+    for pixel in pen::pixels(IVec2::ZERO, frame.size().as_ivec2()) {
+        let nearness = frame.pixel(pixel.x, pixel.y).map_or(0.0, |(_, nearness)| nearness);
+        let middle = place.target(pixel.as_vec2() + 0.5).as_ivec2();
+        let Some((under, _)) = picture.pixel(middle.x, middle.y).filter(|_| nearness > 0.0) else { continue };
+        let is_light = under.rgb().dot(Vec3::new(0.3, 0.59, 0.11)) > 0.45;
+        let text = brief(frame.depth_scale.distance(nearness));
+        let corner = middle - IVec2::new(text.len() as i32 * width / 2, width);
+        font.write(picture, corner, width, &text, if is_light { PAPER } else { Colour::WHITE });
+    }
+}
+
+/// In about four characters.
+fn brief(distance: f32) -> String {
+    match distance.abs() {
+        0.1..9.995 => format!("{distance:.2}"),
+        9.995..99.95 => format!("{distance:.1}"),
+        99.95..9999.5 => format!("{distance:.0}"),
+        _ => format!("{distance:.0e}"),
+    }
+}

@@ -1,0 +1,83 @@
+//! Words over a picture.
+
+use glam::IVec2;
+
+use super::glyphs::Glyphs;
+use super::pen;
+use crate::frame::{Colour, Frame};
+
+pub const PAPER: Colour = Colour::hex(0x101218);
+
+/// A line of words, and its colour.
+pub type Line = (String, Colour);
+
+/// The characters at each size that has been asked for.
+#[derive(Default)]
+pub struct Font(Vec<Glyphs>);
+
+impl Font {
+    /// The width of characters that suit a picture of this height. They are twice as tall.
+    pub fn width_for(height: usize) -> i32 {
+        (height as i32 / 64).max(7)
+    }
+
+    pub fn write(&mut self, picture: &mut Frame, corner: IVec2, width: i32, text: &str, colour: Colour) {
+        let index = self.0.iter().position(|glyphs| glyphs.cell_width() == width as usize);
+        let index = index.unwrap_or_else(|| {
+            self.0.push(Glyphs::new(width as usize, 0.0));
+            self.0.len() - 1
+        });
+        for (place, letter) in (0..).zip(text.chars()) {
+            let letter = if letter.is_ascii() { letter } else { '?' };
+            for pixel in pen::pixels(IVec2::ZERO, IVec2::new(width, 2 * width)) {
+                let ink = self.0[index].ink(letter, pixel.x as usize, pixel.y as usize);
+                pen::blend(picture, corner + IVec2::X * place * width + pixel, colour, ink);
+            }
+        }
+    }
+
+    /// Writes lines on a dark card of [`card_size`].
+    pub fn card(&mut self, picture: &mut Frame, corner: IVec2, width: i32, lines: &[Line]) {
+        pen::tint(picture, [corner, corner + card_size(width, lines)], PAPER, 0.85);
+        self.lines(picture, corner, width, lines);
+    }
+
+    /// Writes the lines of a card, without the card.
+    pub fn lines(&mut self, picture: &mut Frame, corner: IVec2, width: i32, lines: &[Line]) {
+        for (row, (text, colour)) in (0..).zip(lines) {
+            self.write(
+                picture,
+                corner + IVec2::new(width / 2, width / 3 + row * pitch(width)),
+                width,
+                text,
+                *colour,
+            );
+        }
+    }
+}
+
+pub fn card_size(width: i32, lines: &[Line]) -> IVec2 {
+    let longest = lines.iter().map(|(text, _)| text.chars().count()).max().unwrap_or(0);
+    IVec2::new((longest as i32 + 1) * width, lines.len() as i32 * pitch(width) + width / 3)
+}
+
+/// From one line to the next.
+fn pitch(width: i32) -> i32 {
+    2 * width + width / 3
+}
+
+/// Breaks lines between words, so that they fit in so many columns.
+pub fn wrap(lines: impl IntoIterator<Item = Line>, columns: usize) -> Vec<Line> {
+    let mut wrapped: Vec<Line> = Vec::new();
+    for (text, colour) in lines {
+        for (index, word) in text.split(' ').enumerate() {
+            match wrapped.last_mut() {
+                Some((line, _)) if index > 0 && line.chars().count() + word.chars().count() < columns => {
+                    line.extend([" ", word]);
+                }
+                _ => wrapped.push((word.into(), colour)),
+            }
+        }
+    }
+    wrapped
+}
