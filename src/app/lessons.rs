@@ -21,11 +21,12 @@ pub struct Lesson {
     pub viewpoint: Viewpoint,
 }
 
-const FRAMED: Viewpoint = Viewpoint { eye: None, target: None, fov: None };
-
 const fn from(eye: [f64; 3], target: [f64; 3], fov: f32) -> Viewpoint {
     Viewpoint { eye: Some(DVec3::from_array(eye)), target: Some(DVec3::from_array(target)), fov: Some(fov) }
 }
+
+const PYRAMIDS: Viewpoint = from([2.6, 1.7, 4.2], [0.0, 0.0, 0.0], 33.0);
+const ONE_TRIANGLE: Viewpoint = from([1.6, 1.2, 4.0], [0.1, -0.1, 1.0], 43.0);
 
 pub const LESSONS: &[Lesson] = &[
     Lesson {
@@ -35,10 +36,11 @@ pub const LESSONS: &[Lesson] = &[
                a face that should be hidden.",
         exercise: "Z switches the depth test on, which decides pixel by pixel.",
         scene: "pyramids",
-        settings: "order=far-to-near depth-test=off stripes=wrong",
+        settings: "order=far-to-near depth-test=off stripes=wrong cull=back \
+                   parent-turn=-170 child-turn=10 child-lean=50",
         controls: &["order", "depth-test", "stripes", "triangles"],
-        time: 1.0,
-        viewpoint: FRAMED,
+        time: 0.0,
+        viewpoint: PYRAMIDS,
     },
     Lesson {
         title: "What the depth buffer holds",
@@ -46,34 +48,36 @@ pub const LESSONS: &[Lesson] = &[
                pixel of one triangle, is compared with that number. Only if it is nearer does it replace both.",
         exercise: "Click any pixel to list its fragments and outline their triangles.",
         scene: "pyramids",
-        settings: "pixel-scale=40 numbers=on inspect=on cull=back fill=scanline",
+        settings: "pixel-scale=42 numbers=on inspect=on cull=back fill=scanline parent-turn=35 \
+                   pick-x=0.48 pick-y=0.56",
         controls: &["pixel-scale", "view", "depth-test", "triangles"],
-        time: 1.0,
-        viewpoint: from([3.0, 2.0, 4.6], [-0.2, -0.1, 0.0], 30.0),
+        time: 0.0,
+        viewpoint: PYRAMIDS,
     },
     Lesson {
         title: "Near to far saves writes",
         text: "With a depth buffer, any order gives the same picture, but not for the same work. Drawn from far \
                to near, the striped pixels are shaded and then painted over. From near to far, most hidden \
                fragments fail the test before they cost anything more.",
-        exercise: "J changes the order. Watch the number of writes.",
+        exercise: "J changes the order. Go on to near-to-far, and watch the writes.",
         scene: "pyramids",
-        settings: "order=far-to-near cull=back counts=on stripes=rewritten",
+        settings: "order=far-to-near cull=back counts=on stripes=rewritten parent-turn=70 child-turn=80",
         controls: &["order", "stripes", "cull"],
-        time: 2.4,
-        viewpoint: FRAMED,
+        time: 0.0,
+        viewpoint: PYRAMIDS,
     },
     Lesson {
         title: "1/z is straight, and z is not",
-        text: "The graph follows the dashed scanline along one flat face. Perspective squeezes the far end into \
+        text: "The graph follows the dashed scanline along a flat-sided bar. Perspective squeezes the far end into \
                few pixels, so the distance z curves, while 1/z is a straight line. That is why a rasterizer \
                steps 1/z from pixel to pixel.",
         exercise: "Click another row, or drag the bar round: 1/z is straight across every face.",
         scene: "cube",
-        settings: "speed=0 scale-x=4 scale-y=0.5 scale-z=0.5 texture=perspective graph=on pick-y=0.33",
+        settings: "speed=0 scale-x=4 scale-y=0.5 scale-z=0.5 texture=perspective colour=ffe0b0 \
+                   graph=on pick-y=0.32",
         controls: &["scale-x", "graph"],
         time: 0.0,
-        viewpoint: from([-4.6, 0.0, 2.6], [-2.5, -0.55, 0.5], 50.0),
+        viewpoint: from([-4.6, 0.0, 2.6], [-2.5, -0.7, 0.5], 58.0),
     },
     Lesson {
         title: "Stepping z instead",
@@ -82,22 +86,22 @@ pub const LESSONS: &[Lesson] = &[
                squeezes nothing, so there z is straight and may be used.",
         exercise: "O switches to parallel projection, and the stripes go.",
         scene: "pyramids",
-        settings: "interpolate=z stripes=wrong",
+        settings: "interpolate=z stripes=wrong parent-turn=-150 child-turn=110 child-lean=50",
         controls: &["interpolate", "parallel", "stripes", "graph"],
-        time: 1.0,
-        viewpoint: from([1.0, 0.6, 1.9], [0.0, -0.1, 0.0], 75.0),
+        time: 0.0,
+        viewpoint: from([1.2, 1.0, 2.1], [0.0, -0.1, 0.0], 64.0),
     },
     Lesson {
         title: "Affine and perspective texturing",
         text: "Affine texturing steps u and v evenly across the screen, so the checks do not shrink with \
                distance, and they bend where two triangles meet. The cure is the same as for depth: step u/z, \
                v/z and 1/z, and divide at each pixel.",
-        exercise: "T switches to perspective-correct texturing, and Shift+T back.",
+        exercise: "T switches to perspective-correct texturing, and the lines run straight.",
         scene: "cube",
-        settings: "texture=affine colour=ffc890 cull=back msaa=1",
+        settings: "texture=affine colour=ffe0b0 cull=back",
         controls: &["texture", "x-ray"],
         time: 0.0,
-        viewpoint: from([2.1, 1.7, 2.6], [0.0, -0.2, 0.0], 62.0),
+        viewpoint: from([1.5, 1.5, 2.7], [0.0, -0.25, 0.0], 62.0),
     },
     Lesson {
         title: "Depth precision",
@@ -106,10 +110,10 @@ pub const LESSONS: &[Lesson] = &[
                decal and face round to the same number, and fight.",
         exercise: "+ moves the near plane out a little, which cures it. Moving the far plane hardly helps.",
         scene: "cube",
-        settings: "decal=on depth-bits=16 cull=back msaa=1",
+        settings: "decal=on depth-bits=16 cull=back",
         controls: &["near", "far", "depth-bits"],
         time: 0.0,
-        viewpoint: from([3.2, 2.4, 4.6], [0.0, -0.1, 0.0], 36.0),
+        viewpoint: from([4.8, 3.6, 6.9], [0.0, -0.1, 0.0], 24.0),
     },
     Lesson {
         title: "Clipping at the near plane",
@@ -118,7 +122,7 @@ pub const LESSONS: &[Lesson] = &[
                of a cut triangle is one triangle, or two.",
         exercise: "+ and - move the plane through the cube.",
         scene: "cube",
-        settings: "near=5.3 msaa=1",
+        settings: "near=5",
         controls: &["near", "cull"],
         time: 0.0,
         viewpoint: from([3.2, 2.4, 4.6], [0.0, -0.1, 0.0], 36.0),
@@ -132,7 +136,7 @@ pub const LESSONS: &[Lesson] = &[
         scene: "cube",
         settings: "speed=0 triangles=1 trace=on fill=scanline pixel-scale=28",
         controls: &["fill", "pixel-scale", "triangles"],
-        time: 1.0,
+        time: 0.95,
         viewpoint: ONE_TRIANGLE,
     },
     Lesson {
@@ -144,7 +148,7 @@ pub const LESSONS: &[Lesson] = &[
         scene: "cube",
         settings: "speed=0 triangles=1 trace=on pixel-scale=28",
         controls: &["fill", "pixel-scale", "triangles"],
-        time: 4.0,
+        time: 2.9,
         viewpoint: ONE_TRIANGLE,
     },
     Lesson {
@@ -166,14 +170,12 @@ pub const LESSONS: &[Lesson] = &[
                fill rule gives each pixel on it to just one of them.",
         exercise: "X makes the faces share their corners.",
         scene: "pyramids",
-        settings: "unshared=on sides=9 pixel-scale=5 msaa=1 cull=back",
+        settings: "unshared=on sides=12 pixel-scale=6 msaa=1 cull=back",
         controls: &["unshared", "sides", "pixel-scale"],
-        time: 1.0,
-        viewpoint: FRAMED,
+        time: 0.0,
+        viewpoint: PYRAMIDS,
     },
 ];
-
-const ONE_TRIANGLE: Viewpoint = from([1.6, 1.2, 4.0], [0.1, -0.1, 1.0], 42.0);
 
 impl Lesson {
     /// Its scene's place in [`SCENES`].

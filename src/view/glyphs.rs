@@ -4,6 +4,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use rayon::prelude::*;
 
 use super::Legend;
+use super::pen::mix;
 use super::text::PAPER;
 use crate::frame::{Cell, Cells, Colour, Frame};
 use crate::lanes::prelude::*;
@@ -14,25 +15,48 @@ const FONT_ROWS: std::ops::Range<usize> = 3..31;
 /// ASCII's delete code holds the full block.
 const BLOCK: usize = 127;
 
+/// What characters are painted on, and how they light it up.
+#[derive(Clone, Copy)]
+pub struct Paper {
+    colour: Colour,
+    /// How much of its colour a character's whole cell takes, which gives sparse ones a shape.
+    glow: f32,
+    /// How far toward white its strokes go, to stand out from that.
+    glare: f32,
+}
+
+impl Paper {
+    /// For words.
+    pub fn plain(colour: Colour) -> Self {
+        Self { colour, glow: 0.0, glare: 0.0 }
+    }
+
+    /// For a picture of many small characters.
+    pub fn glowing(colour: Colour) -> Self {
+        Self { colour, glow: 0.14, glare: 0.0 }
+    }
+
+    /// For a solid shape made of a few large ones.
+    pub fn shining(colour: Colour) -> Self {
+        Self { colour, glow: 0.82, glare: 0.75 }
+    }
+
+    /// The colours of a character's cell and of its strokes.
+    pub fn colours(self, cell: Cell) -> [Colour; 2] {
+        let glow = if cell.glyph == ' ' { 0.0 } else { self.glow };
+        [mix(self.colour, cell.colour, glow), mix(cell.colour, Colour::WHITE, self.glare)]
+    }
+}
+
 /// The ASCII characters at one size.
 #[derive(Default)]
 pub struct Glyphs {
-    /// How much of its colour a character's whole cell takes, which gives sparse ones a shape.
-    glow: f32,
     cell_width: usize,
     /// How much ink each pixel has, 0 to 256: by row, then character, then column.
     ink: Vec<u32>,
 }
 
 impl Glyphs {
-    /// Sets how much of its colour a character's whole cell takes: none for words, and some for a picture.
-    pub fn glowing(&mut self, glow: f32) -> &mut Self {
-        if glow != self.glow {
-            *self = Self { glow, ..Self::default() };
-        }
-        self
-    }
-
     pub(super) fn cell_width(&self) -> usize {
         self.cell_width
     }
@@ -49,10 +73,10 @@ impl Glyphs {
         cell_width: usize,
         picture: &mut Frame,
         (left, top): (usize, usize),
-        paper: Colour,
+        paper: Paper,
     ) {
         if cell_width != self.cell_width {
-            *self = Self::new(cell_width, self.glow);
+            *self = Self::new(cell_width);
         }
         let (stride, height) = (picture.width(), picture.height());
         let width = (cells.columns * cell_width).min(stride.saturating_sub(left));
@@ -62,8 +86,12 @@ impl Glyphs {
         let bands = picture.colours_mut()[top.min(height) * stride..].par_chunks_mut(2 * cell_width * stride);
         bands.zip(cells.cells.par_chunks(cells.columns)).for_each(|(band, cells)| {
             let len = cells.len() * cell_width + LANES;
-            let (mut colours, mut ink) = (vec![0; len], vec![0; len]);
-            colours.chunks_mut(cell_width).zip(cells).for_each(|(pixels, cell)| pixels.fill(cell.colour.0));
+            let (mut grounds, mut colours, mut ink) = (vec![0; len], vec![0; len], vec![0; len]);
+            for (start, &cell) in (0..).step_by(cell_width).zip(cells) {
+                let [ground, colour] = paper.colours(cell);
+                grounds[start..][..cell_width].fill(ground.0);
+                colours[start..][..cell_width].fill(colour.0);
+            }
             let starts: Vec<usize> = cells.iter().map(|cell| code(cell.glyph) * cell_width).collect();
             vectorized!(simd => {
                 for (y, row) in band.chunks_mut(stride).enumerate() {
@@ -74,10 +102,11 @@ impl Glyphs {
                             ink[cell * cell_width + x..][..LANES].copy_from_slice(&font_row[start + x..][..LANES]);
                         }
                     }
-                    let sources = colours.as_chunks().0.iter().zip(ink.as_chunks().0);
-                    for (pixels, (colour, ink)) in row[left..left + width].chunks_mut(LANES).zip(sources) {
-                        let (colour, ink) = (Bits::load_array_ref(simd, colour), Bits::load_array_ref(simd, ink));
-                        store_some(pixels, *mix_packed(Bits::splat(simd, paper.0), colour, ink));
+                    for (group, pixels) in row[left..left + width].chunks_mut(LANES).enumerate() {
+                        let ground = Bits::load_array_ref(simd, &grounds.as_chunks().0[group]);
+                        let colour = Bits::load_array_ref(simd, &colours.as_chunks().0[group]);
+                        let ink = Bits::load_array_ref(simd, &ink.as_chunks().0[group]);
+                        store_some(pixels, *mix_packed(ground, colour, ink));
                     }
                 }
             });
@@ -91,11 +120,11 @@ impl Glyphs {
         let width = cells.columns * cell_width;
         if width / 2 <= middle.min(picture.width() - middle) && picture.height() >= 20 * cell_width {
             let corner = (middle - width / 2, picture.height() - 3 * cell_width);
-            self.paint(&cells, cell_width, picture, corner, PAPER);
+            self.paint(&cells, cell_width, picture, corner, Paper::plain(PAPER));
         }
     }
 
-    pub(super) fn new(cell_width: usize, glow: f32) -> Self {
+    pub(super) fn new(cell_width: usize) -> Self {
         let mut ink = vec![0; 2 * cell_width * (BLOCK + 1) * cell_width + LANES];
         // Enough samples that shrinking misses none of the font's pixels.
         let samples = 20usize.div_ceil(cell_width);
@@ -119,11 +148,10 @@ impl Glyphs {
                     .sum();
                 // Thin strokes look faint on a dark ground unless they are strengthened.
                 let coverage = (sum / (255 * samples * samples) as f32).powf(0.75);
-                ink[(y * (BLOCK + 1) + code) * cell_width + x] =
-                    ((glow + (1.0 - glow) * coverage) * 256.0).round() as u32;
+                ink[(y * (BLOCK + 1) + code) * cell_width + x] = (coverage * 256.0).round() as u32;
             }
         }
-        Self { glow, cell_width, ink }
+        Self { cell_width, ink }
     }
 }
 

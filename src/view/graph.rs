@@ -10,7 +10,7 @@ use super::text::{Font, PAPER};
 use crate::frame::{Colour, Frame};
 
 /// The share of the picture's height that the graph takes.
-const HEIGHT: f32 = 0.36;
+const HEIGHT: f32 = 0.4;
 const DISTANCE: Colour = Colour::hex(0xff8ad0);
 const INVERSE: Colour = Colour::hex(0x8af07a);
 
@@ -31,16 +31,18 @@ pub fn paint(frame: &Frame, row: i32, place: Placement, picture: &mut Frame, fon
         // A wall that faces the eye has one depth, give or take rounding.
         let most = values.iter().map(|&(_, value)| value).fold(least + least.abs() * 1e-3, f32::max);
         let point = |(x, value): (i32, f32)| {
-            let rise = HEIGHT * (0.06 + 0.88 * (value - least) / (most - least));
+            let rise = HEIGHT * (0.05 + 0.78 * (value - least) / (most - least));
             place.target(Vec2::splat(x as f32 + 0.5)).with_y(size.y * (1.0 - rise))
         };
         for pair in values.windows(2).filter(|pair| pair[0].0 + 1 == pair[1].0) {
             pen::line(picture, [point(pair[0]), point(pair[1])], colour, (size.y / 230.0).max(1.0), None);
         }
-        key.push((format!("{name:>3}: {} to {}", rounded(least), rounded(most)), colour));
+        key.push((format!("{name}: {} to {}", rounded(least), rounded(most)), colour));
     }
     if let Some(font) = font {
-        let width = Font::width_for(picture.height());
-        font.card(picture, corner + width, width, &key);
+        let width = font.width_for(picture.height());
+        for (half, line) in (0..).zip(key.chunks(1)) {
+            font.lines(picture, corner + IVec2::new(half * size.x as i32 / 2 + width, 0), width, line);
+        }
     }
 }

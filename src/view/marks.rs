@@ -81,7 +81,7 @@ impl Mark {
             Self::Label { at, toward, text, colour } => {
                 let at = place.target(*at);
                 let Some(font) = font.filter(|_| at.clamp(Vec2::ZERO, picture.size()) == at) else { return };
-                let (width, lines) = (Font::width_for(picture.height()), [(text.clone(), *colour)]);
+                let (width, lines) = (font.width_for(picture.height()), [(text.clone(), *colour)]);
                 let size = card_size(width, &lines).as_vec2();
                 let aside = *toward / toward.abs().max_element().max(f32::MIN_POSITIVE);
                 let corner = at + aside * (size / 2.0 + 5.0 * unit) - size / 2.0;

@@ -8,15 +8,18 @@ use super::text::{Font, PAPER};
 use crate::frame::{Colour, Frame};
 
 /// The side of the smallest pixel that has room for a number.
-pub const LEAST_SCALE: f32 = 28.0;
+pub const LEAST_SCALE: f32 = 32.0;
 
 pub fn paint(frame: &Frame, place: Placement, picture: &mut Frame, font: &mut Font) {
-    let width = (place.scale / 4.4) as i32;
+    let width = (place.scale / 5.0) as i32;
     for pixel in pen::pixels(IVec2::ZERO, frame.size().as_ivec2()) {
         let nearness = frame.pixel(pixel.x, pixel.y).map_or(0.0, |(_, nearness)| nearness);
         let middle = place.target(pixel.as_vec2() + 0.5).as_ivec2();
         let Some((under, _)) = picture.pixel(middle.x, middle.y).filter(|_| nearness > 0.0) else { continue };
-        let is_light = under.rgb().dot(Vec3::new(0.3, 0.59, 0.11)) > 0.45;
+        let [start, end] = [0.0, 1.0].map(|along| place.target(pixel.as_vec2() + along).as_ivec2());
+        pen::tint(picture, [start, end.with_y(start.y + 1)], PAPER, 0.35);
+        pen::tint(picture, [start, end.with_x(start.x + 1)], PAPER, 0.35);
+        let is_light = under.rgb().dot(Vec3::new(0.3, 0.59, 0.11)) > 0.5;
         let text = brief(frame.depth_scale.distance(nearness));
         let corner = middle - IVec2::new(text.len() as i32 * width / 2, width);
         font.write(picture, corner, width, &text, if is_light { PAPER } else { Colour::WHITE });

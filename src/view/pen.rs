@@ -11,12 +11,19 @@ pub fn blend(picture: &mut Frame, pixel: IVec2, colour: Colour, opacity: f32) {
         return;
     }
     let index = pixel.y as usize * picture.width() + pixel.x as usize;
-    let (under, weight) = (&mut picture.colours_mut()[index], (opacity.min(1.0) * 256.0) as u32);
-    let mix = |shift: u32| {
-        let [under, over] = [*under, colour.0].map(|channels| channels >> shift & 0x00ff_00ff);
+    let under = &mut picture.colours_mut()[index];
+    *under = mix(Colour(*under), colour, opacity).0;
+}
+
+/// `opacity` of one colour over another.
+#[inline]
+pub fn mix(under: Colour, over: Colour, opacity: f32) -> Colour {
+    let weight = (opacity.min(1.0) * 256.0) as u32;
+    let pair = |shift: u32| {
+        let [under, over] = [under, over].map(|channels| channels.0 >> shift & 0x00ff_00ff);
         ((under * (256 - weight) + over * weight) >> 8 & 0x00ff_00ff) << shift
     };
-    *under = mix(0) | mix(8);
+    Colour(pair(0) | pair(8))
 }
 
 /// The pixels from `start` up to, but not including, `end`.

@@ -13,24 +13,31 @@ pub type Line = (String, Colour);
 
 /// The characters at each size that has been asked for.
 #[derive(Default)]
-pub struct Font(Vec<Glyphs>);
+pub struct Font {
+    /// For a reader who wants larger words than the picture's size suggests.
+    pub least_width: i32,
+    sizes: Vec<Glyphs>,
+}
 
 impl Font {
+    /// The width of the smallest characters that are easy to read.
+    pub const SMALL: i32 = 7;
+
     /// The width of characters that suit a picture of this height. They are twice as tall.
-    pub fn width_for(height: usize) -> i32 {
-        (height as i32 / 64).max(7)
+    pub fn width_for(&self, height: usize) -> i32 {
+        (height as i32 / 64).max(Self::SMALL).max(self.least_width)
     }
 
     pub fn write(&mut self, picture: &mut Frame, corner: IVec2, width: i32, text: &str, colour: Colour) {
-        let index = self.0.iter().position(|glyphs| glyphs.cell_width() == width as usize);
+        let index = self.sizes.iter().position(|glyphs| glyphs.cell_width() == width as usize);
         let index = index.unwrap_or_else(|| {
-            self.0.push(Glyphs::new(width as usize, 0.0));
-            self.0.len() - 1
+            self.sizes.push(Glyphs::new(width as usize));
+            self.sizes.len() - 1
         });
         for (place, letter) in (0..).zip(text.chars()) {
             let letter = if letter.is_ascii() { letter } else { '?' };
             for pixel in pen::pixels(IVec2::ZERO, IVec2::new(width, 2 * width)) {
-                let ink = self.0[index].ink(letter, pixel.x as usize, pixel.y as usize);
+                let ink = self.sizes[index].ink(letter, pixel.x as usize, pixel.y as usize);
                 pen::blend(picture, corner + IVec2::X * place * width + pixel, colour, ink);
             }
         }

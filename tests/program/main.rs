@@ -4,16 +4,20 @@
 
 mod animation;
 mod golden;
+mod lessons;
 #[cfg(unix)]
 mod outputs;
 #[cfg(unix)]
 mod pty;
 mod refusals;
 mod render;
+mod scenes;
 mod settings;
 #[cfg(unix)]
 mod signals;
 mod support;
+#[cfg(unix)]
+mod teaching;
 #[cfg(unix)]
 mod terminal;
 #[cfg(target_os = "linux")]

@@ -19,6 +19,10 @@ fn bad_usage_names_the_option_and_the_way_out() {
         ("cube --view \x1b[2J", "wireframe"),
         ("cube --depth a.png", ".pfm"),
         ("cube --frames 4 --range 2-4", "--range"),
+        ("--lesson 99", "a lesson from 1 to"),
+        ("viewer --lesson 1", "pyramids"),
+        ("cube --up z", "model"),
+        ("viewer --up x", "y, z"),
         ("cube --texture a.png", "model"),
     ] {
         assert_refuses(folder.command(&format!("render {arguments} -o a.png")), 2, cause);

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_zview");
 pub const TRIANGLE: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3\n";
 pub const SCENES: [&str; 6] = ["donut", "cube", "pyramids", "raycaster", "viewer", "city"];
+pub const LESSONS: u32 = 12;
 pub const VIEWS: [&str; 7] = ["colour", "depth", "split", "overdraw", "wireframe", "normals", "ascii"];
 
 pub struct Folder(TempDir);
@@ -86,6 +87,20 @@ pub struct Distances {
 }
 
 impl Distances {
+    pub fn height(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    /// The places in `values` at which something is drawn.
+    pub fn drawn(&self) -> Vec<usize> {
+        (0..self.values.len()).filter(|&index| self.values[index].is_finite()).collect()
+    }
+
+    /// How many pixels are farther than in `other`, by more than rounding.
+    pub fn farther_than(&self, other: &Self) -> usize {
+        self.values.iter().zip(&other.values).filter(|&(own, other)| *own > other * 1.0002).count()
+    }
+
     pub fn at(&self, x: usize, y: usize) -> f32 {
         self.values[y * self.width + x]
     }

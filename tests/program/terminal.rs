@@ -80,7 +80,8 @@ fn the_printed_command_draws_the_screenshot() {
         ("raycaster", " w\x1b[C"),
         ("raycaster --set maze=3", " w\x1b[C"),
         ("city", " vv"),
-        ("donut", " l"),
+        ("donut", " kwd"),
+        ("cube", " ti..."),
     ] {
         let folder = Folder::new();
         let mut terminal = Terminal::open(&folder, &format!("--terminal {scene} --size 300x200"), &[]);

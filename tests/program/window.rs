@@ -9,10 +9,10 @@ use crate::support::*;
 use crate::x11::*;
 
 /// The middle of the first slider's row, and of its number.
-const FIRST_SLIDER: (i16, i16) = (130, 163);
+const FIRST_SLIDER: (i16, i16) = (130, 166);
 const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
 /// The list of views, in the viewer.
-const VIEW_LIST: (i16, i16) = (150, 291);
+const VIEW_LIST: (i16, i16) = (150, 262);
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -55,17 +55,30 @@ fn a_slider_changes_the_donut_and_only_a_text_field_takes_the_number_keys() {
 fn a_list_covers_the_panel_and_escape_closes_it_without_quitting() {
     let mut desktop = Desktop::open(&Folder::new(), "viewer");
     let below_list = |desktop: &Desktop| {
-        image::imageops::crop_imm(&desktop.picture(), 112, VIEW_LIST.1 as u32 + 16, 90, 120).to_image()
+        image::imageops::crop_imm(&desktop.picture(), 112, VIEW_LIST.1 as u32 + 16, 90, 140).to_image()
     };
     let shows_sliders = |desktop: &Desktop| {
         below_list(desktop).rows().skip(45).flatten().any(|pixel| pixel.0 == [0, 92, 128, 255])
     };
-    assert!(shows_sliders(&desktop));
+    desktop.click((136, VIEW_LIST.1 + 71));
+    eventually("more settings were unfolded", || shows_sliders(&desktop));
     desktop.drag(VIEW_LIST, VIEW_LIST);
     eventually("the list hid the sliders", || !shows_sliders(&desktop));
     desktop.tap(ESCAPE);
     eventually("the sliders came back", || shows_sliders(&desktop));
     assert_eq!(desktop.program.0.try_wait().unwrap(), None);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_briefest_clicks_count_and_the_buttons_that_scale_the_panel_stay_put() {
+    let desktop = Desktop::open(&Folder::new(), "viewer --background ff0000");
+    let panel_width = || desktop.picture().pixels().position(|pixel| pixel.0 == [255, 0, 0, 255]);
+    eventually("the panel came", || panel_width() == Some(272));
+    for width in [340, 408, 476, 544] {
+        desktop.click((62, 20));
+        eventually("the panel grew", || panel_width() == Some(width));
+    }
 }
 
 #[test]
@@ -136,8 +149,11 @@ fn random_keys_clicks_and_resizes_neither_crash_nor_leak() {
     let folder = Folder::new();
     let (mut desktop, mut random) =
         (Desktop::open(&folder, "--size 640x480"), Xoshiro256PlusPlus::seed_from_u64(1));
-    let keys: Vec<char> =
-        "1234561234567wasdqervvvzihxgfolkymcnb[]-= ".chars().chain(ARROWS).chain([TAB, ENTER]).collect();
+    let keys: Vec<char> = "1234561234567wasdqervvvzihxgfollkymcnbjt0,.[]-= "
+        .chars()
+        .chain(ARROWS)
+        .chain([TAB, ENTER])
+        .collect();
     let status = format!("/proc/{}/status", desktop.program.0.id());
     let mut resident_mib = Vec::new();
     for _ in 0..10 {

@@ -163,6 +163,13 @@ impl Desktop {
         );
     }
 
+    /// With no time at all between the press and the release.
+    pub fn click(&self, point: (i16, i16)) {
+        self.move_to(point);
+        self.button(1, true);
+        self.button(1, false);
+    }
+
     /// At a person's pace, since the program sees the mouse only once a frame.
     pub fn drag(&self, from: (i16, i16), to: (i16, i16)) {
         let steps: [&dyn Fn(); 4] =

@@ -15,13 +15,14 @@ pub struct Page {
 impl Page {
     /// `None` if the words would take more than half of it.
     pub fn new(caption: impl IntoIterator<Item = Line>, (width, height): (usize, usize)) -> Option<Self> {
-        let letter = Font::width_for(height.min(width * 9 / 16));
+        let mut font = Font::default();
+        let letter = font.width_for(height.min(width * 9 / 16));
         let lines = text::wrap(caption, (width / letter as usize).saturating_sub(3));
         let caption_height = (text::card_size(letter, &lines).y + 2 * letter) as usize;
         let picture_height = height.checked_sub(caption_height).filter(|&left| left >= caption_height)?;
         let mut frame = Frame::new(width, height);
         frame.clear(GROUND);
-        Font::default().lines(&mut frame, IVec2::new(letter, picture_height as i32 + letter), letter, &lines);
+        font.lines(&mut frame, IVec2::new(letter, picture_height as i32 + letter), letter, &lines);
         Some(Self { frame, picture_height })
     }
 

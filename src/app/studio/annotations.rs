@@ -7,8 +7,9 @@ use super::{Audience, Studio, ViewKind};
 use crate::app::theme::{ACCENT, TEXT};
 use crate::frame::Frame;
 use crate::scenes::Scene;
+use crate::view::marks::{Mark, Stroke};
 use crate::view::scale::Placement;
-use crate::view::text::{self, Font, Line};
+use crate::view::text::{self, Line};
 use crate::view::{graph, numbers, pen};
 
 impl Studio {
@@ -34,7 +35,7 @@ impl Studio {
             mark.paint(picture, place, (!is_coarse).then_some(&mut self.font));
         }
         if controls.inspect {
-            cross_hairs(picture, place, picked);
+            single_out(picture, place, picked);
         }
         // Both of these come only with an enlarged picture.
         let (frame, picture) = (&self.scene.frame, &mut self.enlarged.frame);
@@ -49,7 +50,7 @@ impl Studio {
     pub(super) fn paint_readout(&mut self, scene: &dyn Scene) {
         let lines = self.readout(scene);
         let picture = if self.is_enlarged { &mut self.enlarged.frame } else { &mut self.scene.frame };
-        let width = Font::width_for(picture.height());
+        let width = self.font.width_for(picture.height());
         let mut lines = text::wrap(lines, (picture.width() / width as usize).saturating_sub(3));
         // It leaves most of the picture in view.
         lines.truncate(picture.height() / (5 * width as usize));
@@ -59,12 +60,16 @@ impl Studio {
     }
 }
 
-/// They leave the pixel itself in view.
-fn cross_hairs(picture: &mut Frame, place: Placement, pixel: IVec2) {
+/// Frames a large pixel, and points at a small one with cross hairs that leave it in view.
+fn single_out(picture: &mut Frame, place: Placement, pixel: IVec2) {
+    if place.scale >= 8.0 {
+        let sides = Mark::rectangle([pixel; 2], MARKER, Stroke::Bold);
+        return sides.iter().for_each(|side| side.paint(picture, place, None));
+    }
     let (centre, height) = (place.target(pixel.as_vec2() + 0.5), picture.size().y);
     let (gap, length) = (place.scale / 2.0 + 1.0, (height / 60.0).max(2.0));
     for direction in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
         let ends = [gap, gap + length].map(|reach| centre + direction * reach);
-        pen::line(picture, ends, MARKER, (place.scale / 10.0).max(1.0), None);
+        pen::line(picture, ends, MARKER, 1.0, None);
     }
 }

@@ -16,7 +16,7 @@ use glam::{IVec2, Vec2};
 use self::controls::Drawn;
 use crate::frame::{Cells, Colour, Frame, Lettering, MAX_SIDE, Probe};
 use crate::scenes::{Canvas, Scene, Shot};
-use crate::view::glyphs::Glyphs;
+use crate::view::glyphs::{Glyphs, Paper};
 use crate::view::scale::{Placement, enlarge};
 use crate::view::text::Font;
 use crate::view::{Legend, ascii, depth, heat, numbers};
@@ -25,10 +25,6 @@ use crate::view::{Legend, ascii, depth, heat, numbers};
 const ASCII_WIDTH: usize = 7;
 /// Below this width, characters are unreadable, and a scene made of them shows its pixels instead.
 const LEAST_GLYPH_WIDTH: usize = 2;
-/// How much of its colour a character's whole cell takes, which gives sparse ones a shape. A scene's
-/// own characters are few and large, and need more.
-const ASCII_GLOW: f32 = 0.14;
-pub const OWN_GLOW: f32 = 0.45;
 
 /// Where the pictures go.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -51,13 +47,13 @@ struct Layout {
 pub struct Studio {
     pub controls: Controls,
     pub audience: Audience,
+    pub font: Font,
     pub inspection: Option<Inspection>,
     pub legend: Option<Legend>,
     scene: Canvas,
     enlarged: Canvas,
     is_enlarged: bool,
     glyphs: Glyphs,
-    font: Font,
     legend_glyphs: Glyphs,
 }
 
@@ -132,13 +128,7 @@ impl Studio {
                 Some(glyph_width) => self.paint_own_cells(scene, glyph_width, pane),
                 None if is_lettered && view == ViewKind::Ascii && scene.grid().is_none() => {
                     let (cells, paper) = (self.cells(scene), self.controls.shot.paper());
-                    self.glyphs.glowing(ASCII_GLOW).paint(
-                        &cells,
-                        scale,
-                        &mut self.enlarged.frame,
-                        (0, 0),
-                        paper,
-                    );
+                    self.glyphs.paint(&cells, scale, &mut self.enlarged.frame, (0, 0), Paper::glowing(paper));
                 }
                 None => self.enlarge(place, 0..pane),
             }
@@ -248,12 +238,12 @@ impl Studio {
             (fit(cells.columns, pane / width), fit(cells.rows().len(), picture.height() / width / 2));
         let corner = ((pane - width * columns) / 2, (picture.height() - 2 * width * rows) / 2);
         picture.colours_mut().fill(paper.0);
-        self.glyphs.glowing(OWN_GLOW).paint(
+        self.glyphs.paint(
             &ascii::resampled(&cells, columns, rows, 1.0),
             width,
             picture,
             corner,
-            paper,
+            Paper::shining(paper),
         );
     }
 

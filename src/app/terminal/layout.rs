@@ -3,10 +3,10 @@
 use super::screen::{Palette, Screen};
 use crate::app::lessons::{self, LESSONS};
 use crate::app::session::Session;
-use crate::app::studio::OWN_GLOW;
 use crate::app::theme::{ACCENT, GROUND, NOTICE, TEXT};
 use crate::frame::{Cell, Colour};
 use crate::view::ascii;
+use crate::view::glyphs::Paper;
 use crate::view::text::wrap;
 
 const PANEL_WIDTH: usize = 32;
@@ -73,11 +73,12 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
 
 fn write_cells(session: &mut Session, screen: &mut Screen, left: usize, (columns, rows): (usize, usize)) {
     let cells = ascii::fitted(&session.draw_cells((columns, rows)), columns, rows, session.scene().zoom());
-    let (paper, glows) = (session.studio.controls.shot.paper(), session.scene().grid().is_some());
+    let paper = if session.scene().grid().is_some() { Paper::shining } else { Paper::plain };
+    let paper = paper(session.studio.controls.shot.paper());
     for (row, cells) in cells.rows().enumerate() {
         for (column, &cell) in (left..).zip(cells) {
-            let glow = || Colour::from_rgb(paper.rgb().lerp(cell.colour.rgb(), OWN_GLOW));
-            screen.write((column, row), [cell], if glows && cell != Cell::EMPTY { glow() } else { paper });
+            let [ground, colour] = paper.colours(cell);
+            screen.write((column, row), [Cell { colour, ..cell }], ground);
         }
     }
 }

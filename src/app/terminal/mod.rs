@@ -81,7 +81,7 @@ impl Terminal {
 
     fn run(&mut self, session: &mut Session) -> Result {
         let mut screen = Screen::new(Palette::from_environment(), 1, 1);
-        let (mut codes, mut status, mut has_events) = (Vec::new(), String::new(), false);
+        let (mut codes, mut status, mut is_due) = (Vec::new(), String::new(), false);
         while !session.is_over {
             let deadline = Instant::now() + FRAME;
             #[cfg(unix)]
@@ -94,12 +94,13 @@ impl Terminal {
             let is_stale = session.update()?;
             self.takeover.print_later(session.notes.take());
             let has_news = std::mem::replace(&mut status, session.status()) != status;
-            if is_blank || is_stale || has_news || has_events {
+            if is_blank || is_stale || has_news || is_due {
                 self.picture_column = layout::compose(session, &mut screen);
                 screen.flush(&mut codes);
                 self.takeover.show(&codes).map_err(lost)?;
             }
-            has_events = self.listen_until(deadline, session).map_err(lost)?;
+            // The side panel is laid out first, so it tells of a picture one frame later.
+            is_due = self.listen_until(deadline, session).map_err(lost)? || is_stale;
             self.hands.let_go_if_silent(session);
         }
         Ok(())

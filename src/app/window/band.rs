@@ -1,6 +1,6 @@
 //! The band below the picture: a lesson's words, or a newcomer's way in.
 
-use egui::{Align, Button, Color32, FontId, Frame, Layout, Margin, RichText, Ui, vec2};
+use egui::{Align, Button, Color32, FontId, Frame, Layout, Margin, RichText, ScrollArea, Ui, vec2};
 
 use super::widgets::{ACCENT, to_egui};
 use crate::app::lessons::{self, LESSONS};
@@ -17,10 +17,10 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-/// It is left out where it would take more than half the room.
+/// It leaves the picture at least a third of the room, and is left out of a tiny window.
 fn band(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui)) {
-    let height = height + MARGIN.sum().y;
-    if 2.0 * height <= ui.available_height() {
+    let height = (height + MARGIN.sum().y).min(ui.available_height() * 2.0 / 3.0);
+    if ui.available_height() >= 150.0 {
         let panel = egui::Panel::bottom("band").frame(Frame::NONE.inner_margin(MARGIN)).exact_size(height);
         panel.resizable(false).show_separator_line(false).show(ui, contents);
     }
@@ -36,7 +36,10 @@ fn lesson(ui: &mut Ui, session: &mut Session, index: usize) {
     let height: f32 = paragraphs.iter().map(|paragraph| paragraph.size().y + 4.0).sum();
     band(ui, height + BUTTON.y, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
-        paragraphs.into_iter().for_each(|paragraph| _ = ui.label(paragraph));
+        let words = ScrollArea::vertical()
+            .min_scrolled_height(0.0)
+            .max_height(ui.available_height() - BUTTON.y - 4.0);
+        words.show(ui, |ui| paragraphs.into_iter().for_each(|paragraph| _ = ui.label(paragraph)));
         // From the corner, so that they stay put however long the words are.
         ui.with_layout(Layout::right_to_left(Align::Max), |ui| {
             if ui.add_sized(BUTTON, Button::new("Next (L)")).clicked() {

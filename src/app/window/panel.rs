@@ -8,6 +8,7 @@ use super::widgets::{self, ACCENT, NOTICE, to_egui};
 use crate::app::session::Session;
 use crate::app::studio::Inspection;
 use crate::app::theme::{self, GROUND};
+use crate::view::text::Font;
 
 const WIDTH: f32 = 272.0;
 
@@ -61,6 +62,7 @@ impl Panel {
                 self.sidebar.show(ui, session, &mut self.scale);
             });
         }
+        session.studio.font.least_width = (Font::SMALL as f32 * self.scale) as i32;
         band::show(ui, session);
         let free = ui.available_rect_before_wrap();
         if let Some(fraction) = session.progress() {

@@ -40,15 +40,12 @@ fn control(ui: &mut Ui, Setting { name, value, logarithmic, .. }: &mut Setting) 
             let span = range.end() - range.start();
             let slider = Slider::new(*field, range.clone()).show_value(false).logarithmic(*logarithmic);
             let slider = ui.add(slider.clamping(SliderClamping::Edits));
+            let decimals = usize::from(span < 900.0) + usize::from(span <= 100.0);
             let number = DragValue::new(*field)
                 .range(range.clone())
                 .clamp_existing_to_range(false)
                 .speed(span / 400.0);
-            slider
-                | ui.add_sized(
-                    number_size,
-                    number.fixed_decimals(if span > 100.0 { 1 } else { 2 }).update_while_editing(false),
-                )
+            slider | ui.add_sized(number_size, number.fixed_decimals(decimals).update_while_editing(false))
         }
         Value::Whole(field, range, has_all) => {
             let slider = Slider::new(*field, range.clone())

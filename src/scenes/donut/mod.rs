@@ -75,8 +75,8 @@ impl Donut {
             }
             Shading::Lit => (LIT_RAMP, (light - 0.3) / 0.67 * (LIT_RAMP.len() - 1) as f32),
         };
-        // The character already carries much of the shading, so its colour carries less.
-        let colour = Colour::from_rgb(colour / light.max(0.01) * (0.35 + 0.8 * light).min(1.0));
+        // The character carries some of the shading, so its colour carries less.
+        let colour = Colour::from_rgb(colour / light.max(0.01) * (0.25 + 0.85 * light).min(1.0));
         Cell { glyph: ramp[(step.round() as usize).min(ramp.len() - 1)].into(), colour }
     }
 }

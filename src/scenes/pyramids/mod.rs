@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub(super) use self::pair::Pair;
-use self::pair::{BASE_RADIUS, Joints};
+use self::pair::{BASE_RADIUS, Joints, Turns};
 use super::technique::{Solid, Technique};
 use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
 use crate::frame::Colour;
@@ -51,8 +51,7 @@ pub struct Pyramids {
     base: Base,
     sides: u32,
     axes: bool,
-    parent_turn: f32,
-    child_turn: f32,
+    turns: Turns,
     depth_shading: bool,
     unshared: bool,
     technique: Technique,
@@ -70,8 +69,7 @@ impl Pyramids {
             base: Base::Regular,
             sides: 4,
             axes: false,
-            parent_turn: 0.0,
-            child_turn: 0.0,
+            turns: Turns::default(),
             depth_shading: false,
             unshared: false,
             technique: Technique::default(),
@@ -134,8 +132,10 @@ impl Scene for Pyramids {
             Setting::choice("base", &mut self.base, "The shape of the base"),
             Setting::switch("axes", &mut self.axes, "Show each node's X, Y and Z in red, green and blue")
                 .key('g'),
-            Setting::number("parent-turn", &mut self.parent_turn, turn(), "Carries both children round"),
-            Setting::number("child-turn", &mut self.child_turn, turn(), "Turns each about its own axis"),
+            Setting::number("parent-turn", &mut self.turns.parent, turn(), "Carries both children round"),
+            Setting::number("child-turn", &mut self.turns.child, turn(), "Turns each about its own axis"),
+            Setting::number("child-lean", &mut self.turns.lean, -90.0..=90.0, "Tips each toward the other")
+                .minor(),
             Setting::choice("order", &mut technique.order, "Which faces are drawn first").key('j').minor(),
             Setting::choice("interpolate", &mut technique.interpolated, "What goes evenly across a face")
                 .minor(),
@@ -164,7 +164,7 @@ impl Scene for Pyramids {
             &if self.unshared { Shot { samples: Samples::One, cull: Cull::Back, ..*shot } } else { *shot };
         let bounds = Bounds { min: Vec3::splat(-REACH), max: Vec3::splat(REACH) };
         let (view, size) = (self.orbit.view_of(bounds, &canvas.frame, shot), canvas.frame.size());
-        let joints = Joints::at(shot.time, self.parent_turn, self.child_turn);
+        let joints = Joints::at(shot.time, self.turns);
         let matrix = |transform: DAffine3| Mat4::from(transform.as_affine3a());
         let children = joints.parent_from_child.map(|child| matrix(joints.world_from_parent * child));
         let solids = [0, 1].map(|child| self.solid(child, children[child], &view, size));

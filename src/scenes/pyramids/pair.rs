@@ -25,6 +25,15 @@ pub(super) fn material(child: usize) -> Material {
     }
 }
 
+/// Degrees that are added to the animation's own.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Turns {
+    pub parent: f32,
+    pub child: f32,
+    /// Of each child toward the other.
+    pub lean: f32,
+}
+
 /// Where each node stands in the one above it.
 pub(super) struct Joints {
     pub world_from_parent: DAffine3,
@@ -32,13 +41,14 @@ pub(super) struct Joints {
 }
 
 impl Joints {
-    /// The parent turns, and the children reach in and out and spin. The turns are added, in degrees.
-    pub fn at(time: f64, parent_turn: f32, child_turn: f32) -> Self {
+    /// The parent turns, and the children reach in and out and spin.
+    pub fn at(time: f64, turns: Turns) -> Self {
         let angle = |turns_a_second: f64| (time * turns_a_second).fract() * TAU;
-        let [parent_turn, child_turn] = [parent_turn, child_turn].map(|turn| f64::from(turn).to_radians());
+        let [parent_turn, child_turn, lean] =
+            [turns.parent, turns.child, turns.lean].map(|turn| f64::from(turn).to_radians());
         let child = |(side, start): (f64, f64)| {
             DAffine3::from_translation(DVec3::X * side * (0.8 - 0.3 * angle(0.11).cos()))
-                * DAffine3::from_rotation_z(side * 0.3 * angle(0.07).cos())
+                * DAffine3::from_rotation_z(side * (0.3 * angle(0.07).cos() + lean))
                 * DAffine3::from_rotation_y(side * angle(0.16) + start + child_turn)
         };
         Self {
@@ -67,7 +77,8 @@ impl Pair {
     }
 
     pub fn at(&self, time: f64) -> Pose<'_> {
-        let Joints { world_from_parent, parent_from_child: [first, second] } = Joints::at(time, 0.0, 0.0);
+        let Joints { world_from_parent, parent_from_child: [first, second] } =
+            Joints::at(time, Turns::default());
         let moves =
             [(self.model.root(), 0, world_from_parent), (self.parent, 0, first), (self.parent, 1, second)];
         Pose::new(&self.model, moves.map(|(node, index, to)| (node, index, Change::Move(to))))

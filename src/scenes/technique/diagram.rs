@@ -24,7 +24,7 @@ pub(super) fn x_ray(faces: &[Face], cull: Cull, marks: &mut Vec<Mark>) -> String
     format!("{} triangles: {backs} face away (dashed), {culled} are culled", faces.len())
 }
 
-/// Outlines the triangles that are left of those that the near plane cuts, and the cut itself.
+/// Outlines what is left of the front faces that the near plane cuts, and the cut itself.
 pub(super) fn near_cut(
     faces: &[Face],
     precision: &Precision,
@@ -36,7 +36,9 @@ pub(super) fn near_cut(
         let polygon = clip_to_near_plane(face.clip);
         for last in 2..polygon.len() {
             let piece = [0, last - 1, last].map(|corner| on_screen(polygon[corner].0, size));
-            marks.extend(Mark::outline(&piece, Colour::WHITE, Stroke::Thin));
+            if face.is_front {
+                marks.extend(Mark::outline(&piece, Colour::WHITE, Stroke::Thin));
+            }
             pieces += 1;
         }
         // A new corner is a mixture of two old ones.

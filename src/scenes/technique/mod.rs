@@ -117,8 +117,8 @@ impl Technique {
             draw_fast(canvas, shot, view, solids);
             return readout;
         }
-        // Counts and steps are of whole pixels.
-        let is_by_pixel = self.aids.needs_tally() || self.aids.trace || canvas.frame.probe.is_some();
+        // Counts and steps are of whole pixels, and four samples would take four times as long.
+        let is_by_pixel = !Self { order: Order::Given, ..*self }.is_usual() || canvas.frame.probe.is_some();
         (canvas.heeded.samples, canvas.heeded.cull) = (!is_by_pixel, true);
         canvas.primitives += offered;
         canvas.frame.depth_scale = view.depth;

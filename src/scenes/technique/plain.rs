@@ -148,10 +148,10 @@ impl Tally {
             Stripes::Wrong => (Record::is_wrong, "show the wrong face"),
             Stripes::Rewritten => (|at| at.writes > 1, "were written more than once"),
         };
-        let (width, period, mut striped) = (frame.width(), (frame.height() as i32 / 70).max(3), 0);
+        let (width, period, mut striped) = (frame.width(), (frame.height() as i32 / 40).max(3), 0);
         for (index, _) in self.pixels.iter().enumerate().filter(|(_, at)| is_striped(at)) {
             let pixel = IVec2::new((index % width) as i32, (index / width) as i32);
-            if pixel.element_sum() % period < (period + 1) / 3 {
+            if pixel.element_sum() % period < period * 2 / 5 {
                 frame.colours_mut()[index] = STRIPE.0;
             }
             striped += 1;
