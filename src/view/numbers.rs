@@ -13,9 +13,10 @@ pub const LEAST_SCALE: f32 = 32.0;
 pub fn paint(frame: &Frame, place: Placement, picture: &mut Frame, font: &mut Font) {
     let width = (place.scale / 5.0) as i32;
     for pixel in pen::pixels(IVec2::ZERO, frame.size().as_ivec2()) {
-        let nearness = frame.pixel(pixel.x, pixel.y).map_or(0.0, |(_, nearness)| nearness);
+        let Some((under, nearness)) = frame.pixel(pixel.x, pixel.y).filter(|&(_, depth)| depth > 0.0) else {
+            continue;
+        };
         let middle = place.target(pixel.as_vec2() + 0.5).as_ivec2();
-        let Some((under, _)) = picture.pixel(middle.x, middle.y).filter(|_| nearness > 0.0) else { continue };
         let [start, end] = [0.0, 1.0].map(|along| place.target(pixel.as_vec2() + along).as_ivec2());
         pen::tint(picture, [start, end.with_y(start.y + 1)], PAPER, 0.35);
         pen::tint(picture, [start, end.with_x(start.x + 1)], PAPER, 0.35);

@@ -45,6 +45,16 @@ fn a_lesson_opens_paused_with_its_readout_and_steps_a_frame_at_a_time() {
 }
 
 #[test]
+fn options_change_a_lesson_and_leave_the_rest_of_it() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, "--terminal --lesson 9 --set fill=tiled", &[]);
+    terminal.send("\t");
+    for (name, value) in [("fill", "tiled"), ("triangles", "1"), ("pixel-scale", "3")] {
+        terminal.wait_for(&format!("{name:<17}{value:>12}"));
+    }
+}
+
+#[test]
 fn the_first_screen_points_to_more_and_the_panel_lists_only_what_does_something() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, "--terminal", &[]);

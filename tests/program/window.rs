@@ -12,7 +12,7 @@ use crate::x11::*;
 const FIRST_SLIDER: (i16, i16) = (130, 166);
 const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
 /// The list of views, in the viewer.
-const VIEW_LIST: (i16, i16) = (150, 262);
+const VIEW_LIST: (i16, i16) = (150, 285);
 
 #[test]
 #[ignore = "needs Xvfb"]

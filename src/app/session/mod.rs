@@ -130,7 +130,9 @@ impl Session {
         session.is_newcomer = is_newcomer;
         if let Some(index) = lesson {
             session.open_lesson(index);
-            session.awaited = Some(session.current);
+            session.awaited = None;
+            let scene = session.slots[session.current].scene.as_mut();
+            options::apply(&session.common, scene, &mut session.studio.controls)?;
         }
         session.studio.controls.shot.time = session.common.start_time();
         // A file that is quick to load, or to refuse, does so before anything opens.
