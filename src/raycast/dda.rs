@@ -57,3 +57,9 @@ impl Iterator for Dda {
         Some(Crossing { cell, enter, leave: self.enter, normal })
     }
 }
+
+/// The cells that a square around `centre` touches.
+pub(super) fn cells_around(centre: Vec2, reach: f32) -> impl Iterator<Item = IVec2> {
+    let [first, last] = [centre - reach, centre + reach].map(|corner| corner.floor().as_ivec2());
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}

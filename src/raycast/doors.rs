@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Level, Shape};
+use super::dda::cells_around;
 
 /// How near the player must be to a door's middle.
 const REACH: f32 = 1.7;
@@ -15,7 +15,7 @@ const WIDEST: f32 = 0.94;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Doors {
     ajar: Vec<(IVec2, f32)>,
-    moving: bool,
+    pub moving: bool,
 }
 
 impl Doors {
@@ -23,30 +23,29 @@ impl Doors {
     pub fn openness(&self, cell: IVec2) -> f32 {
         self.ajar.iter().find(|door| door.0 == cell).map_or(0.0, |door| door.1)
     }
-}
 
-impl Level {
-    /// Slides the doors for `dt` seconds, for a player at `position`.
-    pub fn slide_doors(&mut self, position: Vec2, dt: f32) {
-        let is_near = |cell: IVec2| (cell.as_vec2() + 0.5).distance(position) < REACH;
-        for cell in super::player::cells_around(position, REACH).filter(|&cell| is_near(cell)) {
-            let is_door = self.tile(cell).block.is_some_and(|block| block.shape == Shape::Door);
-            if is_door && self.doors.ajar.iter().all(|door| door.0 != cell) {
-                self.doors.ajar.push((cell, 0.0));
+    /// Slides them for `dt` seconds, for a player at `position`. `opens` knows the cells with doors.
+    pub fn slide(&mut self, position: Vec2, dt: f32, opens: impl Fn(IVec2) -> bool) {
+        for cell in cells_in_reach(position).filter(|&cell| opens(cell)) {
+            if self.ajar.iter().all(|door| door.0 != cell) {
+                self.ajar.push((cell, 0.0));
             }
         }
-        let Doors { ajar, moving } = &mut self.doors;
-        *moving = false;
-        ajar.retain_mut(|(cell, open)| {
-            let (goal, before) = (if is_near(*cell) { WIDEST } else { 0.0 }, *open);
+        self.moving = false;
+        self.ajar.retain_mut(|(cell, open)| {
+            let (goal, before) = (if is_in_reach(*cell, position) { WIDEST } else { 0.0 }, *open);
             *open = goal.clamp(before - SPEED * dt, before + SPEED * dt);
-            *moving |= before != goal;
+            self.moving |= before != goal;
             *open > 0.0
         });
     }
+}
 
-    /// Whether any door was still on its way when they were last slid.
-    pub fn doors_are_moving(&self) -> bool {
-        self.doors.moving
-    }
+/// The cells in which a door would open for a player at `position`.
+pub(super) fn cells_in_reach(position: Vec2) -> impl Iterator<Item = IVec2> {
+    cells_around(position, REACH).filter(move |&cell| is_in_reach(cell, position))
+}
+
+fn is_in_reach(cell: IVec2, position: Vec2) -> bool {
+    (cell.as_vec2() + 0.5).distance(position) < REACH
 }

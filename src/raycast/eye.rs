@@ -83,6 +83,15 @@ impl Eye {
     }
 }
 
+/// Heights go by distance in lengths of the ray: it is the ray's extra length toward the sides that keeps
+/// walls straight.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ray {
+    pub direction: Vec2,
+    /// The factor by which the fisheye shortened it.
+    pub stretch: f32,
+}
+
 /// An eye, worked out in pixels for one size of frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lens {
@@ -103,12 +112,11 @@ impl Lens {
         self.forward + self.forward.perp() * ((x - self.size.x / 2.0) / self.focal.x)
     }
 
-    /// The ray that a column shows, and the `stretch` by which it was shortened. Heights go by distance
-    /// in lengths of the ray: it is the ray's extra length toward the sides that keeps walls straight.
-    pub fn column_ray(&self, x: usize) -> (Vec2, f32) {
+    /// The ray that a column shows.
+    pub fn column_ray(&self, x: usize) -> Ray {
         let ray = self.ray((2 * x + 1) * self.rays / (2 * self.size.x as usize));
         let stretch = self.stretch(ray);
-        (ray / stretch, stretch)
+        Ray { direction: ray / stretch, stretch }
     }
 
     pub fn stretch(&self, ray: Vec2) -> f32 {

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use super::dda::{Crossing, Dda};
 use super::doors::Doors;
 use super::solid::{Hit, Solid};
-use super::{Block, Player, Shape, Sprite, Tile, TileId};
+use super::{Block, Player, Shape, Sprite, Tile, TileId, art};
 use crate::frame::{Colour, Fog};
 use crate::raycast::atlas::{Atlas, Slot};
 use crate::texture::Texture;
@@ -47,6 +47,11 @@ impl Plan {
     pub fn texture(&mut self, texture: Texture) -> Slot {
         self.textures.push(texture);
         Slot(self.textures.len() as u16 - 1)
+    }
+
+    /// Paints one of our own pictures.
+    pub fn stock(&mut self, name: &str) -> Slot {
+        self.texture(art::stock(name).expect("the name is a stock picture's"))
     }
 
     /// The id of a tile, which is added if it is new.
@@ -146,6 +151,20 @@ impl Level {
         Dda::new(origin, ray).take_while(|crossing| self.tile_id(crossing.cell).is_some()).find_map(
             |crossing| Some(self.hit(origin, ray, &crossing, self.tile(crossing.cell).block.as_ref()?)?.near),
         )
+    }
+
+    /// Slides the doors for `dt` seconds, for a player at `position`.
+    pub fn slide_doors(&mut self, position: Vec2, dt: f32) {
+        let mut doors = std::mem::take(&mut self.doors);
+        doors.slide(position, dt, |cell| {
+            self.tile(cell).block.is_some_and(|block| block.shape == Shape::Door)
+        });
+        self.doors = doors;
+    }
+
+    /// Whether any door was still on its way when they were last slid.
+    pub fn doors_are_moving(&self) -> bool {
+        self.doors.moving
     }
 
     /// The block that covers a point.

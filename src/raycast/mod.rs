@@ -22,6 +22,7 @@ mod level;
 mod player;
 mod solid;
 mod tile;
+mod walking;
 
 pub use draw::{Look, Surfaces, draw};
 pub use eye::Eye;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use image::RgbaImage;
 
-use super::{Line, Prop};
+use super::contents::Prop;
+use super::line::Line;
 use crate::import::error::Cause;
 use crate::import::report::Report;
 use crate::import::resolver::Kind;
@@ -51,7 +52,7 @@ impl<'a> Assembly<'a> {
 
     /// One of our own pictures.
     pub fn stock(&mut self, name: &str) -> Slot {
-        let paint = || self.plan.texture(art::stock(name).expect("the name is a stock picture's"));
+        let paint = || self.plan.stock(name);
         *self.stock.entry(name.into()).or_insert_with(paint)
     }
 

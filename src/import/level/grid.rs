@@ -5,7 +5,9 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 use glam::Vec2;
 
-use super::{Assembly, LevelFile, Line, Stand};
+use super::assembly::Assembly;
+use super::contents::{LevelFile, Stand};
+use super::line::Line;
 use crate::import::error::Cause;
 use crate::raycast::{Level, Plan, Player, Tile, TileId};
 

@@ -4,8 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::Vec2;
 
+use super::assembly::Assembly;
+use super::contents::Stand;
 use super::grid::Meaning;
-use super::{Assembly, Line, Stand};
+use super::line::Line;
 use crate::import::error::Cause;
 use crate::import::text;
 use crate::raycast::atlas::Slot;

@@ -5,9 +5,11 @@
 
 use foldhash::HashMap;
 
+use super::assembly::Assembly;
+use super::contents::LevelFile;
 use super::grid::{Meaning, Rows, start_direction};
 use super::legend::{self, Entry};
-use super::{Assembly, LevelFile, Line};
+use super::line::Line;
 use crate::import::error::Cause;
 use crate::raycast::{Block, Shape, Sky, Tile, art};
 use crate::{Colour, Fog};

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Masonry, grain, random, rgb};
+use super::brushes::{Masonry, grain, random, rgb};
 
 /// The side of the square that holds one window.
 const BAY: i32 = 16;

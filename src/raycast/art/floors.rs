@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Masonry, bevel, blotches, grain, random, rgb};
+use super::brushes::{Masonry, bevel, blotches, grain, random, rgb};
 
 pub fn flagstones(x: i32, y: i32) -> Vec3 {
     let colours = [0x5e5850, 0x7c7468];

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{blotches, grain, random, rgb};
+use super::brushes::{blotches, grain, random, rgb};
 
 /// The brightness of an upright cylinder of this `radius` around the middle, where it covers column `x`.
 fn cylinder(x: i32, radius: f32) -> Option<f32> {

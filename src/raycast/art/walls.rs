@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Masonry, SIDE, bevel, blotches, grain, random, rgb};
+use super::brushes::{Masonry, SIDE, bevel, blotches, grain, random, rgb};
 
 const GOLD: u32 = 0xf0c452;
 

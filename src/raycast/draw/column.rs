@@ -5,13 +5,12 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
-
-use super::Stage;
 use super::paint::Paint;
+use super::stage::Stage;
+use crate::lanes::LANES;
 use crate::raycast::atlas::Slot;
 use crate::raycast::dda::Dda;
-use crate::raycast::eye::pixel_after;
+use crate::raycast::eye::{Ray, pixel_after};
 use crate::raycast::solid::Hit;
 use crate::raycast::{Block, Eye, Shape};
 
@@ -51,18 +50,11 @@ pub(super) struct Span {
     pub paint: Paint,
 }
 
-/// One column's ray, as [`Lens::column_ray`](crate::raycast::eye::Lens::column_ray) gives it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ray {
-    pub direction: Vec2,
-    pub stretch: f32,
-    pub first_span: usize,
-}
-
 /// The spans of a few neighbouring columns, each column's from the top down.
 pub(super) struct Columns {
     pub rays: Vec<Ray>,
     pub spans: Vec<Span>,
+    first_spans: [usize; LANES],
     /// The spans below the window, which are found from the bottom up.
     below: Vec<Span>,
     window: Range<usize>,
@@ -71,10 +63,10 @@ pub(super) struct Columns {
 impl Columns {
     pub fn cast(stage: &Stage, columns: Range<usize>) -> Self {
         let (rays, spans) = (Vec::with_capacity(columns.len()), Vec::with_capacity(4 * columns.len()));
-        let mut this = Self { rays, spans, below: Vec::new(), window: 0..0 };
-        for x in columns {
-            let (direction, stretch) = stage.lens.column_ray(x);
-            let ray = Ray { direction, stretch, first_span: this.spans.len() };
+        let mut this = Self { rays, spans, first_spans: [0; LANES], below: Vec::new(), window: 0..0 };
+        for (lane, x) in columns.enumerate() {
+            let ray = stage.lens.column_ray(x);
+            this.first_spans[lane] = this.spans.len();
             this.rays.push(ray);
             this.window = 0..stage.lens.size.y as usize;
             this.follow(stage, &ray);
@@ -84,10 +76,11 @@ impl Columns {
         this
     }
 
-    /// The index of the span that holds row `y` of a ray's column.
+    /// The index of the span that holds row `y` of a lane's column.
     #[inline]
-    pub fn span_at(&self, ray: &Ray, y: usize) -> usize {
-        ray.first_span + self.spans[ray.first_span..].iter().take_while(|span| span.end <= y).count()
+    pub fn span_at(&self, lane: usize, y: usize) -> usize {
+        let first = self.first_spans[lane];
+        first + self.spans[first..].iter().take_while(|span| span.end <= y).count()
     }
 
     fn follow(&mut self, stage: &Stage, ray: &Ray) {

@@ -2,169 +2,27 @@
 //!
 //! Each pixel is written once, in the order in which memory holds it.
 
-use super::column::{Columns, Span, Surface};
-use super::paint::PlaneRow;
-use super::{Stage, Surfaces, wire};
+use super::column::Columns;
+use super::group::{Group, Row};
+use super::stage::{Stage, Surfaces};
+use super::wire;
 use crate::frame::Region;
 use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Mask, Stored, Vec2, lanes_of, store_some};
+use crate::lanes::{Bits, Float, LANES, store_some};
 
-/// The three ways to fill a pixel, as bits.
-const WALL: i32 = 1;
-const PLANE: i32 = 2;
-const SKY: i32 = 4;
-
-/// The spans that sixteen neighbouring columns are in, with a lane for each.
-#[derive(Default)]
-pub(super) struct Group {
-    /// The first row in which a column moves on to another span.
-    next_change: usize,
-    kinds_present: i32,
-    kind: Stored<i32>,
-    texels: Stored<i32>,
-    mask: Stored<i32>,
-    v: Stored<f32>,
-    pub v_per_row: Stored<f32>,
-    nearness: Stored<f32>,
-    nearness_per_row: Stored<f32>,
-    light: Stored<u32>,
-    haze: Stored<u32>,
-    pub edge: Stored<f32>,
-    pub lean: Stored<f32>,
-    ray_x: Stored<f32>,
-    ray_y: Stored<f32>,
-    stretch: Stored<f32>,
-    end: Stored<i32>,
-    next_span: [usize; LANES],
-}
-
-/// Sixteen pixels, before their texels are fetched.
-#[derive(Clone, Copy)]
-struct Pixels<S: Simd> {
-    texel: Int<S>,
-    light: Bits<S>,
-    haze: Bits<S>,
-    nearness: Float<S>,
-}
-
-impl<S: Simd> Pixels<S> {
-    #[inline(always)]
-    fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
-        Self {
-            texel: mask.select(yes.texel, no.texel),
-            light: mask.select(yes.light, no.light),
-            haze: mask.select(yes.haze, no.haze),
-            nearness: mask.select(yes.nearness, no.nearness),
-        }
+/// The colours and depths of a group in one row.
+#[inline(always)]
+fn shade<S: Simd>(simd: S, stage: &Stage, group: &Group, row: &Row) -> (Bits<S>, Float<S>) {
+    if group.is_all_sky() {
+        return (Bits::splat(simd, row.sky), Float::splat(simd, 0.0));
     }
-}
-
-/// What all the pixels of a row have in common.
-pub(super) struct Row {
-    /// How far its centres are below the horizon.
-    pub below: f32,
-    pub plane: PlaneRow,
-    /// The eye's place within its cell. Floor textures repeat every cell, so the rest does not matter.
-    pub origin: glam::Vec2,
-    sky: u32,
-}
-
-impl Group {
-    /// Makes every column due to enter the span that holds row `y`.
-    #[inline(always)]
-    fn start(&mut self, columns: &Columns, y: usize) {
-        for lane in 0..LANES {
-            let ray = &columns.rays[lane.min(columns.rays.len() - 1)];
-            (self.ray_x.0[lane], self.ray_y.0[lane]) = ray.direction.into();
-            (self.stretch.0[lane], self.next_span[lane]) = (ray.stretch, columns.span_at(ray, y));
-        }
-        (self.next_change, self.end) = (y, Stored::splat(y as i32));
-    }
-
-    /// Moves each column whose span ends at row `y` on to its next.
-    #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, y: usize, spans: &[Span]) {
-        for lane in lanes_of(self.end.load(simd).simd_eq(y as i32)) {
-            let Span { end, surface, paint } = spans[self.next_span[lane]];
-            self.next_span[lane] += 1;
-            self.end.0[lane] = end as i32;
-            self.kind.0[lane] = match surface {
-                Surface::Wall | Surface::Door | Surface::Roof => WALL,
-                Surface::Floor | Surface::Ceiling => PLANE,
-                Surface::Sky => SKY,
-            };
-            (self.texels.0[lane], self.mask.0[lane]) = (paint.texels, paint.mask);
-            (self.v.0[lane], self.v_per_row.0[lane]) = (paint.v.at_horizon, paint.v.per_row);
-            self.nearness.0[lane] = paint.nearness.at_horizon;
-            self.nearness_per_row.0[lane] = paint.nearness.per_row;
-            (self.light.0[lane], self.haze.0[lane]) = (paint.shade.light, paint.shade.haze);
-            (self.edge.0[lane], self.lean.0[lane]) = (paint.edge, paint.lean);
-        }
-        self.next_change = self.end.0.iter().fold(i32::MAX, |first, &end| first.min(end)) as usize;
-        self.kinds_present = self.kind.0.iter().fold(0, |kinds, kind| kinds | kind);
-    }
-
-    #[inline(always)]
-    pub fn rays<S: Simd>(&self, simd: S) -> Vec2<S> {
-        Vec2::new(self.ray_x.load(simd), self.ray_y.load(simd))
-    }
-
-    /// How far down their textures the walls are.
-    #[inline(always)]
-    pub fn v<S: Simd>(&self, simd: S, row: &Row) -> Float<S> {
-        self.v_per_row.load(simd) * row.below + self.v.load(simd)
-    }
-
-    #[inline(always)]
-    fn walls<S: Simd>(&self, simd: S, row: &Row) -> Pixels<S> {
-        Pixels {
-            texel: self.texels.load(simd) + (self.v(simd, row).to_int::<Int<S>>() & self.mask.load(simd)),
-            light: self.light.load(simd),
-            haze: self.haze.load(simd),
-            nearness: self.nearness_per_row.load(simd) * row.below + self.nearness.load(simd),
-        }
-    }
-
-    #[inline(always)]
-    fn planes<S: Simd>(&self, simd: S, row: &Row) -> Pixels<S> {
-        let PlaneRow { distance, sheet, shade } = row.plane;
-        let point = self.rays(simd) * (distance * sheet.side as f32) + row.origin * sheet.side as f32;
-        let u = point.x.floor().to_int::<Int<S>>() & (sheet.side - 1);
-        let v = point.y.floor().to_int::<Int<S>>() & (sheet.side - 1);
-        Pixels {
-            texel: self.texels.load(simd) + sheet.start + (u << sheet.side.trailing_zeros()) + v,
-            light: Bits::splat(simd, shade.light),
-            haze: Bits::splat(simd, shade.haze),
-            nearness: self.stretch.load(simd) * (1.0 / distance),
-        }
-    }
-
-    /// The colours and depths in one row.
-    #[inline(always)]
-    fn draw<S: Simd>(&self, simd: S, stage: &Stage, texels: &[u32], row: &Row) -> (Bits<S>, Float<S>) {
-        let sky = Pixels {
-            texel: Int::splat(simd, 0),
-            light: Bits::splat(simd, 0),
-            haze: Bits::splat(simd, row.sky),
-            nearness: Float::splat(simd, 0.0),
-        };
-        let kind = self.kind.load(simd);
-        let pixels = match self.kinds_present {
-            WALL => self.walls(simd, row),
-            PLANE => self.planes(simd, row),
-            SKY => return (sky.haze, sky.nearness),
-            _ => {
-                let others = Pixels::select(kind.simd_eq(PLANE), self.planes(simd, row), sky);
-                Pixels::select(kind.simd_eq(WALL), self.walls(simd, row), others)
-            }
-        };
-        let colours = match stage.look.surfaces {
-            Surfaces::Wireframe => wire::cell_edges(simd, kind.simd_eq(WALL), self, &stage.lens, row),
-            _ => look_up(texels, pixels.texel),
-        };
-        (dim(colours, pixels.light) + pixels.haze, pixels.nearness)
-    }
+    let pixels = group.pixels(simd, row);
+    let colours = match stage.look.surfaces {
+        Surfaces::Wireframe => wire::cell_edges(simd, group, &stage.lens, row),
+        _ => look_up(row.texels, pixels.texel),
+    };
+    (dim(colours, pixels.light) + pixels.haze, pixels.nearness)
 }
 
 #[inline(always)]
@@ -182,14 +40,15 @@ pub(super) fn fill<S: Simd>(
     let (texels, origin) = (stage.level.atlas.texels(), stage.lens.origin.fract_gl());
     for y in band.rows() {
         let below = y as f32 + 0.5 - stage.lens.horizon;
-        let row = Row { below, plane: stage.plane_row(below), origin, sky: stage.sky_colour(below).0 };
+        let row =
+            Row { below, plane: stage.plane_row(below), origin, sky: stage.sky_colour(below).0, texels };
         let (colours, depths) = band.row(y);
         let pixels = colours.chunks_mut(LANES).zip(depths.chunks_mut(LANES));
         for ((group, columns), (colours, depths)) in groups.iter_mut().zip(columns).zip(pixels) {
             if y == group.next_change {
                 group.advance(simd, y, &columns.spans);
             }
-            let (colour, nearness) = group.draw(simd, stage, texels, &row);
+            let (colour, nearness) = shade(simd, stage, group, &row);
             store_some(colours, colour.to_array());
             store_some(depths, nearness.to_array());
         }

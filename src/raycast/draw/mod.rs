@@ -2,63 +2,21 @@
 
 mod column;
 mod fill;
+mod group;
 mod paint;
 mod sky;
 mod sprites;
+mod stage;
 mod wire;
-
-use std::ops::Range;
 
 use rayon::prelude::*;
 
 use self::column::Columns;
-use super::eye::Lens;
+use self::stage::Stage;
+pub use self::stage::{Look, Surfaces};
 use super::{Eye, Level};
 use crate::frame::{Colour, DepthScale, Fragment, Probe, Region, Source, Target};
 use crate::lanes::{LANES, vectorized};
-
-/// What walls, floors and sprites show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Surfaces {
-    /// Their textures.
-    #[default]
-    Textured,
-    /// Their textures, less filtered and fading to black: for text, which has few pixels to spare.
-    Stark,
-    /// One colour each, shaded by side and distance.
-    Flat,
-    /// One hue for walls that face north or south and another for east or west: for text.
-    Hues,
-    /// The edges of their cells.
-    Wireframe,
-    /// Their normal in view space.
-    Normals,
-}
-
-/// How to draw a level.
-#[derive(Clone, Copy, Debug)]
-pub struct Look {
-    /// What surfaces show.
-    pub surfaces: Surfaces,
-    /// Stands in for the sky, except behind textured and flat surfaces.
-    pub background: Colour,
-    /// Off, sprites paint over walls.
-    pub depth_test: bool,
-}
-
-impl Default for Look {
-    fn default() -> Self {
-        Self { surfaces: Surfaces::Textured, background: Colour::BLACK, depth_test: true }
-    }
-}
-
-/// What every step needs to know about the picture.
-struct Stage<'a> {
-    level: &'a Level,
-    lens: Lens,
-    look: Look,
-    probe: Option<&'a Probe>,
-}
 
 /// Draws the colour and depth of every pixel, on the threads of the current rayon pool.
 pub fn draw<'a>(target: impl Into<Target<'a>>, level: &Level, eye: &Eye, look: Look) {
@@ -93,8 +51,9 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
 fn report(probe: &Probe, columns: &[Columns], band: &mut Region) {
     for y in band.rows() {
         let (colours, depths) = band.row(y);
-        let spans =
-            columns.iter().flat_map(|group| group.rays.iter().map(|ray| &group.spans[group.span_at(ray, y)]));
+        let spans = columns
+            .iter()
+            .flat_map(|group| (0..group.rays.len()).map(|lane| &group.spans[group.span_at(lane, y)]));
         for (x, span) in spans.enumerate() {
             let Some(name) = span.surface.name() else { continue };
             let (source, colour) = (Source::Ray(name), Colour(colours[x]));
@@ -105,8 +64,4 @@ fn report(probe: &Probe, columns: &[Columns], band: &mut Region) {
             );
         }
     }
-}
-
-fn overlap(a: &Range<usize>, b: Range<usize>) -> Range<usize> {
-    a.start.max(b.start)..a.end.min(b.end)
 }

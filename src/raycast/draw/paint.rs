@@ -5,10 +5,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::column::Ray;
-use super::{Stage, Surfaces};
+use super::stage::{Stage, Surfaces};
 use crate::frame::{Colour, Fog, WIRE_GROUND, normal_colour};
 use crate::raycast::atlas::{Sheet, Slot};
+use crate::raycast::eye::Ray;
 use crate::raycast::solid::Hit;
 use crate::raycast::{Block, Eye};
 

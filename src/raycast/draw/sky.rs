@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::{Stage, Surfaces, overlap};
+use super::stage::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Region};
 use crate::raycast::Eye;
 use crate::raycast::art::random;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::paint::Shade;
-use super::{Stage, Surfaces, overlap};
+use super::stage::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Fragment, Region, Source, WIRE, WIRE_GROUND};
 use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;

@@ -1,19 +1,13 @@
 //! The wireframe: lines along the edges of cells, in place of textures.
 
-use super::fill::{Group, Row};
+use super::group::{Group, Row};
 use crate::frame::{WIRE, WIRE_GROUND};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, Mask, Vec2, mix_packed, saturate};
+use crate::lanes::{Bits, Float, Int, Vec2, mix_packed, saturate};
 use crate::raycast::eye::Lens;
 
 #[inline(always)]
-pub(super) fn cell_edges<S: Simd>(
-    simd: S,
-    is_wall: Mask<S>,
-    group: &Group,
-    lens: &Lens,
-    row: &Row,
-) -> Bits<S> {
+pub(super) fn cell_edges<S: Simd>(simd: S, group: &Group, lens: &Lens, row: &Row) -> Bits<S> {
     let down = group.v_per_row.load(simd);
     let across = down * group.lean.load(simd) * row.below;
     let on_wall = pixels_to_whole(group.v(simd, row), across, down).min(group.edge.load(simd));
@@ -22,7 +16,7 @@ pub(super) fn cell_edges<S: Simd>(
     let (point, down) = (offset + row.origin, offset * (1.0 / row.below));
     let across = Vec2::splat(simd, lens.forward.perp() * row.plane.distance / lens.focal.x);
     let on_plane = pixels_to_whole(point.x, across.x, down.x).min(pixels_to_whole(point.y, across.y, down.y));
-    line(is_wall.select(on_wall, on_plane))
+    line(group.is_wall(simd).select(on_wall, on_plane))
 }
 
 /// The colour this many pixels from the middle of a line.

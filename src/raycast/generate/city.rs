@@ -4,7 +4,6 @@ use glam::{IVec2, Vec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::stock;
 use crate::frame::{Colour, Fog};
 use crate::raycast::atlas::Slot;
 use crate::raycast::{Block, Level, Plan, Player, Shape, Sky, Sprite, Tile};
@@ -52,9 +51,9 @@ impl Planner {
     fn new(plan: &mut Plan, seed: u64) -> Self {
         let [road, lane_x, lane_y, crossing_x, crossing_y, pavement, lamplight, grass] =
             ["road", "lane-x", "lane-y", "crossing-x", "crossing-y", "pavement", "lamplight", "grass"]
-                .map(|name| Tile { floor: Some(stock(plan, name)), ..Tile::default() });
+                .map(|name| Tile { floor: Some(plan.stock(name)), ..Tile::default() });
         let mut standing = |name, size, ground| {
-            let sprite = Sprite { texture: stock(plan, name), size, lift: 0.0 };
+            let sprite = Sprite { texture: plan.stock(name), size, lift: 0.0 };
             Tile { sprite: Some(sprite), obstacle: Some(0.05), ..ground }
         };
         Self {
@@ -66,8 +65,8 @@ impl Planner {
             streetlight: standing("streetlight", 1.3, lamplight),
             grass,
             tree: standing("tree", 1.4, grass),
-            shops: stock(plan, "shops"),
-            towers: ["flats", "offices", "hotel", "neon"].map(|name| stock(plan, name)),
+            shops: plan.stock("shops"),
+            towers: ["flats", "offices", "hotel", "neon"].map(|name| plan.stock(name)),
         }
     }
 

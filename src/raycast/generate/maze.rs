@@ -4,7 +4,6 @@ use glam::IVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::stock;
 use crate::raycast::{Block, Level, Plan, Player, Sprite, Tile, art};
 
 /// How many cells across each district of one kind of wall is.
@@ -20,10 +19,10 @@ impl Level {
         let side = 2 * rooms.clamp(1, Self::MAX_MAZE) as usize + 1;
         let mut plan = Plan::new();
         let [floor, ceiling, carpet, brazier] =
-            ["flagstones", "beams", "carpet", "brazier"].map(|name| stock(&mut plan, name));
+            ["flagstones", "beams", "carpet", "brazier"].map(|name| plan.stock(name));
         let passage = Tile { floor: Some(floor), ceiling: Some(ceiling), ..Tile::default() };
         let walls = [0, 1, 2, 3, 4].map(|index| {
-            let block = Block::wall(stock(&mut plan, art::NUMBERED_WALLS[index]));
+            let block = Block::wall(plan.stock(art::NUMBERED_WALLS[index]));
             plan.tile(Tile { block: Some(block), ..passage })
         });
         let sprite = Some(Sprite { texture: brazier, size: 0.7, lift: 0.0 });

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::Colour;
 use crate::import::error::Cause;
 use crate::import::level::assembly::{Assembly, Backdrop};
-use crate::import::level::{Line, grid::Rows};
+use crate::import::level::{grid::Rows, line::Line};
 use crate::raycast::atlas::Slot;
 
 /// Something that every game draws.

@@ -9,8 +9,8 @@ use foldhash::HashMap;
 
 use self::header::{CEILING, DOOR, Element, FLOOR, Header, Part, SIDES, THING};
 use self::survey::Survey;
-use super::LevelFile;
 use super::assembly::{Assembly, Backdrop};
+use super::contents::LevelFile;
 use super::grid::{Meaning, start_direction};
 use crate::import::error::Cause;
 use crate::raycast::atlas::Slot;
