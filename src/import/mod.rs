@@ -28,7 +28,7 @@ use std::path::Path;
 
 pub use error::{Error, ErrorKind};
 pub use format::Format;
-pub use level::{LevelFile, Prop, Stand};
+pub use level::{LevelFile, Link, Next, Prop, Stand};
 pub use progress::Progress;
 pub use report::{Loaded, Search};
 pub use text::printable;

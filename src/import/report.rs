@@ -151,6 +151,7 @@ fn noun(kind: Kind) -> &'static str {
         Kind::Texture => "texture",
         Kind::Library => "material library",
         Kind::Model => "model",
+        Kind::Level => "level",
         Kind::Buffer => "buffer",
     }
 }

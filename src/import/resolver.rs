@@ -18,6 +18,7 @@ pub(super) enum Kind {
     Texture,
     Library,
     Model,
+    Level,
     /// Any bytes at all will pass for one, so it could show what a private file holds.
     Buffer,
 }

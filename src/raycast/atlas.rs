@@ -26,14 +26,24 @@ pub(crate) struct Sheet {
     pub side: i32,
 }
 
+/// The shape of a picture.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outline {
+    /// Its width and height, as shares of the longer.
+    pub proportions: glam::Vec2,
+    /// The share of its width at either side that is all holes.
+    pub margins: [f32; 2],
+    /// Whether any alpha is under a half.
+    pub has_holes: bool,
+}
+
 /// Stacks of sheets, all laid out alike, in one table of colours with straight alpha.
 #[derive(Clone)]
 pub(crate) struct Atlas {
     texels: Vec<u32>,
     sheets: Vec<Sheet>,
     stack_len: usize,
-    /// For each texture, the share of its width at either side that is all holes.
-    margins: Vec<[f32; 2]>,
+    outlines: Vec<Outline>,
 }
 
 impl Atlas {
@@ -55,8 +65,9 @@ impl Atlas {
                 vectorized!(simd => bake(simd, texture, level, crisp, *sheet, stack));
             }
         });
-        let margins = texels.chunks(stack_len).map(|stack| margins(&stack[..side * side], side)).collect();
-        Self { texels, sheets, stack_len, margins }
+        let stacks = texels.chunks(stack_len).zip(textures);
+        let outlines = stacks.map(|(stack, texture)| outline(texture, &stack[..side * side], side)).collect();
+        Self { texels, sheets, stack_len, outlines }
     }
 
     pub fn texels(&self) -> &[u32] {
@@ -78,22 +89,30 @@ impl Atlas {
         self.sheets[(index as usize).min(self.sheets.len() - 1)]
     }
 
-    pub fn margins(&self, slot: Slot) -> [f32; 2] {
-        self.margins[usize::from(slot.0)]
+    #[inline]
+    pub fn outline(&self, slot: Slot) -> &Outline {
+        &self.outlines[usize::from(slot.0)]
     }
 
-    /// The texture's mean colour.
+    /// The colour, with straight alpha, of a pixel `footprint` wide at `point` from a texture's top left.
     #[cfg(feature = "app")]
-    pub fn mean(&self, slot: Slot) -> crate::Colour {
-        crate::Colour(self.texels[(self.start(slot) + self.sheet(f32::MAX).start) as usize])
+    pub fn texel(&self, slot: Slot, point: glam::Vec2, footprint: f32) -> crate::Colour {
+        let Sheet { start, side } = self.sheet(footprint);
+        let [column, row] = point.to_array().map(|share| ((share * side as f32) as i32).clamp(0, side - 1));
+        crate::Colour(self.texels[(self.start(slot) + start + column * side + row) as usize])
     }
 }
 
-fn margins(sheet: &[u32], side: usize) -> [f32; 2] {
+fn outline(texture: &Texture, sheet: &[u32], side: usize) -> Outline {
+    let size = glam::Vec2::new(texture.size().0 as f32, texture.size().1 as f32);
     let is_empty = |column: &&[u32]| column.iter().all(|texel| texel >> 24 == 0);
     let columns = sheet.chunks(side);
-    [columns.clone().take_while(is_empty).count(), columns.rev().take_while(is_empty).count()]
-        .map(|count| count as f32 / side as f32)
+    let empty = [columns.clone().take_while(is_empty).count(), columns.rev().take_while(is_empty).count()];
+    Outline {
+        proportions: size / size.max_element(),
+        margins: empty.map(|count| count as f32 / side as f32),
+        has_holes: sheet.iter().any(|texel| texel >> 24 < 128),
+    }
 }
 
 #[inline(always)]

@@ -37,6 +37,12 @@ impl Dda {
         let normal = Vec2::new(-step.x as f32, 0.0);
         Self { cell: corner.as_ivec2(), step, interval, next: gap * interval, enter: 0.0, normal }
     }
+
+    /// How far the ray's origin is from the next line between columns, and the next between rows.
+    #[cfg(feature = "app")]
+    pub fn next_lines(&self) -> Vec2 {
+        self.next
+    }
 }
 
 impl Iterator for Dda {

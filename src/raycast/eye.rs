@@ -13,6 +13,10 @@ pub(super) const NEAR: f32 = 0.02;
 pub struct Eye {
     /// Where it is.
     pub player: Player,
+    /// The height of what the player stands on.
+    pub elevation: f32,
+    /// The share of the frame's width, from the left, that the view is centred in and its rays spread over.
+    pub span: f32,
     /// The horizontal angle of a 4:3 frame, in degrees. A wider frame sees more at the sides.
     pub fov: f32,
     /// The height of a wall one cell away, in frame heights.
@@ -26,13 +30,15 @@ pub struct Eye {
 }
 
 impl Eye {
-    /// Its height above the floor.
+    /// Its height above the player's feet.
     pub const HEIGHT: f32 = 0.5;
 
     /// The usual view for a player.
     pub fn new(player: Player) -> Self {
         Self {
             player,
+            elevation: 0.0,
+            span: 1.0,
             fov: 66.0,
             height_scale: 1.2,
             pitch: 0.0,
@@ -45,7 +51,7 @@ impl Eye {
     pub fn view_from_world(&self) -> Mat4 {
         let (position, forward) = (self.player.position, self.player.forward());
         look_to_mat4(
-            Vec3::new(position.x, Self::HEIGHT, position.y),
+            Vec3::new(position.x, Self::HEIGHT + self.elevation, position.y),
             Vec3::new(forward.x, 0.0, forward.y),
             Vec3::Y,
         )
@@ -54,11 +60,12 @@ impl Eye {
     /// The projection under which triangles line up with the walls, in a frame of this size.
     pub fn clip_from_view(&self, size: Vec2) -> Mat4 {
         let lens = self.lens(size);
-        let (focal, shear) = (2.0 * lens.focal / size, 2.0 * lens.horizon / size.y - 1.0);
+        let (focal, shear) =
+            (2.0 * lens.focal / size, Vec2::new(lens.width, 2.0 * lens.horizon) / size - 1.0);
         Mat4::from_cols(
             Vec4::X * focal.x,
             Vec4::Y * focal.y,
-            Vec4::new(0.0, shear, -1.0, -1.0),
+            Vec4::new(-shear.x, shear.y, -1.0, -1.0),
             Vec4::Z * -NEAR,
         )
     }
@@ -71,13 +78,16 @@ impl Eye {
 
     pub(super) fn lens(&self, size: Vec2) -> Lens {
         let focal = size.y * Vec2::new(1.0 / (1.5 * (self.fov.to_radians() / 2.0).tan()), self.height_scale);
+        let width = (size.x * self.span).round().max(1.0);
         Lens {
             origin: self.player.position,
             forward: self.player.forward(),
+            height: Self::HEIGHT + self.elevation,
             size,
+            width,
             focal,
             horizon: size.y / 2.0 + focal.y * self.pitch.to_radians().tan(),
-            rays: (self.rays as usize).min(size.x as usize).max(1),
+            rays: (self.rays as usize).min(width as usize).max(1),
             fisheye: self.fisheye,
         }
     }
@@ -97,7 +107,10 @@ pub(super) struct Ray {
 pub(super) struct Lens {
     pub origin: Vec2,
     pub forward: Vec2,
+    pub height: f32,
     pub size: Vec2,
+    /// The columns that the view is centred in.
+    pub width: f32,
     /// How many pixels wide and tall a cell is, one cell away.
     pub focal: Vec2,
     pub horizon: f32,
@@ -108,13 +121,13 @@ pub(super) struct Lens {
 impl Lens {
     /// Through the middle of one of the camera plane's equal parts.
     fn ray(&self, index: usize) -> Vec2 {
-        let x = (index as f32 + 0.5) * (self.size.x / self.rays as f32);
-        self.forward + self.forward.perp() * ((x - self.size.x / 2.0) / self.focal.x)
+        let x = (index as f32 + 0.5) * (self.width / self.rays as f32);
+        self.forward + self.forward.perp() * ((x - self.width / 2.0) / self.focal.x)
     }
 
     /// The ray that a column shows.
     pub fn column_ray(&self, x: usize) -> Ray {
-        let ray = self.ray((2 * x + 1) * self.rays / (2 * self.size.x as usize));
+        let ray = self.ray((2 * x + 1) * self.rays / (2 * self.width as usize));
         let stretch = self.stretch(ray);
         Ray { direction: ray / stretch, stretch }
     }
@@ -126,14 +139,14 @@ impl Lens {
     /// How far down the frame a height appears, at a distance.
     #[inline]
     pub fn y(&self, height: f32, distance: f32) -> f32 {
-        self.horizon + (Eye::HEIGHT - height) * self.focal.y / distance
+        self.horizon + (self.height - height) * self.focal.y / distance
     }
 
     /// How far across the frame something at `offset` from the eye appears, and its depth, if it is ahead.
     pub fn x_and_depth(&self, offset: Vec2) -> Option<(f32, f32)> {
         let depth = offset.dot(self.forward);
         (depth > NEAR)
-            .then(|| (self.size.x / 2.0 + self.forward.perp_dot(offset) / depth * self.focal.x, depth))
+            .then(|| (self.width / 2.0 + self.forward.perp_dot(offset) / depth * self.focal.x, depth))
     }
 
     /// A normal in the level's axes, with `z` upward, in view space.

@@ -5,10 +5,14 @@ use glam::{IVec2, Vec2};
 use super::dda::{Crossing, Dda};
 use super::doors::Doors;
 use super::solid::{Hit, Solid};
-use super::{Block, Player, Shape, Sprite, Tile, TileId, art};
+use super::things::Things;
+use super::{Block, Eye, KeyId, Player, Shape, Tile, TileId, art};
 use crate::frame::{Colour, Fog};
 use crate::raycast::atlas::{Atlas, Slot};
 use crate::texture::Texture;
+
+/// The least gap between the eye and the ceiling.
+const HEADROOM: f32 = 0.05;
 
 /// What shows where a ray meets nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +35,7 @@ impl Sky {
 pub(crate) struct Plan {
     textures: Vec<Texture>,
     pub tiles: Vec<Tile>,
+    pub key_names: Vec<String>,
     pub sky: Sky,
     pub fog: Fog,
 }
@@ -41,7 +46,7 @@ impl Plan {
 
     pub fn new() -> Self {
         let fog = Fog { colour: Colour::hex(0x0b0c14).rgb(), density: 0.09 };
-        Self { textures: Vec::new(), tiles: vec![Tile::default()], sky: Sky::DAY, fog }
+        Self { textures: Vec::new(), tiles: vec![Tile::default()], key_names: Vec::new(), sky: Sky::DAY, fog }
     }
 
     pub fn texture(&mut self, texture: Texture) -> Slot {
@@ -56,27 +61,43 @@ impl Plan {
 
     /// The id of a tile, which is added if it is new.
     pub fn tile(&mut self, tile: Tile) -> TileId {
-        let known = self.tiles.iter().position(|known| *known == tile);
-        known.unwrap_or_else(|| {
-            self.tiles.push(tile);
-            self.tiles.len() - 1
-        }) as TileId
+        place_in(&mut self.tiles, tile)
+    }
+
+    /// The id of the key of this name, which is added if it is new.
+    pub fn key(&mut self, name: &str) -> KeyId {
+        place_in(&mut self.key_names, name.to_lowercase())
     }
 
     /// The level whose rows of `width` cells are in `cells`.
     pub fn build(self, width: usize, cells: Vec<TileId>, start: Player) -> Level {
-        let Self { textures, tiles, sky, fog } = self;
+        let Self { textures, tiles, key_names, sky, fog } = self;
         let size = IVec2::new(width as i32, (cells.len() / width) as i32);
-        let sprites = (cells.iter().enumerate())
-            .filter_map(|(index, &id)| {
-                let sprite = tiles[usize::from(id)].sprite?;
-                Some((Vec2::new((index % width) as f32, (index / width) as f32) + 0.5, sprite))
-            })
-            .collect();
+        let things = Things::new(cells.iter().zip(0..).filter_map(|(&id, index)| {
+            Some((IVec2::new(index % size.x, index / size.x), tiles[usize::from(id)].sprite?))
+        }));
         let top = tiles.iter().filter_map(|tile| tile.block).fold(1.0, |top, block| block.height.max(top));
-        let (atlas, doors) = (Atlas::new(&textures), Doors::default());
-        Level { size, cells, tiles, start, atlas, sprites, top, sky, fog, doors }
+        let (atlas, doors, highest_step) =
+            (Atlas::new(&textures), Doors::default(), highest_step(&tiles, top));
+        Level { size, cells, tiles, start, atlas, things, key_names, highest_step, top, sky, fog, doors }
     }
+}
+
+fn place_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> u16 {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    }) as u16
+}
+
+/// The top of the tallest staircase that the walls' heights allow, under a ceiling at `top`.
+fn highest_step(tiles: &[Tile], top: f32) -> f32 {
+    let is_roofed = tiles.iter().any(|tile| tile.ceiling.is_some());
+    let walls = tiles.iter().filter_map(|tile| tile.block).filter(|block| block.shape != Shape::Door);
+    let mut heights: Vec<f32> = walls.map(|block| block.height).collect();
+    heights.retain(|height| !is_roofed || height + Eye::HEIGHT + HEADROOM <= top);
+    heights.sort_by(f32::total_cmp);
+    heights.into_iter().fold(0.0, |feet, height| if Player::can_step(feet, height) { height } else { feet })
 }
 
 /// A world for the raycaster: read from a file, or generated.
@@ -88,7 +109,10 @@ pub struct Level {
     start: Player,
     fog: Fog,
     pub(crate) atlas: Atlas,
-    pub(super) sprites: Vec<(Vec2, Sprite)>,
+    pub(crate) things: Things,
+    pub(super) key_names: Vec<String>,
+    /// No higher wall can be climbed.
+    highest_step: f32,
     /// The height of the ceiling, which is that of the tallest wall.
     pub(super) top: f32,
     pub(super) sky: Sky,
@@ -132,12 +156,18 @@ impl Level {
             Shape::Square => Solid::Square,
             Shape::Corner(corner) => Solid::Corner(corner),
             Shape::Door => {
-                let walls = |axis: IVec2| [axis, -axis].map(|to| self.tile(cell + to).block.is_some() as u8);
-                let [across, down] = [IVec2::X, IVec2::Y].map(|axis| walls(axis).iter().sum::<u8>());
-                let along = if across >= down { Vec2::X } else { Vec2::Y };
-                Solid::Panel { along, open: self.doors.openness(cell) }
+                let (along, open) = self.door_panel(cell);
+                Solid::Panel { along, open }
             }
         }
+    }
+
+    /// The axis along which the door in a cell lies, and how far it has slid.
+    #[inline]
+    pub(crate) fn door_panel(&self, cell: IVec2) -> (Vec2, f32) {
+        let walls = |axis: IVec2| [axis, -axis].map(|to| self.tile(cell + to).block.is_some() as u8);
+        let [across, down] = [IVec2::X, IVec2::Y].map(|axis| walls(axis).iter().sum::<u8>());
+        (if across >= down { Vec2::X } else { Vec2::Y }, self.doors.openness(cell))
     }
 
     /// Where a ray from `origin` meets the block in the cell that it is crossing.
@@ -148,23 +178,29 @@ impl Level {
 
     /// How many lengths of `ray` lie between `origin` and the first wall or door, if it meets one.
     pub fn distance(&self, origin: Vec2, ray: Vec2) -> Option<f32> {
-        Dda::new(origin, ray).take_while(|crossing| self.tile_id(crossing.cell).is_some()).find_map(
-            |crossing| Some(self.hit(origin, ray, &crossing, self.tile(crossing.cell).block.as_ref()?)?.near),
-        )
+        self.hits(origin, ray).next().map(|(.., hit)| hit.near)
     }
 
-    /// Slides the doors for `dt` seconds, for a player at `position`.
-    pub fn slide_doors(&mut self, position: Vec2, dt: f32) {
-        let mut doors = std::mem::take(&mut self.doors);
-        doors.slide(position, dt, |cell| {
-            self.tile(cell).block.is_some_and(|block| block.shape == Shape::Door)
-        });
-        self.doors = doors;
+    /// Every block that a ray meets, from near to far, with its cell.
+    pub(super) fn hits(&self, origin: Vec2, ray: Vec2) -> impl Iterator<Item = (IVec2, &Block, Hit)> {
+        let crossings = Dda::new(origin, ray).take_while(|crossing| self.tile_id(crossing.cell).is_some());
+        crossings.filter_map(move |crossing| {
+            let block = self.tile(crossing.cell).block.as_ref()?;
+            Some((crossing.cell, block, self.hit(origin, ray, &crossing, block)?))
+        })
     }
 
-    /// Whether any door was still on its way when they were last slid.
-    pub fn doors_are_moving(&self) -> bool {
-        self.doors.moving
+    /// Whether the side of a block that a ray has hit lets it through in places.
+    #[inline]
+    pub(super) fn is_see_through(&self, block: &Block, hit: &Hit) -> bool {
+        self.atlas.outline(block.faces[hit.face()]).has_holes
+    }
+
+    /// Whether the player can stand on a block. One with holes has no top.
+    pub(crate) fn is_step(&self, block: &Block) -> bool {
+        block.height <= self.highest_step
+            && block.shape != Shape::Door
+            && !block.faces.iter().any(|&face| self.atlas.outline(face).has_holes)
     }
 
     /// The block that covers a point.
@@ -174,9 +210,10 @@ impl Level {
         self.tile(cell).block.as_ref().filter(|block| self.solid(cell, block).nearest(within) == within)
     }
 
-    /// Whether a point is on the level's floor, and not inside a wall or a door.
+    /// Whether a point is on the level's floor or on a step, and not inside a wall or a door.
     pub fn is_floor(&self, point: Vec2) -> bool {
-        self.tile(point.floor().as_ivec2()).floor.is_some() && self.block_at(point).is_none()
+        self.tile(point.floor().as_ivec2()).floor.is_some()
+            && self.block_at(point).is_none_or(|block| self.is_step(block))
     }
 }
 

@@ -15,9 +15,18 @@ impl Player {
     /// How near the player's middle can come to a wall.
     pub const RADIUS: f32 = 0.22;
 
+    /// The highest ledge that the player can step up.
+    pub const STEP: f32 = 0.3;
+
     /// A player in the middle of a cell.
     pub(crate) fn in_cell(column: usize, row: usize, direction: f32) -> Self {
         Self { position: Vec2::new(column as f32, row as f32) + 0.5, direction }
+    }
+
+    /// Whether feet at one height can step onto another.
+    pub(super) fn can_step(feet: f32, height: f32) -> bool {
+        // Heights such as 0.6 and 0.9 are a step apart only roughly.
+        height <= feet + Self::STEP + 1e-4
     }
 
     /// The way that the player faces. Its `perp()` is to the right.

@@ -31,6 +31,15 @@ pub(super) struct Hit {
 }
 
 impl Hit {
+    /// Whether it meets the side that faces north, south, west or east, counting from 0.
+    #[inline]
+    pub fn face(&self) -> usize {
+        match self.normal.y {
+            0.0 => 2 + usize::from(self.normal.x > 0.0),
+            y => usize::from(y > 0.0),
+        }
+    }
+
     /// Keeps the part that is behind the line through `point` with this outward unit `normal`.
     #[inline]
     fn behind(mut self, origin: Vec2, ray: Vec2, point: Vec2, normal: Vec2) -> Option<Self> {

@@ -39,6 +39,9 @@ const TOKENS: &[&str] = &[
     " scale=0.1",
     " radius=0.5",
     " lift=64",
+    " on=o",
+    " key=",
+    " next=",
 ];
 
 fn mutate(bytes: &mut Vec<u8>, rng: &mut Xoshiro256PlusPlus) {
@@ -78,8 +81,8 @@ fn survives_mutation(name: &str) {
 /// Returns the level's warnings.
 fn play(loaded: Loaded<LevelFile>) -> Vec<String> {
     let (mut scene, mut canvas) = (Raycaster::new(loaded.value, 0), Canvas::new(67, 53));
-    set(&mut scene, "map=on");
-    for _ in 0..3 {
+    for settings in ["map=on", "map=large", "ray=30"] {
+        set(&mut scene, settings);
         scene.update(&Input { look: Vec2::X, ..walking(0.0, 1.0) }, 0.9);
         scene.draw(&mut canvas, &Shot::default());
         scene.overlay(&mut canvas, &Shot::default());
@@ -91,6 +94,7 @@ fn play(loaded: Loaded<LevelFile>) -> Vec<String> {
 #[test]
 fn text_levels_survive_mutation() {
     survives_mutation("everything.txt");
+    survives_mutation("quest.txt");
 }
 
 #[test]

@@ -5,11 +5,16 @@
 mod cub;
 mod fuzz;
 mod generated;
+mod map;
 mod meshes;
+mod one_ray;
 mod rays;
+mod release;
+mod steps;
 mod text;
 mod views;
 mod walking;
+mod winning;
 mod xpm;
 
 use std::path::{Path, PathBuf};

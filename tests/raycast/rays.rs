@@ -102,3 +102,45 @@ fn sprites_have_holes_and_hide_behind_walls() {
     assert_near(distance(&frame, WIDTH / 2 + 20, 145), 4.5);
     assert_near(distance_ahead(&picture(&mut scene("t = thing tree size=1\nE.#t.#"), "")), 1.5);
 }
+
+#[test]
+fn a_thing_keeps_its_pictures_proportions() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.txt");
+    std::fs::write(&path, "t = thing thing.png size=0.5\n.....\nE.t..\n.....").unwrap();
+    for (size, want) in [((8, 32), [18, 72]), ((32, 16), [72, 36])] {
+        let red = image::RgbImage::from_pixel(size.0, size.1, image::Rgb([255, 0, 0]));
+        red.save(folder.path().join("thing.png")).unwrap();
+        let frame = picture(
+            &mut Raycaster::new(load_level(&path, &Progress::default()).unwrap().value, 0),
+            "fov=58.11",
+        );
+        let is_thing = |x, y| distance(&frame, x, y) == 2.0;
+        // It stands on the floor, which is at row 192 there.
+        let width = (0..WIDTH).filter(|&x| is_thing(x, 191)).count();
+        assert_eq!([width, (0..HEIGHT).filter(|&y| is_thing(160, y)).count()], want);
+    }
+}
+
+#[test]
+fn clear_texels_of_a_wall_show_what_is_behind() {
+    let level = "F = wall cut-out.xpm\nR = wall ff0000\n....R\nE.F.R\n....R";
+    let mut fenced = scene(level);
+    let (frame, open) = (picture(&mut fenced, ""), picture(&mut scene(&level.replace(".F.", "...")), ""));
+    let (solid, hole) = ((160, 108), (230, 130));
+    assert_eq!(strongest_channel(&frame, solid.0, solid.1), 1);
+    assert_eq!(colour(&frame, hole.0, hole.1), colour(&open, hole.0, hole.1));
+    for mode in [zview::DrawMode::Shaded, zview::DrawMode::Normals, zview::DrawMode::Wireframe] {
+        let frame = shoot(&mut fenced, &Shot { mode, ..Shot::default() }, (WIDTH, HEIGHT));
+        assert_near(distance(&frame, solid.0, solid.1), 1.5);
+        assert_near(distance(&frame, hole.0, hole.1), 3.5);
+    }
+    fenced.update(&walking(0.0, 1.0), 3.0);
+    assert!(fenced.player().position.x < 2.0, "it still stops the player");
+}
+
+#[test]
+fn of_many_walls_with_holes_the_nearest_is_in_front() {
+    let frame = picture(&mut scene(&format!("F = wall cut-out.xpm\nE{}", ".F".repeat(100))), "");
+    assert_near(distance(&frame, 160, 118), 1.5);
+}

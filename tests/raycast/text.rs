@@ -76,6 +76,9 @@ fn mistakes_are_pointed_at() {
         ("B = wall \"a b\nE", "line 1, column 10: this quote is never closed"),
         ("B = wall\nB = door\nE", "line 2, column 1: 'B' is defined twice"),
         ("E = wall\nE", "line 1, column 1: E marks the start"),
+        ("k = key\nE", "line 1, column 8: expected a key's name"),
+        ("G = door key=\nE", "line 1, column 14: expected a key's name"),
+        ("t = treasure on=o\no = wall\nE", "line 1, column 17: expected the character of a wall or floor"),
         ("sky = night", "there is no grid"),
         ("", "the file is empty"),
     ] {

@@ -1,6 +1,6 @@
 //! The other ways to show a level, the probe, and extreme settings.
 
-use zview::scenes::Value;
+use zview::scenes::{Lettering, Value};
 use zview::{DrawMode, Probe, Source};
 
 use super::*;
@@ -50,6 +50,21 @@ fn text_gets_one_hue_for_each_axis() {
 }
 
 #[test]
+fn the_city_can_pick_characters_by_distance_with_a_hue_for_each_direction() {
+    let mut city = Raycaster::city(0);
+    assert_eq!(city.lettering(), Lettering::Brightness);
+    set(&mut city, "characters=distance maze=1");
+    assert!(matches!(city.lettering(), Lettering::Distance(_)));
+    let hues = [0, 90, 180, 270].map(|direction| {
+        set(&mut city, &format!("direction={direction}"));
+        colour(&shoot(&mut city, &Shot { for_ascii: true, ..Shot::default() }, (40, 30)), 20, 15).rgb()
+    });
+    for (index, hue) in hues.iter().enumerate() {
+        assert!(hues[..index].iter().all(|other| other.distance(*hue) > 0.3), "{hues:?}");
+    }
+}
+
+#[test]
 fn the_probe_sees_every_fragment_in_order() {
     let mut scene = scene("b = thing barrel size=1\nceiling = sky\nE.b#b");
     let mut canvas = Canvas::new(WIDTH, HEIGHT);
@@ -82,6 +97,9 @@ fn every_setting_draws_every_pixel_at_both_ends_of_its_range() {
                 let ends = match setting.value {
                     Value::Number(_, range) => [range.start(), range.end()].map(ToString::to_string),
                     Value::Whole(_, range, _) => [range.start(), range.end()].map(ToString::to_string),
+                    Value::Choice(choice) => {
+                        [choice.names()[0], choice.names().last().unwrap()].map(String::from)
+                    }
                     _ => ["off", "on"].map(String::from),
                 };
                 ends.map(|end| format!("{}={end}", setting.name))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use image::RgbaImage;
 
-use super::contents::Prop;
+use super::contents::{Link, Next, Prop};
 use super::line::Line;
 use crate::import::error::Cause;
 use crate::import::report::Report;
@@ -28,6 +28,7 @@ pub(super) enum Backdrop {
 
 pub(super) struct Assembly<'a> {
     pub plan: Plan,
+    pub next: Vec<Next>,
     pub progress: &'a Progress,
     path: &'a Path,
     report: &'a mut Report,
@@ -41,8 +42,8 @@ pub(super) struct Assembly<'a> {
 
 impl<'a> Assembly<'a> {
     pub fn new(path: &'a Path, report: &'a mut Report, progress: &'a Progress) -> Self {
-        let (plan, (texels, stock, pictures, files, models)) = (Plan::new(), Default::default());
-        Self { plan, progress, path, report, texels, stock, pictures, files, models }
+        let (plan, (next, texels, stock, pictures, files, models)) = (Plan::new(), Default::default());
+        Self { plan, next, progress, path, report, texels, stock, pictures, files, models }
     }
 
     /// Later warnings of the same `kind` are only counted.
@@ -131,9 +132,25 @@ impl<'a> Assembly<'a> {
         });
         prop.clone()
     }
+
+    /// Adds the level that an exit names, and gives its place. One that cannot be found gives a warning.
+    pub fn next_level(&mut self, line: &Line, name: &str) -> u16 {
+        let next = if name.eq_ignore_ascii_case("maze") {
+            Next::Maze
+        } else {
+            self.report.find(Kind::Level, name, self.path, Some(line.number));
+            Next::File(Link {
+                name: name.into(),
+                named_in: self.path.into(),
+                resolver: self.report.resolver.clone(),
+            })
+        };
+        self.next.push(next);
+        self.next.len() as u16 - 1
+    }
 }
 
-fn is_stock(name: &str) -> bool {
+pub(super) fn is_stock(name: &str) -> bool {
     art::names().any(|stock| stock.eq_ignore_ascii_case(name))
 }
 

@@ -1,10 +1,12 @@
 //! What a level file holds.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec2;
 
 use crate::Model;
+use crate::import::resolver::Resolver;
 use crate::raycast::Level;
 
 /// A level, and the models that stand in it.
@@ -14,12 +16,33 @@ pub struct LevelFile {
     pub level: Level,
     /// The models.
     pub stands: Vec<Stand>,
+    /// Where its exits lead.
+    pub next: Vec<Next>,
 }
 
 impl From<Level> for LevelFile {
     fn from(level: Level) -> Self {
-        Self { level, stands: Vec::new() }
+        Self { level, stands: Vec::new(), next: Vec::new() }
     }
+}
+
+/// What comes after an exit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Next {
+    /// A generated maze.
+    Maze,
+    /// Another file.
+    File(Link),
+}
+
+/// A level that another names. It is read only when it is wanted, so levels may lead in a circle.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub(super) name: String,
+    pub(super) named_in: PathBuf,
+    /// Keeps the rules under which the first level was read.
+    pub(super) resolver: Resolver,
 }
 
 /// A model that a level can show.

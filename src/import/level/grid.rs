@@ -169,7 +169,7 @@ impl Grid {
         let no_start =
             || first.fault(first.text.trim_start(), "the grid has no start; put N, S, E or W in a cell");
         let (start, _) = start.ok_or_else(no_start)?;
-        Ok(LevelFile { level: assembly.plan.build(width, cells, start), stands })
+        Ok(LevelFile { level: assembly.plan.build(width, cells, start), stands, next: assembly.next })
     }
 }
 

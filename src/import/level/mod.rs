@@ -5,6 +5,7 @@
 mod assembly;
 mod contents;
 mod cub;
+mod entry;
 mod grid;
 mod legend;
 mod line;
@@ -13,10 +14,11 @@ mod txt;
 use std::path::Path;
 
 use self::assembly::Assembly;
-pub use self::contents::{LevelFile, Prop, Stand};
-use super::error::Cause;
-use super::report::Report;
-use super::{Progress, file, text};
+pub use self::contents::{LevelFile, Link, Next, Prop, Stand};
+use super::error::{Cause, Error};
+use super::report::{Loaded, Report};
+use super::resolver::Kind;
+use super::{Progress, file, limits, text};
 
 pub(super) fn read(
     path: &Path,
@@ -32,4 +34,17 @@ pub(super) fn read(
     // Such games are run from their project's root, so that is where the paths start.
     report.resolver.climbs = 3;
     cub::read(&text, Assembly::new(path, report, progress))
+}
+
+impl Link {
+    /// Reads the level. If the first was confined to its folder, so is this and all that it names.
+    pub fn load(&self, progress: &Progress) -> Result<Loaded<LevelFile>, Error> {
+        let mut report = Report::new(&self.named_in, self.resolver.clone());
+        let path = report
+            .look_for(Kind::Level, &self.name, &self.named_in)
+            .map_err(|cause| Error::new(&self.named_in, cause))?;
+        let level = file::read(&path, limits::LEVEL_BYTES)
+            .and_then(|bytes| read(&path, bytes, &mut report, progress));
+        Ok(report.finish(level.map_err(|cause| Error::new(&path, cause))?))
+    }
 }

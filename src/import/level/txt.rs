@@ -3,15 +3,16 @@
 //! No cell is ever `=` or `;`, so lines can be told apart however the format grows. A setting or an
 //! option that this version lacks is skipped with a warning.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::assembly::Assembly;
 use super::contents::LevelFile;
-use super::grid::{Meaning, Rows, start_direction};
-use super::legend::{self, Entry};
+use super::entry::{Entry, choose, number};
+use super::grid::{Grid, Meaning, Rows, start_direction};
+use super::legend;
 use super::line::Line;
 use crate::import::error::Cause;
-use crate::raycast::{Block, Shape, Sky, Tile, art};
+use crate::raycast::{Block, KeyId, Role, Shape, Sky, Tile, art};
 use crate::{Colour, Fog};
 
 const MAX_DEFINITIONS: usize = 1024;
@@ -45,25 +46,52 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
     // A ceiling rests on the tallest wall, so the others rise to meet it unless they say otherwise.
     let heights = characters.iter().filter(|_| ground.ceiling.is_some()).filter_map(Entry::height);
     let height = heights.fold(1.0, f32::max);
-    let mut legend = HashMap::default();
+    let (mut legend, mut locks) = (HashMap::default(), Vec::new());
     for mut entry in characters {
         entry.usual_height = height;
         let (line, name, character) =
             (entry.line, entry.name, entry.character().expect("it was chosen for that"));
-        let meaning = legend::define(entry, ground, &mut assembly)?;
+        let meaning = legend::define(entry, ground, &legend, &mut assembly)?;
         if start_direction(character).is_some() && meaning.tile.block.is_some() {
             return Err(line.fault(name, format_args!("{character} marks the start; use another character")));
         }
+        locks
+            .extend(meaning.tile.block.and_then(|block| block.lock).map(|key| (character, key, line.number)));
         if legend.insert(character, meaning).is_some() {
             return Err(line.fault(name, format_args!("{character:?} is defined twice; keep one")));
         }
     }
     let advice = "define it on a line such as `B = wall brick`, or start a comment with `;`";
-    rows.align(&mut assembly)?.build(assembly, advice, start_direction, |assembly, character| {
+    let grid = rows.align(&mut assembly)?;
+    warn_of_missing_keys(&locks, &legend, &grid, &mut assembly);
+    grid.build(assembly, advice, start_direction, |assembly, character| {
         legend
             .remove(&character)
             .or_else(|| predefined(character, ground, height, assembly).map(Meaning::from))
     })
+}
+
+/// `locks` has the character, key and line of each locked door.
+fn warn_of_missing_keys(
+    locks: &[(char, KeyId, usize)],
+    legend: &HashMap<char, Meaning>,
+    grid: &Grid,
+    assembly: &mut Assembly,
+) {
+    if locks.is_empty() {
+        return;
+    }
+    let mut used = HashSet::default();
+    grid.visit(|character, _| used.extend([character]));
+    let roles: Vec<_> =
+        used.iter().filter_map(|character| Some(legend.get(character)?.tile.sprite?.role)).collect();
+    for &(door, key, line) in locks {
+        if used.contains(&door) && !roles.contains(&Role::Key(key)) {
+            let name = assembly.plan.key_names[usize::from(key)].clone();
+            let message = format_args!("this door never opens, since the grid has no key called \"{name}\"");
+            assembly.warn("lock", Some(line), message);
+        }
+    }
 }
 
 /// Up to the first `;` that is not in quotes.
@@ -98,10 +126,10 @@ fn apply_settings(settings: Vec<Entry>, assembly: &mut Assembly) -> Result<Tile,
             "ceiling" => ceiling = Some(legend::ceiling(line, value, assembly)?),
             "sky" => {
                 let skies = [("day", Sky::DAY), ("dusk", Sky::DUSK), ("night", Sky::NIGHT)];
-                assembly.plan.sky = legend::choose(line, value, &skies)?;
+                assembly.plan.sky = choose(line, value, &skies)?;
             }
             "fog" => fog = Some(value.parse::<Colour>().map_err(|error| line.fault(value, error))?),
-            "visibility" => visibility = Some(legend::number(line, value, 1.0..=10_000.0)?),
+            "visibility" => visibility = Some(number(line, value, 1.0..=10_000.0)?),
             name => {
                 let known = "floor, ceiling, sky, fog and visibility";
                 assembly.warn(

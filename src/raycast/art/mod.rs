@@ -3,6 +3,7 @@
 mod brushes;
 mod city;
 mod floors;
+mod prizes;
 mod sprites;
 mod walls;
 
@@ -20,6 +21,8 @@ enum Painter {
     Facade(fn(i32, i32) -> Vec3),
     /// `None` is a hole.
     CutOut(fn(i32, i32) -> Option<Vec3>),
+    /// A cut-out that tiles.
+    Grille(fn(i32, i32) -> Option<Vec3>),
 }
 
 const STOCK: &[(&str, Painter)] = &[
@@ -33,6 +36,11 @@ const STOCK: &[(&str, Painter)] = &[
     ("banner", Painter::Tiling(walls::banner)),
     ("sign", Painter::Tiling(walls::sign)),
     ("door", Painter::Tiling(walls::door)),
+    ("gold-door", Painter::Tiling(|x, y| prizes::door(x, y, prizes::GOLD))),
+    ("silver-door", Painter::Tiling(|x, y| prizes::door(x, y, prizes::SILVER))),
+    ("red-door", Painter::Tiling(|x, y| prizes::door(x, y, prizes::RED))),
+    ("blue-door", Painter::Tiling(|x, y| prizes::door(x, y, prizes::BLUE))),
+    ("bars", Painter::Grille(walls::bars)),
     ("flagstones", Painter::Tiling(floors::flagstones)),
     ("marble", Painter::Tiling(floors::marble)),
     ("carpet", Painter::Tiling(floors::carpet)),
@@ -56,6 +64,13 @@ const STOCK: &[(&str, Painter)] = &[
     ("brazier", Painter::CutOut(sprites::brazier)),
     ("tree", Painter::CutOut(sprites::tree)),
     ("streetlight", Painter::CutOut(sprites::streetlight)),
+    ("coins", Painter::CutOut(prizes::coins)),
+    ("gem", Painter::CutOut(prizes::gem)),
+    ("portal", Painter::CutOut(prizes::portal)),
+    ("gold-key", Painter::CutOut(|x, y| prizes::key(x, y, prizes::GOLD))),
+    ("silver-key", Painter::CutOut(|x, y| prizes::key(x, y, prizes::SILVER))),
+    ("red-key", Painter::CutOut(|x, y| prizes::key(x, y, prizes::RED))),
+    ("blue-key", Painter::CutOut(|x, y| prizes::key(x, y, prizes::BLUE))),
 ];
 
 /// The textures of the walls `1` to `9`.
@@ -70,12 +85,14 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 pub(crate) fn stock(name: &str) -> Option<Texture> {
     let painter = STOCK.iter().find(|entry| entry.0.eq_ignore_ascii_case(name))?.1;
     let (side, wrap) = match painter {
-        Painter::Tiling(_) => (SIDE, Wrap::Repeat),
+        Painter::Tiling(_) | Painter::Grille(_) => (SIDE, Wrap::Repeat),
         Painter::Facade(_) => (2 * SIDE, Wrap::Repeat),
         Painter::CutOut(_) => (SIDE, Wrap::Clamp),
     };
     Some(Texture::from_fn(side as usize, side as usize, [wrap; 2], |x, y| match painter {
         Painter::Tiling(paint) | Painter::Facade(paint) => Colour::from_rgb(paint(x as i32, y as i32)),
-        Painter::CutOut(paint) => paint(x as i32, y as i32).map_or(Colour::TRANSPARENT, Colour::from_rgb),
+        Painter::CutOut(paint) | Painter::Grille(paint) => {
+            paint(x as i32, y as i32).map_or(Colour::TRANSPARENT, Colour::from_rgb)
+        }
     }))
 }

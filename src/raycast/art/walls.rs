@@ -117,3 +117,13 @@ pub fn door(x: i32, y: i32) -> Vec3 {
         _ => steel * bevel(x, y, SIDE, SIDE),
     }
 }
+
+/// Iron bars in a stone frame.
+pub fn bars(x: i32, y: i32) -> Option<Vec3> {
+    let iron = rgb(0x565c68) * grain(x, y / 4, 0.25);
+    match (x, y) {
+        (_, ..6 | 58..) | (..3 | 61.., _) => Some(stone(x, y)),
+        (_, 16..19 | 45..48) => Some(iron * [1.4, 1.0, 0.6][((y - 16) % 29) as usize]),
+        _ => [1.5, 1.0, 0.55].get(((x + 2) % 11) as usize).map(|&light| iron * light),
+    }
+}

@@ -6,16 +6,18 @@
 use std::ops::Range;
 
 use super::paint::Paint;
-use super::stage::Stage;
+use super::stage::{Stage, overlap};
 use crate::lanes::LANES;
 use crate::raycast::atlas::Slot;
-use crate::raycast::dda::Dda;
+use crate::raycast::dda::{Crossing, Dda};
 use crate::raycast::eye::{Ray, pixel_after};
 use crate::raycast::solid::Hit;
-use crate::raycast::{Block, Eye, Shape};
+use crate::raycast::{Block, Shape};
 
 /// An eye that touches a wall is taken to be this far from it.
 const NEAREST: f32 = 1e-4;
+/// Behind so many walls with holes, the next is taken to be solid.
+const MOST_VEILS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Surface {
@@ -29,6 +31,10 @@ pub(super) enum Surface {
 }
 
 impl Surface {
+    fn side_of(block: &Block) -> Self {
+        if block.shape == Shape::Door { Self::Door } else { Self::Wall }
+    }
+
     /// What the probe calls it. The sky is no fragment.
     pub fn name(self) -> Option<&'static str> {
         match self {
@@ -50,10 +56,23 @@ pub(super) struct Span {
     pub paint: Paint,
 }
 
+/// One column of a wall with holes. It closes no rows, and is drawn over the spans behind it.
+pub(super) struct Veil {
+    pub lane: usize,
+    /// How many others are in front of it.
+    pub layer: usize,
+    pub rows: Range<usize>,
+    pub surface: Surface,
+    pub paint: Paint,
+    pub stencil: Paint,
+}
+
 /// The spans of a few neighbouring columns, each column's from the top down.
 pub(super) struct Columns {
     pub rays: Vec<Ray>,
     pub spans: Vec<Span>,
+    pub veils: Vec<Veil>,
+    pub has_roofs: bool,
     first_spans: [usize; LANES],
     /// The spans below the window, which are found from the bottom up.
     below: Vec<Span>,
@@ -63,7 +82,15 @@ pub(super) struct Columns {
 impl Columns {
     pub fn cast(stage: &Stage, columns: Range<usize>) -> Self {
         let (rays, spans) = (Vec::with_capacity(columns.len()), Vec::with_capacity(4 * columns.len()));
-        let mut this = Self { rays, spans, first_spans: [0; LANES], below: Vec::new(), window: 0..0 };
+        let mut this = Self {
+            rays,
+            spans,
+            veils: Vec::new(),
+            has_roofs: false,
+            first_spans: [0; LANES],
+            below: Vec::new(),
+            window: 0..0,
+        };
         for (lane, x) in columns.enumerate() {
             let ray = stage.lens.column_ray(x);
             this.first_spans[lane] = this.spans.len();
@@ -104,7 +131,12 @@ impl Columns {
             {
                 self.floor_until(stage, floor, hit.near);
                 self.ceiling_until(stage, ceiling, hit.near);
-                self.block(stage, ray, block, Hit { near: hit.near.max(NEAREST), ..hit });
+                let hit = Hit { near: hit.near.max(NEAREST), ..hit };
+                if level.is_see_through(block, &hit) {
+                    self.veil(stage, ray, block, hit, &crossing);
+                } else {
+                    self.block(stage, ray, block, hit);
+                }
             }
             if id.is_none() || self.window.is_empty() {
                 break;
@@ -119,18 +151,40 @@ impl Columns {
 
     fn ceiling_until(&mut self, stage: &Stage, texture: Option<Slot>, distance: f32) {
         let surface = texture.map_or(Surface::Sky, |_| Surface::Ceiling);
-        let y = stage.lens.y(stage.level.top, distance.max(NEAREST));
+        // From higher than every wall, the sky reaches down to the horizon and no further.
+        let y = stage.lens.y(stage.level.top.max(stage.lens.height), distance.max(NEAREST));
         self.close_above(y, surface, || stage.plane_paint(texture));
     }
 
     fn block(&mut self, stage: &Stage, ray: &Ray, block: &Block, hit: Hit) {
-        let surface = if block.shape == Shape::Door { Surface::Door } else { Surface::Wall };
-        self.close_below(stage.lens.y(block.height, hit.near), surface, || {
+        self.close_below(stage.lens.y(block.height, hit.near), Surface::side_of(block), || {
             stage.wall_paint(ray, block, &hit)
         });
-        if block.height < Eye::HEIGHT {
+        if block.height < stage.lens.height {
             let y = stage.lens.y(block.height, hit.far.max(NEAREST));
-            self.close_below(y, Surface::Roof, || stage.roof_paint(ray, block, &hit));
+            self.close_below(y, Surface::Roof, || Paint {
+                roof: block.height,
+                ..stage.plane_paint(Some(block.top))
+            });
+            self.has_roofs = true;
+        }
+    }
+
+    #[cold]
+    fn veil(&mut self, stage: &Stage, ray: &Ray, block: &Block, hit: Hit, crossing: &Crossing) {
+        let (level, lane) = (stage.level, self.rays.len() - 1);
+        let layer = self.veils.last().filter(|last| last.lane == lane).map_or(0, |last| last.layer + 1);
+        if layer == MOST_VEILS {
+            return self.block(stage, ray, block, hit);
+        }
+        // A row of such cells is one wall, with no sides between them.
+        let is_inner = block.shape == Shape::Square
+            && level.tile_id(crossing.cell + crossing.normal.as_ivec2()) == level.tile_id(crossing.cell);
+        let [top, bottom] = [block.height, 0.0].map(|height| pixel_after(stage.lens.y(height, hit.near)));
+        let rows = overlap(&self.window, top..bottom);
+        if !is_inner && !rows.is_empty() {
+            let (paint, stencil) = (stage.wall_paint(ray, block, &hit), stage.stencil(ray, block, &hit));
+            self.veils.push(Veil { lane, layer, rows, surface: Surface::side_of(block), paint, stencil });
         }
     }
 

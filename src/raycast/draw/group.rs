@@ -1,7 +1,8 @@
 //! Sixteen neighbouring columns on their way down the frame, and the texels that they show in a row.
 
 use super::column::{Columns, Span, Surface};
-use super::paint::PlaneRow;
+use super::paint::{Paint, PlaneRow};
+use super::stage::Stage;
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, Int, LANES, Mask, Stored, Vec2, lanes_of};
 
@@ -22,7 +23,7 @@ pub(super) struct Group {
     v: Stored<f32>,
     pub v_per_row: Stored<f32>,
     nearness: Stored<f32>,
-    nearness_per_row: Stored<f32>,
+    pub roof: Stored<f32>,
     light: Stored<u32>,
     haze: Stored<u32>,
     pub edge: Stored<f32>,
@@ -67,7 +68,44 @@ pub(super) struct Row<'a> {
     pub texels: &'a [u32],
 }
 
+impl<'a> Row<'a> {
+    /// Row `y`, in which the floor has this height.
+    #[inline(always)]
+    pub fn new(stage: &Stage<'a>, y: usize, floor: f32) -> Self {
+        let below = y as f32 + 0.5 - stage.lens.horizon;
+        Self {
+            below,
+            plane: stage.plane_row(below, floor),
+            origin: stage.lens.origin.fract_gl(),
+            sky: stage.sky_colour(below).0,
+            texels: stage.level.atlas.texels(),
+        }
+    }
+}
+
 impl Group {
+    /// A group with walls in some of its lanes, and nothing of use in the others.
+    #[inline(always)]
+    pub fn of_walls<'a>(walls: impl Iterator<Item = (usize, &'a Paint)>) -> Self {
+        let mut group = Self { kinds_present: WALL, ..Self::default() };
+        walls.for_each(|(lane, paint)| group.set(lane, Surface::Wall, paint));
+        group
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, surface: Surface, paint: &Paint) {
+        self.kind.0[lane] = match surface {
+            Surface::Wall | Surface::Door => WALL,
+            Surface::Floor | Surface::Ceiling | Surface::Roof => PLANE,
+            Surface::Sky => SKY,
+        };
+        (self.texels.0[lane], self.mask.0[lane]) = (paint.texels, paint.mask);
+        (self.v.0[lane], self.v_per_row.0[lane]) = (paint.v.at_horizon, paint.v.per_row);
+        (self.nearness.0[lane], self.roof.0[lane]) = (paint.nearness, paint.roof);
+        (self.light.0[lane], self.haze.0[lane]) = (paint.shade.light, paint.shade.haze);
+        (self.edge.0[lane], self.lean.0[lane]) = (paint.edge, paint.lean);
+    }
+
     /// Makes every column due to enter the span that holds row `y`.
     #[inline(always)]
     pub fn start(&mut self, columns: &Columns, y: usize) {
@@ -87,17 +125,7 @@ impl Group {
             let Span { end, surface, paint } = spans[self.next_span[lane]];
             self.next_span[lane] += 1;
             self.end.0[lane] = end as i32;
-            self.kind.0[lane] = match surface {
-                Surface::Wall | Surface::Door | Surface::Roof => WALL,
-                Surface::Floor | Surface::Ceiling => PLANE,
-                Surface::Sky => SKY,
-            };
-            (self.texels.0[lane], self.mask.0[lane]) = (paint.texels, paint.mask);
-            (self.v.0[lane], self.v_per_row.0[lane]) = (paint.v.at_horizon, paint.v.per_row);
-            self.nearness.0[lane] = paint.nearness.at_horizon;
-            self.nearness_per_row.0[lane] = paint.nearness.per_row;
-            (self.light.0[lane], self.haze.0[lane]) = (paint.shade.light, paint.shade.haze);
-            (self.edge.0[lane], self.lean.0[lane]) = (paint.edge, paint.lean);
+            self.set(lane, surface, &paint);
         }
         self.next_change = self.end.0.iter().fold(i32::MAX, |first, &end| first.min(end)) as usize;
         self.kinds_present = self.kind.0.iter().fold(0, |kinds, kind| kinds | kind);
@@ -115,12 +143,12 @@ impl Group {
     }
 
     #[inline(always)]
-    fn walls<S: Simd>(&self, simd: S, row: &Row) -> Pixels<S> {
+    pub fn walls<S: Simd>(&self, simd: S, row: &Row) -> Pixels<S> {
         Pixels {
             texel: self.texels.load(simd) + (self.v(simd, row).to_int::<Int<S>>() & self.mask.load(simd)),
             light: self.light.load(simd),
             haze: self.haze.load(simd),
-            nearness: self.nearness_per_row.load(simd) * row.below + self.nearness.load(simd),
+            nearness: self.nearness.load(simd),
         }
     }
 

@@ -7,6 +7,7 @@ mod paint;
 mod sky;
 mod sprites;
 mod stage;
+mod veils;
 mod wire;
 
 use rayon::prelude::*;
@@ -30,6 +31,7 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
     let (billboards, stars) = (sprites::project(stage), sky::project_stars(stage));
     let firsts = (0..width).into_par_iter().step_by(LANES).with_min_len(8);
     let columns: Vec<_> = firsts.map(|x| Columns::cast(stage, x..width.min(x + LANES))).collect();
+    let has_veils = columns.iter().any(|columns| !columns.veils.is_empty());
 
     // Memory takes whole rows fastest. A few bands for each thread even out the load.
     let band_height = height.div_ceil(4 * threads).max(32);
@@ -41,6 +43,9 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
             sky::draw_stars(&stars, &mut band);
             if let Some(probe) = stage.probe {
                 report(probe, &columns, &mut band);
+            }
+            if has_veils {
+                vectorized!(simd => veils::draw(simd, stage, &columns, &mut band));
             }
             vectorized!(simd => sprites::draw(simd, stage, &billboards, &mut band));
         }

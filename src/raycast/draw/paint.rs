@@ -5,17 +5,20 @@
 
 use glam::{Vec2, Vec3};
 
-use super::stage::{Stage, Surfaces};
+use super::stage::{Look, Stage, Surfaces};
 use crate::frame::{Colour, Fog, WIRE_GROUND, normal_colour};
+use crate::raycast::Block;
 use crate::raycast::atlas::{Sheet, Slot};
 use crate::raycast::eye::Ray;
 use crate::raycast::solid::Hit;
-use crate::raycast::{Block, Eye};
 
 /// How bright surfaces are that face along x, along y, and up or down.
 const SIDE_LIGHT: Vec3 = Vec3::new(1.0, 0.7, 0.88);
 const NORTH_SOUTH_HUE: Colour = Colour::hex(0xffb347);
 const EAST_WEST_HUE: Colour = Colour::hex(0x4fc3ff);
+/// For walls that face north and south, and west and east.
+const COMPASS_HUES: [[Colour; 2]; 2] =
+    [[Colour::hex(0xff5f8f), Colour::hex(0xffb347)], [Colour::hex(0x4fc3ff), Colour::hex(0x6fe07a)]];
 const FLOOR_HUE: Colour = Colour::hex(0x465240);
 const CEILING_HUE: Colour = Colour::hex(0x2a2c3c);
 
@@ -51,7 +54,7 @@ pub(super) struct Ramp {
     pub per_row: f32,
 }
 
-/// How to fill a span. Floors and ceilings use only `texels`, and take the rest from their [`PlaneRow`].
+/// How to fill a span. Level surfaces use only `texels` and `roof`, and take the rest from their [`PlaneRow`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Paint {
     /// Where its texels start in the atlas.
@@ -60,7 +63,9 @@ pub(super) struct Paint {
     pub mask: i32,
     /// In texels from the top, or in cells for the wireframe.
     pub v: Ramp,
-    pub nearness: Ramp,
+    pub nearness: f32,
+    /// The height of the top of a low wall, and 0 for all else.
+    pub roof: f32,
     pub shade: Shade,
     /// For the wireframe: pixels to the nearest upright edge, and the slope of a level edge that is
     /// one row from the horizon.
@@ -80,10 +85,11 @@ impl Stage<'_> {
         Paint { texels: texture.map_or(0, |slot| self.level.atlas.start(slot)), ..Paint::default() }
     }
 
-    /// The floor or the ceiling, for a row this far `below` the horizon.
-    pub fn plane_row(&self, below: f32) -> PlaneRow {
+    /// The ceiling, or a floor of this `height`, for a row this far `below` the horizon.
+    pub fn plane_row(&self, below: f32, height: f32) -> PlaneRow {
+        let eye = self.lens.height;
         let (rise, normal) =
-            if below > 0.0 { (Eye::HEIGHT, Vec3::Z) } else { (self.level.top - Eye::HEIGHT, -Vec3::Z) };
+            if below > 0.0 { (eye - height, Vec3::Z) } else { ((self.level.top - eye).max(0.01), -Vec3::Z) };
         let rows = below.abs().max(0.01);
         let distance = rise * self.lens.focal.y / rows;
         // A pixel covers far more depth than width. Filtering for all of it would blur the floor away.
@@ -95,17 +101,15 @@ impl Stage<'_> {
         let (lens, normal, distance) = (&self.lens, hit.normal, hit.near);
         let point = lens.origin + ray.direction * distance - hit.slide;
         // Seen from outside, `u` must grow to the right, or lettering would be mirrored.
-        let (face, u, backward) = match normal.y {
-            0.0 => (2 + usize::from(normal.x > 0.0), point.y, normal.x > 0.0),
-            _ => (usize::from(normal.y > 0.0), point.x, normal.y < 0.0),
-        };
+        let (u, backward) =
+            if normal.y == 0.0 { (point.y, normal.x > 0.0) } else { (point.x, normal.y < 0.0) };
         let facing = ray.direction.dot(normal).abs().max(1e-6);
         let cells_per_pixel = distance / (lens.focal * Vec2::new(facing, 1.0));
-        let nearness = Ramp { at_horizon: ray.stretch / distance, per_row: 0.0 };
+        let nearness = ray.stretch / distance;
         let paint = Paint { nearness, shade: self.shade(normal.extend(0.0), distance), ..Paint::default() };
         if self.look.surfaces == Surfaces::Wireframe {
             return Paint {
-                v: Ramp { at_horizon: block.height - Eye::HEIGHT, per_row: cells_per_pixel.y },
+                v: Ramp { at_horizon: block.height - lens.height, per_row: cells_per_pixel.y },
                 edge: (u - u.round()).abs() / cells_per_pixel.x,
                 lean: lens.forward.perp_dot(normal) / (facing * lens.focal.x),
                 ..paint
@@ -117,26 +121,19 @@ impl Stage<'_> {
         let column = if backward { !column } else { column } & mask;
         // Textures stand on the floor. Counting from whole copies above the wall keeps `v` positive.
         let copies = (block.height / block.scale) as i32 + 1;
-        let at_horizon = (copies * sheet.side) as f32 - Eye::HEIGHT * texels_per_cell;
+        let at_horizon = (copies * sheet.side) as f32 - lens.height * texels_per_cell;
         Paint {
-            texels: self.level.atlas.start(block.faces[face]) + sheet.start + column * sheet.side,
+            texels: self.level.atlas.start(block.faces[hit.face()]) + sheet.start + column * sheet.side,
             mask,
             v: Ramp { at_horizon, per_row: cells_per_pixel.y * texels_per_cell },
             ..paint
         }
     }
 
-    /// The top of a low wall, in its texture's mean colour.
-    pub fn roof_paint(&self, ray: &Ray, block: &Block, hit: &Hit) -> Paint {
-        let per_row = ray.stretch / ((Eye::HEIGHT - block.height) * self.lens.focal.y);
-        Paint {
-            texels: self.level.atlas.start(block.faces[0]) + self.sheet(f32::MAX).start,
-            v: Ramp { at_horizon: 0.5, per_row: 0.0 },
-            nearness: Ramp { at_horizon: 0.0, per_row },
-            shade: self.shade(Vec3::Z, hit.near),
-            edge: f32::MAX,
-            ..Paint::default()
-        }
+    /// Finds a wall's own texels whatever surfaces show, for their alpha.
+    pub fn stencil(&self, ray: &Ray, block: &Block, hit: &Hit) -> Paint {
+        let look = Look { surfaces: Surfaces::Textured, ..self.look };
+        Stage { look, ..*self }.wall_paint(ray, block, hit)
     }
 
     /// The smallest sheet is a texture's mean colour, which is all that flat shading takes.
@@ -157,9 +154,16 @@ impl Stage<'_> {
             Surfaces::Textured => Shade::textured(by_side, fog, distance),
             Surfaces::Stark => Shade::textured(by_side.sqrt(), dark, distance),
             Surfaces::Flat => Shade::textured(by_side * (0.5 + 0.5 / (1.0 + 0.25 * distance)), fog, distance),
-            Surfaces::Hues => {
+            Surfaces::Hues | Surfaces::Compass => {
+                let [north_south, west_east] = match self.look.surfaces {
+                    Surfaces::Hues => [NORTH_SOUTH_HUE, EAST_WEST_HUE],
+                    _ => [
+                        COMPASS_HUES[0][usize::from(normal.y > 0.0)],
+                        COMPASS_HUES[1][usize::from(normal.x > 0.0)],
+                    ],
+                };
                 let hue = match normal.z {
-                    0.0 => EAST_WEST_HUE.rgb().lerp(NORTH_SOUTH_HUE.rgb(), normal.y * normal.y),
+                    0.0 => west_east.rgb().lerp(north_south.rgb(), normal.y * normal.y),
                     1.0 => FLOOR_HUE.rgb(),
                     _ => CEILING_HUE.rgb(),
                 };

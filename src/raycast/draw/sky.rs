@@ -7,7 +7,6 @@ use glam::{Vec2, Vec3};
 
 use super::stage::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Region};
-use crate::raycast::Eye;
 use crate::raycast::art::random;
 use crate::raycast::eye::pixel_after;
 
@@ -41,7 +40,7 @@ pub(super) fn project_stars(stage: &Stage) -> Vec<Star> {
         let (x, depth) = lens.x_and_depth(Vec2::from_angle(TAU * random(index, 0, 1)))?;
         let (slope, magnitude) = (0.1 + 1.3 * random(index, 1, 1), random(index, 2, 1).powi(3));
         let (y, side) =
-            (lens.y(Eye::HEIGHT + slope, depth), (lens.size.y / 400.0 * (0.4 + magnitude)).max(1.0));
+            (lens.y(lens.height + slope, depth), (lens.size.y / 400.0 * (0.4 + magnitude)).max(1.0));
         Some(Star {
             columns: pixel_after(x)..pixel_after(x + side.round()),
             rows: pixel_after(y)..pixel_after(y + side.round()),

@@ -31,15 +31,16 @@ impl Billboard {
         let (lens, atlas, offset) = (&stage.lens, &stage.level.atlas, position - stage.lens.origin);
         let (x, depth) = lens.x_and_depth(offset)?;
         let distance = depth * lens.stretch(offset / depth);
-        let size = sprite.size * lens.focal / Vec2::new(depth, distance);
-        let corner = Vec2::new(x - size.x / 2.0, lens.y(sprite.lift + sprite.size, distance));
-        let [left, right] = atlas.margins(sprite.texture).map(|share| share * size.x);
+        let (outline, scale) =
+            (atlas.outline(sprite.texture), sprite.size * lens.focal / Vec2::new(depth, distance));
+        let (size, top) = (scale * outline.proportions, sprite.lift + sprite.size * outline.proportions.y);
+        let corner = Vec2::new(x - size.x / 2.0, lens.y(top, distance));
+        let [left, right] = outline.margins.map(|share| share * size.x);
         let (start, end) = (corner + Vec2::X * left, corner + size - Vec2::X * right);
         let [columns, rows] =
             [0, 1].map(|axis| pixel_after(start[axis])..pixel_after(end[axis].min(lens.size[axis])));
         (!columns.is_empty() && !rows.is_empty()).then(|| {
-            let sheet = atlas.sheet(0.7 / size.min_element());
-
+            let sheet = atlas.sheet(0.7 / scale.min_element());
             let sheet = Sheet { start: atlas.start(sprite.texture) + sheet.start, ..sheet };
             Self {
                 corner,
@@ -65,9 +66,9 @@ impl Billboard {
 
 /// The sprites that are in the frame, nearest first so that hidden ones cost little.
 pub(super) fn project(stage: &Stage) -> Vec<Billboard> {
-    let sprites = stage.level.sprites.iter();
+    let sprites = stage.level.things.standing();
     let mut billboards: Vec<_> =
-        sprites.filter_map(|(at, sprite)| Billboard::new(stage, *at, sprite)).collect();
+        sprites.filter_map(|(at, sprite)| Billboard::new(stage, at, sprite)).collect();
     billboards.sort_by(|a, b| b.nearness.total_cmp(&a.nearness));
     billboards
 }
@@ -144,6 +145,6 @@ fn draw_lanes<S: Simd>(
 
 /// Whether alpha is at least a half.
 #[inline(always)]
-fn is_solid<S: Simd>(texels: Bits<S>) -> Mask<S> {
+pub(super) fn is_solid<S: Simd>(texels: Bits<S>) -> Mask<S> {
     texels.bitcast::<Int<S>>().simd_lt(0)
 }

@@ -18,6 +18,8 @@ pub enum Surfaces {
     Flat,
     /// One hue for walls that face north or south and another for east or west: for text.
     Hues,
+    /// A hue for each way that a wall can face: for text.
+    Compass,
     /// The edges of their cells.
     Wireframe,
     /// Their normal in view space.

@@ -53,7 +53,7 @@ impl Planner {
             ["road", "lane-x", "lane-y", "crossing-x", "crossing-y", "pavement", "lamplight", "grass"]
                 .map(|name| Tile { floor: Some(plan.stock(name)), ..Tile::default() });
         let mut standing = |name, size, ground| {
-            let sprite = Sprite { texture: plan.stock(name), size, lift: 0.0 };
+            let sprite = Sprite::standing(plan.stock(name), size);
             Tile { sprite: Some(sprite), obstacle: Some(0.05), ..ground }
         };
         Self {
@@ -112,6 +112,6 @@ impl Planner {
             (false, 0) => Shape::Corner(-outward),
             (false, _) => Shape::Square,
         };
-        Tile { block: Some(Block { shape, height, faces: [facade; 4], scale: 4.0 }), ..self.pavement }
+        Tile { block: Some(Block { shape, height, scale: 4.0, ..Block::wall(facade) }), ..self.pavement }
     }
 }

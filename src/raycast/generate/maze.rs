@@ -4,7 +4,7 @@ use glam::IVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::raycast::{Block, Level, Plan, Player, Sprite, Tile, art};
+use crate::raycast::{Block, Level, Plan, Player, Role, Sprite, Tile, art};
 
 /// How many cells across each district of one kind of wall is.
 const DISTRICT: usize = 6;
@@ -14,7 +14,7 @@ impl Level {
     pub const MAX_MAZE: u32 = (Self::MAX_SIDE as u32 - 1) / 2;
 
     /// A maze of `rooms` by `rooms`, with a cell of wall between neighbours. The player starts at the top
-    /// left, and a brazier marks the goal at the bottom right.
+    /// left, and a brazier marks the exit at the bottom right.
     pub fn maze(rooms: u32, seed: u64) -> Self {
         let side = 2 * rooms.clamp(1, Self::MAX_MAZE) as usize + 1;
         let mut plan = Plan::new();
@@ -25,7 +25,7 @@ impl Level {
             let block = Block::wall(plan.stock(art::NUMBERED_WALLS[index]));
             plan.tile(Tile { block: Some(block), ..passage })
         });
-        let sprite = Some(Sprite { texture: brazier, size: 0.7, lift: 0.0 });
+        let sprite = Some(Sprite { role: Role::Exit(None), ..Sprite::standing(brazier, 0.7) });
         let (goal, passage) =
             (plan.tile(Tile { floor: Some(carpet), sprite, ..passage }), plan.tile(passage));
 

@@ -1,55 +1,63 @@
 //! The `raycaster` and `city` demos: a player in a level, with meshes among the walls.
 
+mod game;
+mod looks;
 mod map;
+mod one_ray;
+mod pen;
+mod pocket;
 mod props;
+mod steering;
 
 use glam::Vec2;
 
-use self::map::Map;
+use self::game::Game;
+use self::looks::{Characters, Looks, MapSize, Status, raise_contrast};
+use self::map::Layout;
+use self::one_ray::{Followed, OneRay};
 use self::props::Props;
+use self::steering::{MAX_PITCH, steer};
 use super::{Canvas, Input, Lettering, Scene, Setting, Shot};
-use crate::frame::{Colour, DrawMode, Frame, MAX_SIDE};
+use crate::frame::MAX_SIDE;
 use crate::import::{LevelFile, parse_level};
 use crate::raycast::{self, Eye, Level, Look, Player, Surfaces};
-
-/// In cells a second.
-const WALKING_SPEED: f32 = 2.6;
-const RUNNING_FACTOR: f32 = 2.2;
-/// In degrees a second, across and up.
-const LOOKING_SPEED: Vec2 = Vec2::new(130.0, 60.0);
-/// In degrees for a drag of one frame height.
-const DRAG_ANGLE: Vec2 = Vec2::new(110.0, -60.0);
-const MAX_PITCH: f32 = 45.0;
+use crate::view::glyphs::Glyphs;
 
 /// A walk through a level.
 pub struct Raycaster {
-    file: LevelFile,
-    /// Shown in place of the file's level, with its number of rooms a side.
-    maze: Option<(u32, LevelFile)>,
-    maze_rooms: u32,
-    seed: u64,
-    is_city: bool,
+    game: Game,
     eye: Eye,
-    textures: bool,
-    show_map: bool,
+    looks: Looks,
+    one_ray: OneRay,
+    /// What the map is centred on. It holds still during a drag, or it would run from under the pointer.
+    map_focus: Vec2,
+    /// The ray that the last picture singled out, and the words that explain it.
+    followed: Option<(Followed, Vec<String>)>,
+    /// Whether the key for the next level was down already.
+    was_going_on: bool,
     props: Props,
+    glyphs: Glyphs,
 }
 
 impl Raycaster {
     /// Starts at the start of a level. The seed is for mazes.
     pub fn new(file: LevelFile, seed: u64) -> Self {
-        let (eye, props) = (Eye::new(file.level.start()), Props::default());
-        Self {
-            file,
-            maze: None,
-            maze_rooms: 0,
-            seed,
-            is_city: false,
+        let (start, (one_ray, followed, was_going_on, props, glyphs)) =
+            (file.level.start(), Default::default());
+        let (game, eye, map_focus) = (Game::new(file, seed), Eye::new(start), start.position);
+        let mut scene = Self {
+            game,
             eye,
-            textures: true,
-            show_map: false,
+            looks: Looks::USUAL,
+            one_ray,
+            map_focus,
+            followed,
+            was_going_on,
             props,
-        }
+            glyphs,
+        };
+        scene.eye.elevation = scene.game.level().ground(start.position);
+        scene
     }
 
     /// The castle that zview comes with.
@@ -61,15 +69,17 @@ impl Raycaster {
 
     /// A city at night, generated from the seed.
     pub fn city(seed: u64) -> Self {
-        let mut scene = Self { is_city: true, ..Self::new(Level::city(seed).into(), seed) };
+        let mut scene = Self::new(Level::city(seed).into(), seed);
+        scene.looks.characters = Some(Characters::Brightness);
         scene.restart();
         scene
     }
 
     /// Shows a new version of the level. The player stays put if that is still floor.
     pub fn replace_level(&mut self, file: LevelFile) {
-        self.file = file;
-        if self.settle_doors().is_none() {
+        self.game.reload(file);
+        self.settle();
+        if !self.game.level().is_floor(self.eye.player.position) {
             self.restart();
         }
     }
@@ -79,170 +89,197 @@ impl Raycaster {
         self.eye.player
     }
 
-    fn shown(&self) -> &LevelFile {
-        self.maze.as_ref().map_or(&self.file, |maze| &maze.1)
-    }
-
-    fn level_mut(&mut self) -> &mut Level {
-        &mut self.maze.as_mut().map_or(&mut self.file, |maze| &mut maze.1).level
+    fn is_city(&self) -> bool {
+        self.looks.characters.is_some()
     }
 
     fn restart(&mut self) {
-        self.eye.player = self.shown().level.start();
-        self.eye.pitch = if self.is_city && self.maze.is_none() { 13.0 } else { 0.0 };
+        self.game.restart();
+        let (level, looks_up) = (self.game.level(), self.is_city() && self.game.maze_rooms == 0);
+        (self.eye.player, self.eye.pitch) = (level.start(), if looks_up { 13.0 } else { 0.0 });
+        (self.map_focus, self.eye.elevation) =
+            (self.eye.player.position, level.ground(self.eye.player.position));
     }
 
-    /// After a jump, puts the doors as they would be had the player walked. `None` is a jump into a wall.
-    fn settle_doors(&mut self) -> Option<()> {
+    /// After a jump, puts the doors and the eye as they would be had the player walked.
+    fn settle(&mut self) {
         let position = self.eye.player.position;
-        self.level_mut().slide_doors(position, f32::MAX);
-        self.shown().level.is_floor(position).then_some(())
+        self.game.level_mut().slide_doors(position, f32::MAX);
+        self.eye.elevation = self.game.level().ground(position);
     }
 
     /// The eye for a shot. Sliders can put the player in a wall, so then it looks from the nearest floor.
     fn eye_for(&self, shot: &Shot) -> Eye {
-        let (level, Player { mut position, direction }) = (&self.shown().level, self.eye.player);
-        if !level.is_floor(position) {
-            position = level.room_near(position).unwrap_or(position);
+        let (level, mut eye) = (self.game.level(), self.eye);
+        if !level.is_floor(eye.player.position) {
+            eye.player.position = level.room_near(eye.player.position).unwrap_or(eye.player.position);
+            eye.elevation = level.ground(eye.player.position);
         }
-        Eye { player: Player { position, direction: direction - shot.turn }, ..self.eye }
+        eye.player.direction -= shot.turn;
+        Eye { span: if self.looks.map == MapSize::Large { 0.5 } else { 1.0 }, ..eye }
     }
 
-    fn map(&self, size: Vec2) -> Option<Map<'_>> {
-        self.show_map.then(|| Map::new(self.shown(), self.eye.player.position, size))?
+    fn map_layout(&self, frame: Vec2) -> Option<Layout> {
+        let level = self.game.level().size();
+        match self.looks.map {
+            MapSize::Off => None,
+            MapSize::Small => Layout::small(level, self.map_focus, frame),
+            MapSize::Large => Layout::large(level, self.map_focus, frame, self.one_ray.place > 0),
+        }
+    }
+
+    fn shows_status(&self) -> bool {
+        match self.looks.status {
+            Status::Auto => self.game.has_begun() && self.followed.is_none(),
+            status => status == Status::On,
+        }
     }
 }
 
 impl Scene for Raycaster {
     fn name(&self) -> &'static str {
-        if self.is_city { "city" } else { "raycaster" }
+        if self.is_city() { "city" } else { "raycaster" }
     }
 
     fn about(&self) -> String {
-        let about = if self.is_city {
+        let about = if self.is_city() {
             "The raycaster again, with cells of any height and diagonal facades. A ray carries on over each \
              roof until nothing taller could show behind it."
         } else {
             "One ray for each column finds the nearest wall, and its distance gives the wall's height. Rays \
-             write depth too, so walls, sprites and real triangles hide one another. Try 8 rays, or fisheye."
+             write depth too, so walls, sprites and real triangles hide one another. Try 8 rays, or find \
+             the keys and the way out."
         };
         about.into()
     }
 
     fn hint(&self) -> &'static str {
-        "WASD walk, Shift run, arrows or drag look, M map"
+        "WASD walk, Shift run, arrows or drag look, M map, R restart"
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
-        let size = self.shown().level.size().as_vec2();
-        let Eye { player: Player { position, direction }, fov, height_scale, pitch, rays, fisheye } =
+        let size = self.game.level().size().as_vec2();
+        let Eye { player: Player { position, direction }, fov, height_scale, pitch, rays, fisheye, .. } =
             &mut self.eye;
-        let Vec2 { x, y } = position;
-        vec![
-            Setting::number("fov", fov, 10.0..=160.0, "Horizontal angle of a 4:3 frame"),
+        let (Vec2 { x, y }, Looks { textures, map, status, characters }) = (position, &mut self.looks);
+        let OneRay { place, step } = &mut self.one_ray;
+        let characters =
+            characters.as_mut().map(|it| Setting::choice("characters", it, "What picks them in ASCII"));
+        let others = [
             Setting::count("rays", rays, 4..=MAX_SIDE as u32, "How many rays, up to one a column")
                 .logarithmic(),
-            Setting::number("height-scale", height_scale, 0.1..=4.0, "Frame heights of a wall one cell away"),
+            Setting::switch("fisheye", fisheye, "Leaves out the correction that keeps walls straight")
+                .key('f'),
+            Setting::choice("map", map, "The level from above; drag on it to move").key('m'),
+            Setting::whole("ray", place, 0..=100, "Explains the ray this many percent across, or 0 for none"),
+            Setting::whole("ray-step", step, 0..=99, "Stops that ray at a step, or 0 for none")
+                .logarithmic()
+                .key('k'),
+            Setting::switch("textures", textures, "Off, surfaces are flat-shaded").key('x'),
+            Setting::number("fov", fov, 10.0..=160.0, "Horizontal angle of a 4:3 frame"),
             // A new maze moves the player, so a printed command must set it first.
             Setting::whole(
                 "maze",
-                &mut self.maze_rooms,
+                &mut self.game.maze_rooms,
                 0..=Level::MAX_MAZE,
                 "Rooms a side of a maze, or 0 for none",
             )
             .logarithmic(),
+            Setting::number("height-scale", height_scale, 0.1..=4.0, "Frame heights of a wall one cell away"),
+            Setting::choice("status", status, "Shows the time and what you hold; auto, once you walk"),
             Setting::number("direction", direction, -360.0..=360.0, "0 faces +x, and 90 faces +y"),
             Setting::number("pitch", pitch, -MAX_PITCH..=MAX_PITCH, "Looks up by shifting the horizon"),
             Setting::number("x", x, 0.0..=size.x, "The player's column"),
             Setting::number("y", y, 0.0..=size.y, "The player's row"),
-            Setting::switch("textures", &mut self.textures, "Off, surfaces are flat-shaded").key('x'),
-            Setting::switch("fisheye", fisheye, "Leaves out the correction that keeps walls straight")
-                .key('f'),
-            Setting::switch("map", &mut self.show_map, "The level from above; click it to go there").key('m'),
-        ]
+        ];
+        characters.into_iter().chain(others).collect()
     }
 
     fn settings_changed(&mut self) {
-        let rooms = self.maze_rooms;
-        if rooms != self.maze.as_ref().map_or(0, |maze| maze.0) {
-            self.maze = (rooms > 0).then(|| (rooms, Level::maze(rooms, self.seed).into()));
+        if self.game.update_maze() {
             self.restart();
         }
-        self.settle_doors();
+        // The key that steps the ray goes round.
+        if self.followed.as_ref().is_some_and(|ray| ray.0.is_stepped_past(self.one_ray.step)) {
+            self.one_ray.step = 0;
+        }
+        self.map_focus = self.eye.player.position;
+        self.settle();
     }
 
     fn update(&mut self, input: &Input, dt: f32) {
-        if input.reset {
+        let goes_on = !std::mem::replace(&mut self.was_going_on, input.rise > 0.0) && input.rise > 0.0;
+        if input.reset || goes_on && self.game.go_on() {
             self.restart();
         }
-        let (mut player, look) = (self.eye.player, input.look * LOOKING_SPEED * dt + input.drag * DRAG_ANGLE);
-        if look != Vec2::ZERO {
-            player.direction = (player.direction + look.x).rem_euclid(360.0);
-            self.eye.pitch = (self.eye.pitch + look.y).clamp(-MAX_PITCH, MAX_PITCH);
-        }
-        let level = self.level_mut();
-        level.slide_doors(player.position, dt);
+        self.game.level_mut().slide_doors(self.eye.player.position, dt);
+        steer(&mut self.eye, self.game.level(), input, dt);
         if input.walk != Vec2::ZERO {
-            let (forward, speed) =
-                (player.forward(), WALKING_SPEED * if input.run { RUNNING_FACTOR } else { 1.0 });
-            let heading = (forward * input.walk.y + forward.perp() * input.walk.x).clamp_length_max(1.0);
-            player.position = level.room_near(player.position).unwrap_or(level.start().position);
-            player.walk(level, heading * speed * dt);
+            self.game.start_clock();
+            self.map_focus = self.eye.player.position;
         }
-        self.eye.player = player;
+        self.game.visit(self.eye.player.position);
     }
 
     fn is_animated(&self) -> bool {
-        self.shown().level.doors_are_moving() || self.shown().stands.iter().any(props::moves)
+        let file = self.game.file();
+        file.level.doors_are_moving()
+            || file.stands.iter().any(props::moves)
+            || self.game.clock_is_running()
+            || self.eye.elevation != file.level.ground(self.eye.player.position)
     }
 
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
-        let surfaces = match shot.mode {
-            DrawMode::Wireframe => Surfaces::Wireframe,
-            DrawMode::Normals => Surfaces::Normals,
-            DrawMode::Shaded if shot.for_ascii && !self.is_city => Surfaces::Hues,
-            DrawMode::Shaded if shot.for_ascii && self.textures => Surfaces::Stark,
-            DrawMode::Shaded if self.textures => Surfaces::Textured,
-            DrawMode::Shaded => Surfaces::Flat,
-        };
-        let (eye, look) =
-            (self.eye_for(shot), Look { surfaces, background: shot.background, depth_test: shot.depth_test });
-        raycast::draw(&mut canvas.frame, &self.shown().level, &eye, look);
+        let (eye, surfaces, size) = (self.eye_for(shot), self.looks.surfaces(shot), canvas.frame.size());
+        // `render` never updates, yet its settings can put the player on a key or at the exit.
+        self.game.now = shot.time;
+        self.game.visit(eye.player.position);
+
+        let look = Look { surfaces, background: shot.background, depth_test: shot.depth_test };
+        raycast::draw(&mut canvas.frame, self.game.level(), &eye, look);
         if surfaces == Surfaces::Stark {
             raise_contrast(&mut canvas.frame);
         }
-        self.props.draw(canvas, shot, self.shown(), &eye);
+        self.props.draw(canvas, shot, self.game.file(), &eye);
+        self.followed = self.one_ray.follow(self.game.level(), &eye, size).map(|ray| {
+            ray.highlight(&mut canvas.frame);
+            let words = ray.explain(&eye, size.y);
+            (ray, words)
+        });
     }
 
     fn lettering(&self) -> Lettering {
-        if self.is_city { Lettering::Brightness } else { Lettering::Distance(12.0) }
+        self.looks.lettering()
     }
 
     fn opens_in_ascii(&self) -> bool {
-        self.is_city
+        self.is_city()
+    }
+
+    fn readout(&self) -> Vec<String> {
+        let mut lines = self.followed.as_ref().map_or(Vec::new(), |followed| followed.1.clone());
+        if self.shows_status() {
+            lines.extend(self.game.status(self.eye.player.position));
+        }
+        lines
     }
 
     fn overlay(&mut self, canvas: &mut Canvas, shot: &Shot) {
-        if let Some(map) = self.map(canvas.frame.size()) {
-            map.draw(&mut canvas.frame, &self.eye_for(shot));
+        if self.shows_status() {
+            pocket::draw(&mut canvas.frame, self.game.level());
+        }
+        if let Some(layout) = self.map_layout(canvas.frame.size()) {
+            let (eye, ray) = (self.eye_for(shot), self.followed.as_ref().map(|followed| &followed.0));
+            map::draw(&mut canvas.frame, &mut self.glyphs, &layout, self.game.file(), &eye, ray);
         }
     }
 
     fn click(&mut self, position: Vec2, size: Vec2) -> bool {
-        let Some(point) = self.map(size).and_then(|map| map.point_at(position)) else { return false };
-        if let Some(room) = self.shown().level.room_near(point) {
+        let Some(point) = self.map_layout(size).and_then(|map| map.point_at(position)) else { return false };
+        if let Some(room) = self.game.level().room_near(point) {
             self.eye.player.position = room;
-            self.settle_doors();
+            self.settle();
         }
         true
-    }
-}
-
-/// Darkens walls and brightens windows, so that they get characters from opposite ends of the ramp.
-fn raise_contrast(frame: &mut Frame) {
-    for pixel in frame.colours_mut() {
-        let rgb = Colour(*pixel).rgb();
-        let (level, gain) = (rgb.max_element(), 0.25 + 1.6 * rgb.max_element());
-        *pixel = Colour::from_rgb(rgb * gain.min(1.0 / level)).0;
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
             }
             Kind::Thing => {
                 let texture = picture.or(thing).unwrap_or_else(|| assembly.stock(THING.stock));
-                (Tile { sprite: Some(Sprite { texture, size: 0.7, lift: 0.0 }), ..ground }, "a thing")
+                (Tile { sprite: Some(Sprite::standing(texture, 0.7)), ..ground }, "a thing")
             }
         };
         tiles.insert(character, tile);
