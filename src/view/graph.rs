@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::depth::rounded;
 use super::marks::{Mark, Stroke};
-use super::pen;
+use super::pen::{Area, Pen};
 use super::scale::Placement;
 use super::text::{Font, PAPER};
 use crate::frame::{Colour, Frame};
@@ -20,7 +20,7 @@ pub fn paint(frame: &Frame, row: i32, place: Placement, picture: &mut Frame, fon
     let ends = [0.0, frame.size().x].map(|x| Vec2::new(x, middle));
     Mark::Line { ends, colour: Colour::WHITE, stroke: Stroke::Dashed }.paint(picture, place, None);
     let corner = IVec2::new(0, (size.y * (1.0 - HEIGHT)) as i32);
-    pen::tint(picture, [corner, size.as_ivec2()], PAPER, 0.92);
+    Pen::new(picture).fill(Area { start: corner, end: size.as_ivec2() }, PAPER, 0.92);
 
     let distance = |x: i32| frame.depth_scale.distance(frame.pixel(x, row).map_or(0.0, |(_, depth)| depth));
     let mut key = Vec::new();
@@ -35,7 +35,7 @@ pub fn paint(frame: &Frame, row: i32, place: Placement, picture: &mut Frame, fon
             place.target(Vec2::splat(x as f32 + 0.5)).with_y(size.y * (1.0 - rise))
         };
         for pair in values.windows(2).filter(|pair| pair[0].0 + 1 == pair[1].0) {
-            pen::line(picture, [point(pair[0]), point(pair[1])], colour, (size.y / 230.0).max(1.0), None);
+            Pen::new(picture).line(point(pair[0]), point(pair[1]), (size.y / 230.0).max(1.0), colour, 1.0);
         }
         key.push((format!("{name}: {} to {}", rounded(least), rounded(most)), colour));
     }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
-use super::pen;
+use super::pen::{Area, Pen};
 use super::scale::Placement;
 use super::text::{Font, card_size};
 use crate::frame::{Colour, Frame};
@@ -70,13 +70,13 @@ impl Mark {
         let unit = (picture.size().y / 330.0).max(0.7);
         match self {
             Self::Line { ends, colour, stroke } => {
-                let (width, dash) = match stroke {
-                    Stroke::Thin => (0.5, None),
-                    Stroke::Solid => (1.0, None),
-                    Stroke::Bold => (2.0, None),
-                    Stroke::Dashed => (1.0, Some(4.0 * unit)),
-                };
-                pen::line(picture, ends.map(|end| place.target(end)), *colour, width * unit, dash);
+                let ([from, to], mut pen) = (ends.map(|end| place.target(end)), Pen::new(picture));
+                match stroke {
+                    Stroke::Thin => pen.line(from, to, 0.5 * unit, *colour, 1.0),
+                    Stroke::Solid => pen.line(from, to, unit, *colour, 1.0),
+                    Stroke::Bold => pen.line(from, to, 2.0 * unit, *colour, 1.0),
+                    Stroke::Dashed => pen.dashes(from, to, unit, *colour, 4.0 * unit),
+                }
             }
             Self::Label { at, toward, text, colour } => {
                 let at = place.target(*at);
@@ -85,7 +85,7 @@ impl Mark {
                 let size = card_size(width, &lines).as_vec2();
                 let aside = *toward / toward.abs().max_element().max(f32::MIN_POSITIVE);
                 let corner = at + aside * (size / 2.0 + 5.0 * unit) - size / 2.0;
-                pen::disc(picture, at, 2.5 * unit, *colour);
+                Pen::new(picture).disc(at, 2.5 * unit, *colour);
                 font.card(
                     picture,
                     corner.min(picture.size() - size).max(Vec2::ZERO).as_ivec2(),
@@ -94,12 +94,16 @@ impl Mark {
                 );
             }
             Self::Grid([first, last]) if place.scale >= LEAST_GRID_SCALE => {
-                for pixel in pen::pixels(*first, *last + 1).map(|pixel| pixel.as_vec2()) {
-                    let [start, middle, end] =
-                        [0.0, 0.5, 1.0].map(|along| place.target(pixel + along).as_ivec2());
-                    pen::tint(picture, [start, end.with_y(start.y + 1)], Colour::WHITE, 0.14);
-                    pen::tint(picture, [start, end.with_x(start.x + 1)], Colour::WHITE, 0.14);
-                    pen::tint(picture, [middle - 1, middle + 1], Colour::WHITE, 0.6);
+                let mut pen = Pen::new(picture);
+                for square in
+                    (Area { start: *first, end: *last + 1 }).points().map(|pixel| place.square(pixel))
+                {
+                    pen.rule(square, Colour::WHITE, 0.14);
+                    pen.fill(
+                        Area::sized(square.start + square.size() / 2 - 1, IVec2::splat(2)),
+                        Colour::WHITE,
+                        0.6,
+                    );
                 }
             }
             Self::Grid(_) => {}

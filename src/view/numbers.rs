@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec3};
 
-use super::pen;
+use super::pen::{Area, Pen};
 use super::scale::Placement;
 use super::text::{Font, PAPER};
 use crate::frame::{Colour, Frame};
@@ -12,14 +12,12 @@ pub const LEAST_SCALE: f32 = 32.0;
 
 pub fn paint(frame: &Frame, place: Placement, picture: &mut Frame, font: &mut Font) {
     let width = (place.scale / 5.0) as i32;
-    for pixel in pen::pixels(IVec2::ZERO, frame.size().as_ivec2()) {
+    for pixel in Area::sized(IVec2::ZERO, frame.size().as_ivec2()).points() {
         let Some((under, nearness)) = frame.pixel(pixel.x, pixel.y).filter(|&(_, depth)| depth > 0.0) else {
             continue;
         };
         let middle = place.target(pixel.as_vec2() + 0.5).as_ivec2();
-        let [start, end] = [0.0, 1.0].map(|along| place.target(pixel.as_vec2() + along).as_ivec2());
-        pen::tint(picture, [start, end.with_y(start.y + 1)], PAPER, 0.35);
-        pen::tint(picture, [start, end.with_x(start.x + 1)], PAPER, 0.35);
+        Pen::new(picture).rule(place.square(pixel), PAPER, 0.35);
         let is_light = under.rgb().dot(Vec3::new(0.3, 0.59, 0.11)) > 0.5;
         let text = brief(frame.depth_scale.distance(nearness));
         let corner = middle - IVec2::new(text.len() as i32 * width / 2, width);

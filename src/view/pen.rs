@@ -1,18 +1,146 @@
-//! Smooth lines and tinted boxes over a picture. They leave its depth alone.
+//! Flat shapes and words over a finished picture. They leave its depth alone.
 
 use glam::{IVec2, Vec2};
 
-use crate::frame::{Colour, Frame};
+use super::glyphs::{Glyphs, Paper};
+use crate::frame::{Cell, Cells, Colour, Frame};
 
-/// Mixes a colour into a pixel, if that is inside the picture.
-#[inline]
-pub fn blend(picture: &mut Frame, pixel: IVec2, colour: Colour, opacity: f32) {
-    if opacity <= 0.0 || pixel.min_element() < 0 || pixel.cmpge(picture.size().as_ivec2()).any() {
-        return;
+/// The pixels or cells from `start` up to `end`.
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub start: IVec2,
+    pub end: IVec2,
+}
+
+impl Area {
+    pub fn sized(start: IVec2, size: IVec2) -> Self {
+        Self { start, end: start + size }
     }
-    let index = pixel.y as usize * picture.width() + pixel.x as usize;
-    let under = &mut picture.colours_mut()[index];
-    *under = mix(Colour(*under), colour, opacity).0;
+
+    /// The pixels that a square touches.
+    pub fn around(centre: Vec2, reach: f32) -> Self {
+        Self { start: (centre - reach).floor().as_ivec2(), end: (centre + reach).ceil().as_ivec2() }
+    }
+
+    pub fn size(self) -> IVec2 {
+        self.end - self.start
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        Self { start: self.start - by, end: self.end + by }
+    }
+
+    pub fn contains(self, point: IVec2) -> bool {
+        point.cmpge(self.start).all() && point.cmplt(self.end).all()
+    }
+
+    fn within(self, other: Self) -> Self {
+        Self { start: self.start.max(other.start), end: self.end.min(other.end) }
+    }
+
+    pub fn points(self) -> impl Iterator<Item = IVec2> {
+        (self.start.y..self.end.y)
+            .flat_map(move |y| (self.start.x..self.end.x).map(move |x| IVec2::new(x, y)))
+    }
+}
+
+/// Draws within one area of a frame. Positions and lengths are in pixels.
+pub struct Pen<'a> {
+    frame: &'a mut Frame,
+    clip: Area,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(frame: &'a mut Frame) -> Self {
+        Self { clip: Area::sized(IVec2::ZERO, frame.size().as_ivec2()), frame }
+    }
+
+    pub fn within(&mut self, area: Area) -> Pen<'_> {
+        Pen { clip: area.within(self.clip), frame: self.frame }
+    }
+
+    pub fn fill(&mut self, area: Area, colour: Colour, opacity: f32) {
+        self.paint(area, |_| (colour, opacity));
+    }
+
+    /// The top and left edges of one square of a grid.
+    pub fn rule(&mut self, square: Area, colour: Colour, opacity: f32) {
+        for size in [square.size().with_y(1), square.size().with_x(1)] {
+            self.fill(Area::sized(square.start, size), colour, opacity);
+        }
+    }
+
+    pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
+        self.paint(Area::around(centre, radius + 1.0), |pixel| {
+            (colour, radius + 0.5 - centre.distance(pixel))
+        });
+    }
+
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour, opacity: f32) {
+        let (length, heading) = (from.distance(to), (to - from).normalize_or_zero());
+        // It goes along the longer axis, and paints a few pixels across at each step.
+        let axis = heading.abs().max_position();
+        let [first, last] =
+            [from[axis].min(to[axis]), from[axis].max(to[axis])].map(|end| end.round() as i32);
+        for at in first.max(self.clip.start[axis])..last.min(self.clip.end[axis]) {
+            let along = ((at as f32 + 0.5 - from[axis]) / heading[axis]).clamp(0.0, length);
+            let mut slice = Area::around(from + heading * along, width + 1.0);
+            (slice.start[axis], slice.end[axis]) = (at, at + 1);
+            let coverage = |pixel: Vec2| (width / 2.0 + 0.5 - heading.perp_dot(pixel - from).abs()).min(1.0);
+            self.paint(slice, |pixel| (colour, opacity * coverage(pixel)));
+        }
+    }
+
+    /// A line in dashes of this length. Either way round, it gets the same ones.
+    pub fn dashes(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour, dash: f32) {
+        let (from, to) = if from.to_array() < to.to_array() { (from, to) } else { (to, from) };
+        let (length, heading) = (from.distance(to), (to - from).normalize_or_zero());
+        // Only those within reach of the area, since an end may be very far away.
+        let (nearest, reach) =
+            ((self.clip.start.as_vec2() - from).dot(heading), self.clip.size().as_vec2().length());
+        let [first, last] =
+            [nearest - reach, nearest + reach].map(|along| (along.min(length) / (2.0 * dash)) as u32);
+        for start in (first..=last).map(|count| count as f32 * 2.0 * dash) {
+            self.line(
+                from + heading * start,
+                from + heading * (start + dash).min(length),
+                width,
+                colour,
+                1.0,
+            );
+        }
+    }
+
+    /// Words on `paper`, in letters `width` wide and twice as tall. They are left out unless they all fit.
+    pub fn write(
+        &mut self,
+        glyphs: &mut Glyphs,
+        text: &str,
+        corner: IVec2,
+        width: i32,
+        [colour, paper]: [Colour; 2],
+    ) {
+        let cells: Vec<_> = text.chars().map(|glyph| Cell { glyph, colour }).collect();
+        let last = corner + IVec2::new(cells.len() as i32, 2) * width - 1;
+        if self.clip.contains(corner) && self.clip.contains(last) {
+            let (cells, corner) =
+                (Cells { columns: cells.len(), cells }, (corner.x as usize, corner.y as usize));
+            glyphs.paint(&cells, width as usize, self.frame, corner, Paper::plain(paper));
+        }
+    }
+
+    /// Mixes in the colour that `ink` gives for each pixel's centre, with its opacity.
+    #[inline]
+    pub fn paint(&mut self, area: Area, ink: impl Fn(Vec2) -> (Colour, f32)) {
+        let (Area { start, end }, width) = (area.within(self.clip), self.frame.width());
+        for y in start.y..end.y {
+            let row = self.frame.colours_mut().iter_mut().skip(y as usize * width + start.x as usize);
+            for (x, under) in (start.x..end.x).zip(row) {
+                let (colour, opacity) = ink(IVec2::new(x, y).as_vec2() + 0.5);
+                *under = mix(Colour(*under), colour, opacity).0;
+            }
+        }
+    }
 }
 
 /// `opacity` of one colour over another.
@@ -24,43 +152,4 @@ pub fn mix(under: Colour, over: Colour, opacity: f32) -> Colour {
         ((under * (256 - weight) + over * weight) >> 8 & 0x00ff_00ff) << shift
     };
     Colour(pair(0) | pair(8))
-}
-
-/// The pixels from `start` up to, but not including, `end`.
-pub fn pixels(start: IVec2, end: IVec2) -> impl Iterator<Item = IVec2> {
-    (start.y..end.y).flat_map(move |y| (start.x..end.x).map(move |x| IVec2::new(x, y)))
-}
-
-pub fn tint(picture: &mut Frame, [start, end]: [IVec2; 2], colour: Colour, opacity: f32) {
-    let inside = pixels(start.max(IVec2::ZERO), end.min(picture.size().as_ivec2()));
-    inside.for_each(|pixel| blend(picture, pixel, colour, opacity));
-}
-
-pub fn disc(picture: &mut Frame, centre: Vec2, radius: f32, colour: Colour) {
-    for pixel in pixels((centre - radius - 1.0).as_ivec2(), (centre + radius + 2.0).as_ivec2()) {
-        blend(picture, pixel, colour, radius + 0.5 - centre.distance(pixel.as_vec2() + 0.5));
-    }
-}
-
-/// Draws a line `width` pixels wide, in dashes of the given length if there is one.
-pub fn line(picture: &mut Frame, ends: [Vec2; 2], colour: Colour, width: f32, dash: Option<f32>) {
-    let extent = (ends[1] - ends[0]).abs();
-    let (major, minor) = if extent.x >= extent.y { (0, 1) } else { (1, 0) };
-    // Either way round, a shared edge gets the same dashes.
-    let [from, to] = if ends[0][major] <= ends[1][major] { ends } else { [ends[1], ends[0]] };
-    let Some(direction) = (to - from).try_normalize() else { return };
-    let [first, end] = [from, to].map(|end| end[major].round().clamp(0.0, picture.size()[major]) as i32);
-    for step in first..end {
-        let along = (step as f32 + 0.5 - from[major]) / direction[major];
-        let middle = (from[minor] + along * direction[minor]).clamp(-1e6, 1e6);
-        if dash.is_some_and(|dash| (along / dash) as i32 % 2 == 1) {
-            continue;
-        }
-        for across in (middle - width - 1.0) as i32..=(middle + width + 1.0) as i32 {
-            let mut pixel = IVec2::splat(step);
-            pixel[minor] = across;
-            let distance = (across as f32 + 0.5 - middle).abs() * direction[major];
-            blend(picture, pixel, colour, (width + 1.0) / 2.0 - distance);
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::glyphs::Glyphs;
-use super::pen;
+use super::pen::{Area, Pen};
 use crate::frame::{Colour, Frame};
 
 pub const PAPER: Colour = Colour::hex(0x101218);
@@ -36,16 +36,17 @@ impl Font {
         });
         for (place, letter) in (0..).zip(text.chars()) {
             let letter = if letter.is_ascii() { letter } else { '?' };
-            for pixel in pen::pixels(IVec2::ZERO, IVec2::new(width, 2 * width)) {
-                let ink = self.sizes[index].ink(letter, pixel.x as usize, pixel.y as usize);
-                pen::blend(picture, corner + IVec2::X * place * width + pixel, colour, ink);
-            }
+            let cell = Area::sized(corner + IVec2::X * place * width, IVec2::new(width, 2 * width));
+            Pen::new(picture).paint(cell, |pixel| {
+                let within = pixel - cell.start.as_vec2();
+                (colour, self.sizes[index].ink(letter, within.x as usize, within.y as usize))
+            });
         }
     }
 
     /// Writes lines on a dark card of [`card_size`].
     pub fn card(&mut self, picture: &mut Frame, corner: IVec2, width: i32, lines: &[Line]) {
-        pen::tint(picture, [corner, corner + card_size(width, lines)], PAPER, 0.85);
+        Pen::new(picture).fill(Area::sized(corner, card_size(width, lines)), PAPER, 0.85);
         self.lines(picture, corner, width, lines);
     }
 

@@ -8,9 +8,10 @@ use crate::app::theme::{ACCENT, TEXT};
 use crate::frame::Frame;
 use crate::scenes::Scene;
 use crate::view::marks::{Mark, Stroke};
+use crate::view::pen::Pen;
 use crate::view::scale::Placement;
 use crate::view::text::{self, Line};
-use crate::view::{graph, numbers, pen};
+use crate::view::{graph, numbers};
 
 impl Studio {
     /// The lines to show over the picture. A file has no panel to list the inspector's fragments in.
@@ -69,7 +70,7 @@ fn single_out(picture: &mut Frame, place: Placement, pixel: IVec2) {
     let (centre, height) = (place.target(pixel.as_vec2() + 0.5), picture.size().y);
     let (gap, length) = (place.scale / 2.0 + 1.0, (height / 60.0).max(2.0));
     for direction in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
-        let ends = [gap, gap + length].map(|reach| centre + direction * reach);
-        pen::line(picture, ends, MARKER, 1.0, None);
+        let [from, to] = [gap, gap + length].map(|reach| centre + direction * reach);
+        Pen::new(picture).line(from, to, 1.0, MARKER, 1.0);
     }
 }

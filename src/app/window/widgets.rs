@@ -10,6 +10,7 @@ use crate::scenes::{Setting, Value};
 pub const ACCENT: Color32 = to_egui(theme::ACCENT);
 pub const NOTICE: Color32 = to_egui(theme::NOTICE);
 const LABEL_WIDTH: f32 = 92.0;
+const KEY_WIDTH: f32 = 16.0;
 const NUMBER_WIDTH: f32 = 50.0;
 
 pub const fn to_egui(colour: Colour) -> Color32 {
@@ -23,8 +24,8 @@ pub fn setting(ui: &mut Ui, setting: &mut Setting, colour: Option<Color32>) {
         let name = RichText::new(setting.name);
         let label = ui.label(if let Some(colour) = colour { name.color(colour) } else { name });
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
-        ui.spacing_mut().slider_width =
-            (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(20.0);
+        let beside = NUMBER_WIDTH + ui.spacing().item_spacing.x + setting.key.map_or(0.0, |_| KEY_WIDTH);
+        ui.spacing_mut().slider_width = (ui.available_width() - beside).max(20.0);
         let control = control(ui, setting);
         (label | control).on_hover_text(setting.help);
         if let Some(key) = setting.key {

@@ -5,7 +5,9 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 use glam::Vec2;
 
-use super::{Assembly, LevelFile, Line, Stand};
+use super::assembly::Assembly;
+use super::contents::{LevelFile, Stand};
+use super::line::Line;
 use crate::import::error::Cause;
 use crate::raycast::{Level, Plan, Player, Tile, TileId};
 
@@ -167,7 +169,7 @@ impl Grid {
         let no_start =
             || first.fault(first.text.trim_start(), "the grid has no start; put N, S, E or W in a cell");
         let (start, _) = start.ok_or_else(no_start)?;
-        Ok(LevelFile { level: assembly.plan.build(width, cells, start), stands })
+        Ok(LevelFile { level: assembly.plan.build(width, cells, start), stands, next: assembly.next })
     }
 }
 

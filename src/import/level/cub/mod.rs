@@ -9,8 +9,8 @@ use foldhash::HashMap;
 
 use self::header::{CEILING, DOOR, Element, FLOOR, Header, Part, SIDES, THING};
 use self::survey::Survey;
-use super::LevelFile;
 use super::assembly::{Assembly, Backdrop};
+use super::contents::LevelFile;
 use super::grid::{Meaning, start_direction};
 use crate::import::error::Cause;
 use crate::raycast::atlas::Slot;
@@ -66,7 +66,7 @@ pub(super) fn read(bytes: &[u8], mut assembly: Assembly) -> Result<LevelFile, Ca
             }
             Kind::Thing => {
                 let texture = picture.or(thing).unwrap_or_else(|| assembly.stock(THING.stock));
-                (Tile { sprite: Some(Sprite { texture, size: 0.7, lift: 0.0 }), ..ground }, "a thing")
+                (Tile { sprite: Some(Sprite::standing(texture, 0.7)), ..ground }, "a thing")
             }
         };
         tiles.insert(character, tile);
