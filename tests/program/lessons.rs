@@ -230,6 +230,25 @@ fn unshared_corners_open_cracks_and_shared_ones_none() {
 }
 
 #[test]
+fn a_wall_is_as_tall_as_one_over_its_distance_along_the_view_axis() {
+    let lesson = lesson(13);
+    let wall = |options: &str| {
+        let options = format!("--size 300x100 {options}");
+        let (text, distances) =
+            (lesson.text(&options), lesson.distances(&(options + " --format txt -o a.txt")));
+        let column = figures(&text, "The ray of column")[0] as usize;
+        let distance = distances.at(column, 100);
+        let height = (0..200).filter(|&row| distances.at(column, row) == distance).count() as f32;
+        assert!((height - figures(&text, "Height:").last().unwrap()).abs() <= 2.0, "{height} in {text}");
+        (text, height)
+    };
+    let ((text, height), (_, uncorrected)) = (wall(""), wall("--set fisheye=on"));
+    let &[length, degrees, _] = &figures(&text, "Fisheye correction")[..] else { panic!("{text}") };
+    assert!((height - 200.0 * 1.2 / (length * degrees.to_radians().cos())).abs() <= 2.0);
+    assert!((uncorrected - 200.0 * 1.2 / length).abs() <= 2.0 && uncorrected < height - 4.0);
+}
+
+#[test]
 fn a_lesson_fits_any_frame_and_is_the_same_as_its_settings() {
     let folder = Folder::new();
     let manual = include_str!("../../docs/lessons.md");
