@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use super::report::Report;
 use super::shape::Shape;
 use super::textures::{Pictures, Recipe};
 use crate::model::{Child, Extent, Placement};
-use crate::{Blend, Material, Mesh, Model, Topology};
+use crate::{Blend, Material, Mesh, Model, Texture, Topology};
 
 /// An object or a group. Any number of groups may hold it.
 #[derive(Clone, Copy)]
@@ -41,9 +42,17 @@ pub(super) enum Trust {
 }
 
 enum Content {
-    /// Surfaces measured from a point, each with its paint's number.
-    Object(DVec3, Vec<Surface>, Vec<usize>, Trust),
+    Object(Object),
     Group(Vec<(Item, DAffine3)>),
+}
+
+struct Object {
+    /// The point that the surfaces are measured from.
+    origin: DVec3,
+    surfaces: Vec<Surface>,
+    /// The number of each surface's paint.
+    paints: Vec<usize>,
+    trust: Trust,
 }
 
 pub(super) struct Builder<'a> {
@@ -75,7 +84,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Refuses so many more primitives, before they are read, if they would pass the limit.
-    pub fn expect(&self, primitives: usize) -> Result<(), Cause> {
+    pub fn check_room(&self, primitives: usize) -> Result<(), Cause> {
         limits::PRIMITIVES.check(self.primitives.saturating_add(primitives))
     }
 
@@ -94,7 +103,7 @@ impl<'a> Builder<'a> {
             surfaces.push(surface);
             paints.push(paint);
         }
-        Ok(self.add(Content::Object(origin, surfaces, paints, trust)))
+        Ok(self.add(Content::Object(Object { origin, surfaces, paints, trust })))
     }
 
     /// Adds a group of earlier items, each with where it stands in the group.
@@ -110,40 +119,35 @@ impl<'a> Builder<'a> {
     pub fn finish(mut self, root: Item) -> Result<Model, Cause> {
         let recipes = self.paints.iter().filter_map(|(paint, _)| paint.texture).collect();
         let (progress, share) = (self.progress, progress::BUILDING / self.primitives.max(1) as f32);
+        let mut items = std::mem::take(&mut self.items);
+        let meshes_of = |item: &mut Content| match item {
+            Content::Object(object) => object.take_meshes(progress, share),
+            Content::Group(_) => Ok(Vec::new()),
+        };
         let (textures, meshes) = rayon::join(
             || self.pictures.make(recipes, self.path, self.report, progress),
-            || {
-                self.items
-                    .par_iter_mut()
-                    .map(|item| item.meshes(progress, share))
-                    .collect::<Result<Vec<_>, _>>()
-            },
+            || items.par_iter_mut().map(meshes_of).collect::<Result<Vec<_>, _>>(),
         );
         progress.check()?;
         let mut model = Model::default();
-        for (Paint { mut material, texture, has_colour, has_blend }, least_alpha) in self.paints.drain(..) {
-            material.texture = texture.and_then(|recipe| textures.get(&recipe).cloned());
-            if !has_colour && (material.texture.is_some() || least_alpha.is_some()) {
-                material.colour = Vec3::ONE.extend(material.colour.w);
-            }
-            let alpha = material.colour.w * f32::from(least_alpha.unwrap_or(255)) / 255.0;
-            let needed = Blend::needed_for(alpha, material.texture.as_deref());
-            if !has_blend || (material.blend, needed) == (Blend::Alpha, Blend::Opaque) {
-                material.blend = needed;
-            }
-            model.add_material(material);
+        for (paint, least_alpha) in self.paints.drain(..) {
+            let texture = paint.texture.and_then(|recipe| textures.get(&recipe).cloned());
+            model.add_material(paint.into_material(texture, least_alpha));
         }
-        let mut placed: Vec<Placement> = Vec::with_capacity(self.items.len());
-        for (content, meshes) in std::mem::take(&mut self.items).into_iter().zip(meshes?) {
+        let mut placed: Vec<Placement> = Vec::with_capacity(items.len());
+        for (content, meshes) in items.into_iter().zip(meshes?) {
             let members: Vec<Placement> = match content {
-                Content::Object(origin, _, paints, _) => (meshes.into_iter().zip(paints))
-                    .map(|(mesh, paint)| model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin)))
-                    .collect(),
-                Content::Group(members) => (members.into_iter())
-                    .map(|(Item(item), transform)| {
-                        placed[item].child.at(transform * placed[item].parent_from_child)
-                    })
-                    .collect(),
+                Content::Object(Object { origin, paints, .. }) => {
+                    let add =
+                        |(mesh, paint)| model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin));
+                    meshes.into_iter().zip(paints).map(add).collect()
+                }
+                Content::Group(members) => {
+                    let place = |(Item(item), group_from_item): (Item, DAffine3)| {
+                        placed[item].child.at(group_from_item * placed[item].parent_from_child)
+                    };
+                    members.into_iter().map(place).collect()
+                }
             };
             placed.push(self.join(members, &mut model));
         }
@@ -200,17 +204,34 @@ impl<'a> Builder<'a> {
         if model.parts().all(|(mesh, _)| has_faces(mesh) && !mesh.primitives().any(has_area)) {
             self.warn("no area", None, "none of its faces has any area, so there is nothing to see");
         }
-        let textured = model.parts().filter(|(mesh, material)| has_faces(mesh) && material.texture.is_some());
-        if textured.map(|(mesh, _)| mesh.has_uvs()).max() == Some(false) {
+        let textured =
+            || model.parts().filter(|(mesh, material)| has_faces(mesh) && material.texture.is_some());
+        if textured().next().is_some() && textured().all(|(mesh, _)| !mesh.has_uvs()) {
             self.warn("no uvs", None, "it has no texture coordinates, so its textures are left out");
         }
     }
 }
 
-impl Content {
-    /// Uses up an object's surfaces. Each primitive is a `share` of the progress.
-    fn meshes(&mut self, progress: &Progress, share: f32) -> Result<Vec<Mesh>, Cause> {
-        let Self::Object(_, surfaces, _, trust) = self else { return Ok(Vec::new()) };
+impl Paint {
+    /// `least_alpha` is that of the vertex colours that it is used with, if there are any.
+    fn into_material(self, texture: Option<Arc<Texture>>, least_alpha: Option<u8>) -> Material {
+        let mut material = Material { texture, ..self.material };
+        if !self.has_colour && (material.texture.is_some() || least_alpha.is_some()) {
+            material.colour = Vec3::ONE.extend(material.colour.w);
+        }
+        let alpha = material.colour.w * f32::from(least_alpha.unwrap_or(255)) / 255.0;
+        let needed = Blend::needed_for(alpha, material.texture.as_deref());
+        if !self.has_blend || (material.blend, needed) == (Blend::Alpha, Blend::Opaque) {
+            material.blend = needed;
+        }
+        material
+    }
+}
+
+impl Object {
+    /// Uses up the surfaces. Each primitive is a `share` of the progress.
+    fn take_meshes(&mut self, progress: &Progress, share: f32) -> Result<Vec<Mesh>, Cause> {
+        let Self { surfaces, trust, .. } = self;
         if *trust == Trust::Mend {
             surfaces.iter_mut().for_each(|surface| normals::turn_to_normals(&mut surface.geometry));
             normals::complete(surfaces, progress)?;

@@ -61,7 +61,8 @@ fn open<'a>(bytes: &'a [u8], name: &Path) -> Result<(usize, Decoder<'a>), Cause>
 
 fn count((width, height): (u32, u32)) -> Result<usize, Cause> {
     SIDE.check(width.max(height))?;
-    Ok(Some(width as usize * height as usize)
-        .filter(|&texels| texels > 0)
-        .ok_or("the picture has no pixels")?)
+    if width == 0 || height == 0 {
+        return Err("the picture has no pixels".into());
+    }
+    Ok(width as usize * height as usize)
 }

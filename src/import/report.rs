@@ -52,12 +52,20 @@ impl Search {
     }
 }
 
+/// One kind of fault: the first of them, and how many there are.
+struct Warning {
+    kind: &'static str,
+    path: PathBuf,
+    line: Option<usize>,
+    message: String,
+    count: usize,
+}
+
 /// Collects warnings and file names while reading.
 pub(crate) struct Report {
     pub(super) resolver: Resolver,
     pub(super) undefined: Vec<String>,
-    /// Each kind of fault, its first message, and how many there are.
-    warnings: Vec<(&'static str, String, usize)>,
+    warnings: Vec<Warning>,
     files: Vec<PathBuf>,
     missing: Vec<Wish>,
 }
@@ -81,11 +89,16 @@ impl Report {
         line: Option<usize>,
         message: impl Display,
     ) {
-        if let Some((.., total)) = self.warnings.iter_mut().find(|warning| warning.0 == kind) {
-            *total += count;
+        if let Some(warning) = self.warnings.iter_mut().find(|warning| warning.kind == kind) {
+            warning.count += count;
         } else if count > 0 {
-            let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
-            self.warnings.push((kind, format!("{}{line}: {message}", path.display()), count));
+            self.warnings.push(Warning {
+                kind,
+                path: path.into(),
+                line,
+                message: message.to_string(),
+                count,
+            });
         }
     }
 
@@ -125,15 +138,17 @@ impl Report {
     }
 
     /// The first warning that something was skipped, without the file's name.
-    pub(super) fn first_loss(&self, path: &Path) -> Option<&str> {
-        let loss = self.warnings.iter().find(|warning| warning.1.contains("skipped"))?;
-        Some(loss.1.strip_prefix(&*path.to_string_lossy())?.trim_start_matches([',', ':', ' ']))
+    pub(super) fn first_loss(&self, path: &Path) -> Option<String> {
+        let is_loss = |warning: &&Warning| warning.path == path && warning.message.starts_with("skipped");
+        let Warning { line, message, .. } = self.warnings.iter().find(is_loss)?;
+        Some(line.map_or_else(|| message.clone(), |line| format!("line {line}: {message}")))
     }
 
     pub fn finish<T>(self, value: T) -> Loaded<T> {
-        let warnings = self.warnings.into_iter().map(|(_, first, count)| match count {
-            1 => printable(&first),
-            _ => printable(&format!("{first} (and {} more like it)", count - 1)),
+        let warnings = self.warnings.into_iter().map(|Warning { path, line, message, count, .. }| {
+            let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
+            let more = if count > 1 { format!(" (and {} more like it)", count - 1) } else { String::new() };
+            printable(&format!("{}{line}: {message}{more}", path.display()))
         });
         Loaded {
             value,

@@ -76,6 +76,7 @@ impl Resolver {
                 .chain([vec!["textures", last], vec!["..", "textures", last]]);
             for route in routes {
                 match route.iter().try_fold(folder.to_owned(), |folder, step| self.enter(folder, step)) {
+                    Some(found) if found.is_dir() => {}
                     Some(found) if self.reaches(&found, wish.kind) => return Ok(found),
                     Some(_) => miss = Miss::OutOfReach,
                     None => {}

@@ -7,6 +7,9 @@ use rayon::prelude::*;
 use super::normals::{self, Surface};
 use crate::{Geometry, Topology};
 
+/// Fewer vertices are not worth waking a thread for, and a file may have a million small meshes.
+const LEAST_SHARE: usize = 4096;
+
 /// Geometry in a file's own coordinates. Every list but `positions` and `indices` may be empty.
 #[derive(Default)]
 pub(super) struct Shape {
@@ -42,25 +45,25 @@ impl Shape {
     }
 
     pub fn narrow(mut self, origin: DVec3) -> Surface {
-        self.normals.par_iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+        self.normals
+            .par_iter_mut()
+            .with_min_len(LEAST_SHARE)
+            .for_each(|normal| *normal = normal.normalize_or_zero());
         // Lines and points have no faces to take normals from, so they use all that are given or none.
         if self.topology != Topology::Triangles && self.normals.contains(&Vec3::ZERO) {
             self.normals = Vec::new();
         }
+        let to_bytes = |&colour: &Vec4| {
+            let colour = if colour.is_nan() { Vec4::ONE } else { colour };
+            colour.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+        };
+        let positions = self.positions.par_iter().with_min_len(LEAST_SHARE);
         let geometry = Geometry {
             topology: self.topology,
-            positions: self.positions.par_iter().map(|&position| (position - origin).as_vec3()).collect(),
+            positions: positions.map(|&position| (position - origin).as_vec3()).collect(),
             normals: self.normals,
             uvs: self.uvs,
-            colours: self
-                .colours
-                .iter()
-                .map(|&colour| {
-                    (if colour.is_nan() { Vec4::ONE } else { colour } * 255.0 + 0.5)
-                        .to_array()
-                        .map(|c| c as u8)
-                })
-                .collect(),
+            colours: self.colours.iter().map(to_bytes).collect(),
             indices: self.indices,
         };
         Surface { geometry, joints: self.joints, groups: self.groups }
@@ -83,19 +86,11 @@ impl Painter {
             let (before, index, shape) = (self.shape.positions.len(), vertex as usize, &mut self.shape);
             shape.joints.push(vertex);
             shape.positions.push(source.positions[index]);
-            join(
-                &mut shape.normals,
-                source.normals.get(index..=index).unwrap_or_default(),
-                [before, 1],
-                Vec3::ZERO,
-            );
-            join(&mut shape.uvs, uv.or(source.uvs.get(index).copied()).as_slice(), [before, 1], Vec2::ZERO);
-            join(
-                &mut shape.colours,
-                colour.or(source.colours.get(index).copied()).as_slice(),
-                [before, 1],
-                Vec4::ONE,
-            );
+            let (uv, colour) =
+                (uv.or(source.uvs.get(index).copied()), colour.or(source.colours.get(index).copied()));
+            shape.normals.extend(source.normals.get(index));
+            join(&mut shape.uvs, uv.as_slice(), [before, 1], Vec2::ZERO);
+            join(&mut shape.colours, colour.as_slice(), [before, 1], Vec4::ONE);
             before as u32
         })
     }

@@ -14,6 +14,8 @@ use super::{limits, progress, text};
 const HEADER_BYTES: usize = 80;
 const FACET_BYTES: usize = 50;
 const SECTION_BYTES: usize = 1 << 20;
+/// Beyond this, text may tell corners apart that `f32` would join.
+const FAR: f64 = 1e4;
 
 /// A stated normal, and three corners.
 type Facet = [DVec3; 4];
@@ -28,16 +30,21 @@ struct Welder {
 }
 
 pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
-    // A binary file's header is free text, which may start with "solid" or pass for a byte-order mark.
-    let is_whole =
-        split(&bytes).is_some_and(|(_, count, facets)| facets.len() as u64 == count * FACET_BYTES as u64);
-    let shape = if is_whole || text::is_binary(&text::decode(bytes[..bytes.len().min(2048)].into())) {
+    let shape = if is_binary(&bytes) {
         read_binary(&bytes, builder)?
     } else {
         read_text(text::with_plain_spaces(text::decode(bytes)), builder)?
     };
     let paint = builder.paint(Paint::default());
     builder.object(vec![(shape, paint)], Trust::Mend)
+}
+
+/// A binary file's header may start with "solid" or pass for a byte-order mark, and a solid's name may hold NULs.
+fn is_binary(bytes: &[u8]) -> bool {
+    let is_whole =
+        split(bytes).is_some_and(|(_, count, facets)| facets.len() as u64 == count * FACET_BYTES as u64);
+    let start = text::decode(bytes[..bytes.len().min(2048)].to_vec()).to_ascii_lowercase();
+    is_whole || (text::is_binary(&start) && memchr::memmem::find(&start, b"outer loop").is_none())
 }
 
 /// A binary file's header, the count that it declares, and its facets.
@@ -55,7 +62,7 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<Shape, Cause> {
     // Programs that write as they go may never come back to fill in the count.
     let (present, count) =
         (facets.len(), if declared == 0 { facets.len() } else { facets.len().min(declared as usize) });
-    builder.expect(count)?;
+    builder.check_room(count)?;
     if declared != present as u64 {
         let message = format_args!(
             "the header counts {declared} facets, but there is room for {present}; read {count}"
@@ -72,11 +79,8 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<Shape, Cause> {
             welder.add(vectors);
             attributes.push(u16::from_le_bytes([facet[48], facet[49]]));
         } else {
-            builder.warn(
-                "facet",
-                None,
-                format_args!("skipped facet {}, where a corner {}", number + 1, limits::UNSOUND),
-            );
+            let message = format_args!("skipped facet {}, where a corner {}", number + 1, limits::UNSOUND);
+            builder.warn("facet", None, message);
         }
     }
     Ok(paint(welder.shape, header, &attributes))
@@ -112,28 +116,30 @@ fn paint(shape: Shape, header: &[u8], attributes: &[u16]) -> Shape {
 
 fn read_text(mut text: Vec<u8>, builder: &mut Builder) -> Result<Shape, Cause> {
     text.make_ascii_lowercase();
-    let mut sections = vec![0..0; 1];
-    while let Some(start) = sections.last().map(|last| last.end).filter(|&end| end < text.len()) {
+    let (mut sections, mut start) = (Vec::new(), 0);
+    while start < text.len() {
         let least = text.len().min(start + SECTION_BYTES);
         let end = memchr::memmem::find(&text[least..], b"endfacet").map_or(text.len(), |at| least + at + 8);
         sections.push(start..end);
+        start = end;
     }
     let (mut welder, mut faults) = (Welder::default(), Vec::new());
     for batch in sections.chunks(4 * rayon::current_num_threads()) {
         builder.progress.advance(progress::PARSING * batch.len() as f32 / sections.len() as f32)?;
-        for facet in
-            batch.par_iter().flat_map_iter(|span| read_section(&text, span.clone())).collect::<Vec<_>>()
-        {
+        let facets: Vec<_> =
+            batch.par_iter().flat_map_iter(|span| read_section(&text, span.clone())).collect();
+        for facet in facets {
             match facet {
-                Ok(facet) if welder.vertices.is_empty() && facet[1].abs().max_element() > 1e4 => {
-                    welder.anchor = facet[1];
+                Ok(facet) => {
+                    if welder.vertices.is_empty() && facet[1].abs().max_element() > FAR {
+                        welder.anchor = facet[1];
+                    }
                     welder.add(facet);
                 }
-                Ok(facet) => welder.add(facet),
                 Err(offset) => faults.push(offset),
             }
         }
-        builder.expect(welder.shape.indices.len() / 3)?;
+        builder.check_room(welder.shape.indices.len() / 3)?;
     }
     let line = faults.first().map(|&offset| text::lines(&text[..=offset]).count());
     let message = format_args!("skipped a facet where a corner is absent or {}", limits::UNSOUND);

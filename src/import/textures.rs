@@ -98,41 +98,42 @@ impl Pictures {
             let picture = mask.map(|mask| Arc::new(masked(colour.as_deref(), &mask))).or(colour)?;
             Some((recipe, Arc::new(recipe.texture(&picture, shrink))))
         });
-        let textures: Vec<_> = textures.collect();
+        let textures = textures.collect();
         for (source, shared) in self.sources.iter().zip(shared) {
-            match (source, shared.into_inner().ok().and_then(|shared| shared.decoded?.err())) {
-                (_, None) => {}
-                (Source::File(file), Some(cause)) => report.warn("unread texture", file, None, cause),
-                (Source::Embedded(name, ..), Some(cause)) => {
-                    report.warn("unread texture", path, None, format_args!("{name}: {cause}"))
+            if let Some(Err(cause)) = shared.into_inner().expect("no holder panics").decoded {
+                match source {
+                    Source::File(file) => report.warn("unread texture", file, None, cause),
+                    Source::Embedded(name, ..) => {
+                        report.warn("unread texture", path, None, format!("{name}: {cause}"))
+                    }
                 }
             }
         }
-        textures.into_iter().collect()
+        textures
     }
 
     /// Says by how much to shrink each side, and drops the recipes for which even that is not enough.
     fn fit_to_limit(&self, recipes: &mut Vec<Recipe>, path: &Path, report: &mut Report) -> usize {
-        let measure = |source: &Source| source.with(picture::texels).unwrap_or(0);
-        let (sizes, limit): (Vec<usize>, _) =
-            (self.sources.par_iter().map(measure).collect(), limits::TEXELS);
-        let size = |recipe: &Recipe| recipe.pictures().map(|picture| sizes[picture.0]).max().unwrap_or(0);
-        let (total, mut shrink, mut spent) = (recipes.iter().map(size).sum::<usize>(), 1, 0);
+        let limit = limits::TEXELS;
+        let used = distinct(recipes.iter().flat_map(Recipe::pictures).collect());
+        let measure =
+            |picture: Picture| (picture, self.sources[picture.0].with(picture::texels).unwrap_or(0));
+        let sizes: HashMap<Picture, usize> = used.into_par_iter().map(measure).collect();
+        let size = |recipe: &Recipe| recipe.pictures().map(|picture| sizes[&picture]).max().unwrap_or(0);
+        let total: usize = recipes.iter().map(size).sum();
+        let mut shrink = 1;
         while shrink < MAX_SHRINK && limit.check(total / shrink.pow(2)).is_err() {
             shrink *= 2;
         }
-        let wanted = recipes.len();
+        if shrink > 1 {
+            let message =
+                format_args!("its textures have {limit}, so they are shown at 1/{shrink} of their width");
+            report.warn("shrunk", path, None, message);
+        }
+        let (wanted, mut spent) = (recipes.len(), 0);
         recipes.retain(|recipe| limit.spend(&mut spent, size(recipe) / shrink.pow(2)).is_ok());
-        let message =
-            format_args!("its textures have {limit}, so they are shown at 1/{shrink} of their width");
-        report.warn_times(usize::from(shrink > 1), "shrunk", path, None, message);
-        report.warn_times(
-            wanted - recipes.len(),
-            "texels",
-            path,
-            None,
-            "left out a texture that is still past it",
-        );
+        let message = format_args!("left out a texture, since even shrunk they have {limit}");
+        report.warn_times(wanted - recipes.len(), "texels", path, None, message);
         shrink
     }
 }

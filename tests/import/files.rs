@@ -136,3 +136,8 @@ fn an_unknown_xpm_colour_is_an_error() {
 fn control_codes_are_spelled_out() {
     assert_eq!(printable("é\\ \x1b[2J\n\u{9b}\u{202e}"), "é\\ \\u{1b}[2J\\n\\u{9b}\\u{202e}");
 }
+
+#[test]
+fn a_file_s_name_does_not_choose_the_reason_for_refusing_it() {
+    assert_refused("skipped.obj", "mtllib gone.mtl\nv 0 0 0\nf 1 2 3", "(line 3: skipped a face");
+}

@@ -334,3 +334,47 @@ fn unknown_chunks_are_skipped() {
     glb[8..12].copy_from_slice(&length.to_le_bytes());
     assert_eq!(areas(&load_clean("a.glb", glb)), [1.0, 0.0]);
 }
+
+#[test]
+fn a_mirrored_mesh_keeps_its_front_with_or_without_a_skin() {
+    for (mut sample, skin) in [(Sample::square(), Value::Null), (Sample::square().skinned(), 0.into())] {
+        sample.primitive()["attributes"]["NORMAL"] = sample.floats("VEC3", &[[0.6, 0., 0.8]; 4]).into();
+        sample.json["nodes"] = json!([{"scale": [-1, 1, 1], "children": [1, 2]},
+            {"mesh": 0, "skin": skin}, {"translation": [5, 0, 0]}]);
+        let model = clean(sample.load());
+        assert_colour(&model, [-0.4, 0.6], WHITE);
+        assert_normal(&model, [-0.4, 0.6], Vec3::new(-0.6, 0.0, 0.8));
+    }
+}
+
+#[test]
+fn a_number_may_overflow_and_embedded_data_may_be_wrapped() {
+    let text = Sample::square().text();
+    for (plain, odd) in
+        [("\"count\": 4", "\"count\": 4, \"max\": [1e999]"), ("base64,AAAA", "base64,AAAA\\r\\n")]
+    {
+        assert!(text.contains(plain));
+        assert_eq!(areas(&load_clean("a.gltf", text.replace(plain, odd))), [1.0, 0.0], "{odd}");
+    }
+}
+
+#[test]
+fn a_flaw_s_line_is_said_to_be_counted_within_its_list() {
+    let text = Sample::square().text().replace("\"primitives\"", "\"name\": \"\\ud83d\", \"primitives\"");
+    assert_refused("a.gltf", text, "of \"meshes\"");
+}
+
+#[test]
+fn a_node_that_names_what_does_not_exist_costs_only_itself() {
+    for (stray, warning) in [
+        (json!({"mesh": 7}), "mesh 7 does not exist"),
+        (json!({"mesh": 0, "skin": 7}), "skin 7 does not exist"),
+        (json!({"children": [7]}), "node 7"),
+    ] {
+        let mut sample = Sample::square();
+        sample.json["nodes"] = json!([{"mesh": 0, "children": [1]}, stray]);
+        let loaded = sample.load();
+        assert_eq!(counts(&loaded.value), [2, 0, 0]);
+        assert_warns(&loaded, &[warning]);
+    }
+}

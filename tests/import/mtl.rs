@@ -158,3 +158,17 @@ fn without_kd_a_texture_is_at_full_brightness() {
         [204, 204, 204, 255],
     );
 }
+
+#[test]
+fn a_name_may_start_with_a_number_after_an_option() {
+    let folder = Folder::new();
+    folder.write("01 flag.png", flag());
+    for option in ["-bm 1", "-boost 2", "-texres 64", "-mm 0 1", "-t 0 0 0"] {
+        assert_flag(&clean(load_with(&folder, &format!("map_Kd {option} 01 flag.png"))));
+    }
+}
+
+#[test]
+fn a_switch_is_not_a_missing_picture() {
+    assert_eq!(load_with(&Folder::new(), "map_aat on\nmap_Ks gone.png").missing, ["gone.png"]);
+}

@@ -138,3 +138,10 @@ fn a_cub_map_s_paths_may_start_at_its_project_s_root() {
         .write("maps/good/a.cub", sides + "F 1,2,3\nC 4,5,6\n\n111\n1N1\n111");
     assert_warns(&load_level(&folder.path("maps/good/a.cub"), &Progress::default()).unwrap(), &[]);
 }
+
+#[test]
+fn a_folder_does_not_hide_a_file_of_its_name() {
+    let folder = Folder::new();
+    squares(folder.write("wood/notes.txt", "").write("textures/wood", flag()), "a.obj", &["wood".into()]);
+    assert!(clean(folder.load("a.obj").unwrap()).materials().last().unwrap().texture.is_some());
+}

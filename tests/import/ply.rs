@@ -169,3 +169,10 @@ fn splats_are_points_in_their_base_colour() {
         square(&colours("float", &["f_dc_0", "f_dc_1", "f_dc_2", "opacity"]), "9 0 -0.886 -3", "", "");
     assert_colour(&load_clean("a.ply", splats), [1.0, 1.0], [255, 128, 64, 255]);
 }
+
+#[test]
+fn faces_without_known_corners_are_not_dropped_in_silence() {
+    let loaded = load("a.ply", quad("", "").replace("vertex_indices", "loop"));
+    assert_eq!(counts(&loaded.value), [0, 0, 4]);
+    assert_warns(&loaded, &["skipped every face"]);
+}

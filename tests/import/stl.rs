@@ -102,3 +102,8 @@ fn facets_have_colours_in_either_convention() {
         assert_colour(&load_clean("a.stl", bytes), [0.5, 0.5], expected);
     }
 }
+
+#[test]
+fn a_name_padded_with_nuls_does_not_make_text_binary() {
+    assert_eq!(areas(&load_clean("a.stl", TEXT.replace("one", "one\0\0\0\0"))), [2.5, 0.0]);
+}

@@ -31,11 +31,29 @@ const KNOWN_EXTENSIONS: [&str; 10] = [
     "KHR_xmp",
 ];
 
+/// The parts of the JSON that are read, besides the nodes. Flaws in the others do not matter.
+const PARTS: [&str; 14] = [
+    "accessors",
+    "asset",
+    "bufferViews",
+    "buffers",
+    "extensionsRequired",
+    "extensionsUsed",
+    "images",
+    "materials",
+    "meshes",
+    "samplers",
+    "scene",
+    "scenes",
+    "skins",
+    "textures",
+];
+
 /// Bytes that several buffers and pictures may share, and which of them are meant.
 pub(super) type Span = (Arc<Vec<u8>>, Range<usize>);
 
 pub(super) struct Document<'a> {
-    /// All but the nodes.
+    /// Holds the [`PARTS`].
     pub root: Value,
     /// There may be millions, so each is parsed only while it is needed.
     pub nodes: Vec<&'a RawValue>,
@@ -73,67 +91,35 @@ fn old_version() -> Cause {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(json: &'a str, mut embedded: Option<Span>, builder: &mut Builder) -> Result<Self, Cause> {
+    pub fn new(json: &'a str, embedded: Option<Span>, builder: &mut Builder) -> Result<Self, Cause> {
         // Messages about data, unlike those about syntax, would quote a file that may be no model at all.
         let invalid = |error: serde_json::Error| match error.is_data() {
             true => "not a glTF file; export it again".to_owned(),
             false => format!("not valid glTF ({error}); export it again"),
         };
-        let mut parts: BTreeMap<String, &RawValue> = serde_json::from_str(json).map_err(invalid)?;
-        // Flaws in what is never drawn should not matter.
-        parts.retain(|name, _| !matches!(&**name, "animations" | "cameras" | "extras"));
-        let nodes = parts
-            .remove("nodes")
-            .and_then(|nodes| serde_json::from_str(nodes.get()).ok())
-            .unwrap_or_default();
-        let parse = |(name, part): (String, &RawValue)| {
-            serde_json::from_str(part.get()).map(|part: Value| (name, part))
-        };
-        let root = Value::Object(parts.into_iter().map(parse).collect::<Result<_, _>>().map_err(invalid)?);
-
-        if root["meshes"].is_object()
-            || root["asset"]["version"].as_str().is_some_and(|version| !version.starts_with('2'))
-        {
-            return Err(old_version());
+        let parts: BTreeMap<String, &RawValue> = serde_json::from_str(json).map_err(invalid)?;
+        let nodes =
+            parts.get("nodes").and_then(|nodes| serde_json::from_str(nodes.get()).ok()).unwrap_or_default();
+        let mut root = Value::Null;
+        for name in PARTS {
+            root[name] = serde_json::from_str(parts.get(name).map_or("null", |part| part.get()))
+                .map_err(|error| format!("not valid glTF ({error} of \"{name}\"); export it again"))?;
         }
-        let names = |of: &str| list(&root[of]).iter().filter_map(Value::as_str);
-        let is_known = |name: &str| KNOWN_EXTENSIONS.iter().any(|known| name.starts_with(known));
-        if let Some(name) = names("extensionsRequired").find(|name| !is_known(name)) {
-            let message =
-                format_args!("it needs {name}, which is not supported; export it without that extension");
-            return Err(ErrorKind::Unsupported.because(message));
+        check_support(&root, builder)?;
+        let (buffers, bytes) = read_buffers(list(&root["buffers"]), embedded, builder);
+        if let Some(Err(cause)) = buffers.first().filter(|_| buffers.iter().all(Result::is_err)) {
+            return Err(cause.clone());
         }
-        if let Some(name) = names("extensionsUsed").find(|name| name.starts_with("KHR_technique")) {
-            builder.warn("technique", None, format_args!("{name} is not supported, so materials are plain"));
-        }
-        let (mut bytes, mut files) =
-            (embedded.as_ref().map_or(0, |(_, chunk)| chunk.len()), HashMap::default());
-        let mut read = |buffer: &Value| {
-            let Some(uri) = buffer["uri"].as_str() else { return Ok(embedded.take().unwrap_or_default()) };
-            let mut keep =
-                |data: Vec<u8>| limits::FILE_BYTES.spend(&mut bytes, data.len()).map(|()| whole_span(data));
-            if let Some(data) = decode_data(uri) {
-                return keep(data?);
-            }
-            let name = file_name(Kind::Buffer, uri, builder);
-            let path = builder.report.look_for(Kind::Buffer, &name, builder.path)?;
-            let known = files.entry(path).or_insert_with_key(|path| {
-                let data = file::read(path, limits::FILE_BYTES)?;
-                text::is_binary(&data).then_some(()).map_or_else(|| file::refuse_stand_ins(&data), Ok)?;
-                keep(data)
-            });
-            known.clone().map_err(|cause| cause.kind.because(format_args!("buffer \"{name}\": {cause}")))
-        };
-        let buffers = list(&root["buffers"]).iter().map(&mut read).collect();
         Ok(Self { root, nodes, buffers, bytes })
     }
 
     /// An entry of one of the top lists, such as `accessors`.
     pub fn get(&self, kind: &str, index: &Value) -> Result<&Value, Cause> {
-        let noun = kind.trim_end_matches('s').replace("meshe", "mesh");
-        Ok(whole(index)
-            .and_then(|index| self.root[kind].get(index))
-            .ok_or_else(|| format!("{noun} {index} does not exist"))?)
+        let entry = whole(index).and_then(|index| self.root[kind].get(index));
+        entry.ok_or_else(|| {
+            let noun = if kind == "meshes" { "mesh" } else { kind.trim_end_matches('s') };
+            format!("{noun} {index} does not exist").into()
+        })
     }
 
     pub fn node(&self, index: usize) -> Result<Value, Cause> {
@@ -144,15 +130,62 @@ impl<'a> Document<'a> {
 
     /// The buffer that a view lies in, and where.
     pub fn view(&self, index: &Value) -> Result<(&Arc<Vec<u8>>, Range<usize>), Cause> {
-        let (view, too_long) = (self.get("bufferViews", index)?, || {
-            format!("buffer view {index} runs past the end of its buffer")
-        });
+        let view = self.get("bufferViews", index)?;
+        let too_long = || format!("buffer view {index} runs past the end of its buffer");
         let [buffer, offset, len] =
             ["buffer", "byteOffset", "byteLength"].map(|key| whole(&view[key]).unwrap_or(0));
         let (bytes, range) = self.buffers.get(buffer).ok_or_else(too_long)?.as_ref().map_err(Cause::clone)?;
         let end = offset.checked_add(len).filter(|&end| end <= range.len()).ok_or_else(too_long)?;
         Ok((bytes, range.start + offset..range.start + end))
     }
+}
+
+/// Refuses another version, and extensions without which the geometry would be wrong.
+fn check_support(root: &Value, builder: &mut Builder) -> Result<(), Cause> {
+    let version = root["asset"]["version"].as_str();
+    if root["meshes"].is_object() || version.is_some_and(|version| !version.starts_with('2')) {
+        return Err(old_version());
+    }
+    let names = |of: &str| list(&root[of]).iter().filter_map(Value::as_str);
+    let is_known = |name: &str| KNOWN_EXTENSIONS.iter().any(|known| name.starts_with(known));
+    if let Some(name) = names("extensionsRequired").find(|name| !is_known(name)) {
+        let message =
+            format_args!("it needs {name}, which is not supported; export it without that extension");
+        return Err(ErrorKind::Unsupported.because(message));
+    }
+    if let Some(name) = names("extensionsUsed").find(|name| name.starts_with("KHR_technique")) {
+        builder.warn("technique", None, format_args!("{name} is not supported, so materials are plain"));
+    }
+    Ok(())
+}
+
+/// Each buffer, and how long they are together. A file is read once however many name it.
+fn read_buffers(
+    buffers: &[Value],
+    mut embedded: Option<Span>,
+    builder: &mut Builder,
+) -> (Vec<Result<Span, Cause>>, usize) {
+    let mut total = embedded.as_ref().map_or(0, |(_, chunk)| chunk.len());
+    let mut keep =
+        |data: Vec<u8>| limits::FILE_BYTES.spend(&mut total, data.len()).map(|()| whole_span(data));
+    let mut files = HashMap::default();
+    let read = |buffer: &Value| {
+        let Some(uri) = buffer["uri"].as_str() else { return Ok(embedded.take().unwrap_or_default()) };
+        if let Some(data) = decode_data(uri) {
+            return keep(data?);
+        }
+        let name = file_name(Kind::Buffer, uri, builder);
+        let path = builder.report.look_for(Kind::Buffer, &name, builder.path)?;
+        let known = files.entry(path.canonicalize().unwrap_or(path)).or_insert_with_key(|path| {
+            let data = file::read(path, limits::FILE_BYTES)?;
+            if !text::is_binary(&data) {
+                file::refuse_stand_ins(&data)?;
+            }
+            keep(data)
+        });
+        known.clone().map_err(|cause| cause.kind.because(format_args!("buffer \"{name}\": {cause}")))
+    };
+    (buffers.iter().map(read).collect(), total)
 }
 
 pub(super) fn whole_span(bytes: Vec<u8>) -> Span {
@@ -163,9 +196,12 @@ pub(super) fn whole_span(bytes: Vec<u8>) -> Span {
 /// The contents of a `data:` URI, if it is one.
 pub(super) fn decode_data(uri: &str) -> Option<Result<Vec<u8>, Cause>> {
     let (kind, data) = uri.strip_prefix("data:")?.split_once(',')?;
-    let data: Cow<[u8]> = percent_decode_str(data).into();
+    let mut data: Cow<[u8]> = percent_decode_str(data).into();
     if !kind.ends_with(";base64") {
         return Some(Ok(data.into_owned()));
+    }
+    if memchr::memchr(b'\n', &data).is_some() {
+        data.to_mut().retain(|byte| !byte.is_ascii_whitespace());
     }
     let unpadded = &data[..data.iter().rposition(|&byte| byte != b'=').map_or(0, |last| last + 1)];
     let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(unpadded);

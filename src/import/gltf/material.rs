@@ -35,11 +35,8 @@ pub(super) fn locate_images(document: &Document, builder: &mut Builder) -> Vec<R
             Some((_, Some(data))) => document::whole_span(data?),
             Some((uri, None)) => {
                 let name = document::file_name(Kind::Texture, uri, builder);
-                return Ok(builder.pictures.file(builder.report.look_for(
-                    Kind::Texture,
-                    &name,
-                    builder.path,
-                )?));
+                let file = builder.report.look_for(Kind::Texture, &name, builder.path)?;
+                return Ok(builder.pictures.file(file));
             }
             None => document.view(&image["bufferView"]).map(|(bytes, range)| (bytes.clone(), range))?,
         };

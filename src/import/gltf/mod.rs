@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::builder::{Builder, Item, Trust};
-use super::error::Cause;
+use super::error::{Cause, ErrorKind};
 use super::textures::Picture;
 use super::{limits, progress, text};
 use document::Document;
@@ -54,18 +54,14 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     let json = String::from_utf8_lossy(text::trim(&bytes[json]));
     let json = json::without_non_numbers(json.trim_start_matches('\u{feff}'));
     let document = &Document::new(&json, embedded.map(|chunk| (bytes.clone(), chunk)), builder)?;
-    if let Some(Err(cause)) = document.buffers.first().filter(|_| document.buffers.iter().all(Result::is_err))
-    {
-        return Err(cause.clone());
-    }
     // The scene that the file asks for, else its first with any nodes, else all its nodes.
     let scenes =
         document.get("scenes", &document.root["scene"]).into_iter().chain(list(&document.root["scenes"]));
     let shown = scenes.map(|scene| nodes::indices(&scene["nodes"])).find(|nodes| !nodes.is_empty());
     let is_placed = shown.is_some() && list(&document.root["skins"]).is_empty();
     let skeleton = if is_placed { Skeleton::default() } else { Skeleton::new(document)? };
-    let (shown, images) =
-        (shown.unwrap_or(skeleton.tops.clone()), material::locate_images(document, builder));
+    let shown = shown.unwrap_or_else(|| skeleton.tops.clone());
+    let images = material::locate_images(document, builder);
     let (looks, meshes, skinned, meshes_and_joints, copies) = Default::default();
     Reader { document, builder, images, skeleton, looks, meshes, skinned, meshes_and_joints, copies }
         .scene(&shown)
@@ -77,10 +73,9 @@ impl Reader<'_, '_> {
         limits::INSTANCES.check(self.document.nodes.len())?;
         let mut visits = vec![Visit::Unseen; self.document.nodes.len()];
         let members = |visits: &[Visit], nodes: &[usize]| -> Vec<Member> {
-            nodes
-                .iter()
-                .filter_map(|&node| if let Visit::Done(member) = visits[node] { member } else { None })
-                .collect()
+            let done =
+                |&node: &usize| if let Visit::Done(member) = visits.get(node)? { *member } else { None };
+            nodes.iter().filter_map(done).collect()
         };
         // A node comes up twice: to have its children read, and then with its JSON to be finished.
         let mut stack: Vec<(usize, Option<Box<Value>>)> = tops.iter().rev().map(|&top| (top, None)).collect();
@@ -88,20 +83,27 @@ impl Reader<'_, '_> {
             match (opened, visits.get(index)) {
                 (Some(node), _) => {
                     let children = members(&visits, &nodes::indices(&node["children"]));
-                    visits[index] = Visit::Done(self.node(&node, children)?);
+                    visits[index] = Visit::Done(self.node(index, &node, children)?);
                 }
                 (None, Some(Visit::Done(_))) => {}
                 (None, Some(Visit::Open)) => {
-                    return Err(format!(
-                        "node {index} is its own ancestor; export the file again without that cycle"
-                    )
-                    .into());
+                    let message =
+                        format!("node {index} is its own ancestor; export the file again without that cycle");
+                    return Err(message.into());
                 }
-                (None, _) => {
+                (None, None) => {
+                    self.builder.warn(
+                        "absent node",
+                        None,
+                        format_args!("skipped node {index}, which does not exist"),
+                    );
+                }
+                (None, Some(Visit::Unseen)) => {
                     let node = self.document.node(index)?;
-                    let is_hidden = node["extensions"]["KHR_node_visibility"]["visible"] == false;
-                    visits[index] = if is_hidden { Visit::Done(None) } else { Visit::Open };
-                    if !is_hidden {
+                    if node["extensions"]["KHR_node_visibility"]["visible"] == false {
+                        visits[index] = Visit::Done(None);
+                    } else {
+                        visits[index] = Visit::Open;
                         let children = nodes::indices(&node["children"]);
                         stack.push((index, Some(node.into())));
                         stack.extend(children.into_iter().rev().map(|child| (child, None)));
@@ -113,22 +115,22 @@ impl Reader<'_, '_> {
         Ok(self.builder.group(self.skinned))
     }
 
-    fn node(&mut self, node: &Value, mut members: Vec<Member>) -> Result<Option<Member>, Cause> {
+    fn node(
+        &mut self,
+        index: usize,
+        node: &Value,
+        mut members: Vec<Member>,
+    ) -> Result<Option<Member>, Cause> {
         self.builder.progress.check()?;
-        if let Some(number) = whole(&node["mesh"]) {
-            let is_deformed = whole(&node["skin"]).is_some() || node["weights"].is_array();
-            let mesh = match self.meshes.get(&number).filter(|_| !is_deformed) {
-                Some(&known) => known,
-                None => self.mesh(node)?,
-            };
-            self.meshes.extend((!is_deformed).then_some((number, mesh)));
-            match nodes::copies(self.document, node)? {
-                Some(copies) => {
-                    limits::INSTANCES.spend(&mut self.copies, copies.len())?;
-                    members.extend(copies.map(|copy| (mesh, copy)));
-                }
-                None => members.insert(0, (mesh, DAffine3::IDENTITY)),
+        match self.place_mesh(index, node, &mut members) {
+            Err(cause) if cause.kind == ErrorKind::Damaged => {
+                self.builder.warn(
+                    "node's mesh",
+                    None,
+                    format_args!("skipped the mesh of node {index}, since {cause}"),
+                );
             }
+            outcome => outcome?,
         }
         let parent_from_node = nodes::parent_from(node);
         Ok(match members[..] {
@@ -138,18 +140,44 @@ impl Reader<'_, '_> {
         })
     }
 
+    /// Adds the node's mesh, or each copy of it, to its members.
+    fn place_mesh(&mut self, index: usize, node: &Value, members: &mut Vec<Member>) -> Result<(), Cause> {
+        let Some(number) = whole(&node["mesh"]) else { return Ok(()) };
+        let is_deformed = whole(&node["skin"]).is_some() || node["weights"].is_array();
+        let mesh = if is_deformed {
+            self.mesh(index, node)?
+        } else if let Some(&known) = self.meshes.get(&number) {
+            known
+        } else {
+            let mesh = self.mesh(index, node)?;
+            self.meshes.insert(number, mesh);
+            mesh
+        };
+        match nodes::copies(self.document, node)? {
+            Some(copies) => {
+                limits::INSTANCES.spend(&mut self.copies, copies.len())?;
+                members.extend(copies.map(|copy| (mesh, copy)));
+            }
+            None => members.insert(0, (mesh, DAffine3::IDENTITY)),
+        }
+        Ok(())
+    }
+
     /// The primitives of a node's mesh that the node places.
-    fn mesh(&mut self, node: &Value) -> Result<Item, Cause> {
+    fn mesh(&mut self, index: usize, node: &Value) -> Result<Item, Cause> {
         let (document, number) = (self.document, &node["mesh"]);
         let mesh = document.get("meshes", number)?;
-        let joints = whole(&node["skin"])
-            .map(|_| self.skeleton.joints(document, &node["skin"], &mut self.meshes_and_joints));
+        let joints = match whole(&node["skin"]) {
+            Some(_) => self.skeleton.joints(document, &node["skin"], &mut self.meshes_and_joints)?,
+            None => Vec::new(),
+        };
         let weights = list(if node["weights"].is_array() { &node["weights"] } else { &mesh["weights"] });
-        let deformation = Deformation { weights, joints: joints.transpose()?.unwrap_or_default() };
+        let deformation = Deformation { weights, joints, is_mirrored: self.skeleton.is_mirrored(index) };
 
         let primitives = list(&mesh["primitives"]);
         limits::MESHES.spend(&mut self.meshes_and_joints, primitives.len())?;
-        self.builder.expect(primitives.iter().map(|primitive| primitive::size(document, primitive)).sum())?;
+        self.builder
+            .check_room(primitives.iter().map(|primitive| primitive::size(document, primitive)).sum())?;
         let look = |primitive: &Value| {
             let new = || Look::new(document, &primitive["material"], &self.images, self.builder);
             *self.looks.entry(whole(&primitive["material"])).or_insert_with(new)
@@ -157,27 +185,25 @@ impl Reader<'_, '_> {
         let looks: Vec<Look> = primitives.iter().map(look).collect();
         let read = |(primitive, look)| primitive::read(document, primitive, &deformation, look);
         let results: Vec<_> = primitives.par_iter().zip(&looks).map(read).collect();
-        self.builder.progress.advance(
-            progress::PARSING / list(&document.root["meshes"]).len().max(self.meshes_and_joints) as f32,
-        )?;
+        let meshes = list(&document.root["meshes"]).len().max(self.meshes_and_joints);
+        self.builder.progress.advance(progress::PARSING / meshes as f32)?;
 
         let (mut rigid, mut skinned) = (Vec::new(), Vec::new());
         for ((primitive, look), result) in primitives.iter().zip(looks).zip(results) {
             match result {
                 Ok((shape, skipped)) => {
                     let message = format_args!(
-                        "mesh {number}: skipped a face whose vertex is out of range or {}",
+                        "skipped a face of mesh {number} whose vertex is out of range or {}",
                         limits::UNSOUND
                     );
                     self.builder.report.warn_times(skipped, "vertex", self.builder.path, None, message);
-                    if deformation.skins(primitive) { &mut skinned } else { &mut rigid }
-                        .push((shape, look.paint));
+                    let shapes = if deformation.skins(primitive) { &mut skinned } else { &mut rigid };
+                    shapes.push((shape, look.paint));
                 }
-                Err(cause) => self.builder.warn(
-                    "primitive",
-                    None,
-                    format_args!("mesh {number}: skipped a primitive, since {cause}"),
-                ),
+                Err(cause) => {
+                    let message = format_args!("skipped a primitive of mesh {number}, since {cause}");
+                    self.builder.warn("primitive", None, message);
+                }
             }
         }
         if !skinned.is_empty() {

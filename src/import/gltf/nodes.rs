@@ -70,10 +70,9 @@ impl Skeleton {
             .map(|node| node.map(|node| (parent_from(&node), indices(&node["children"]))))
             .collect::<Result<_, _>>()?;
         let mut is_unplaced = vec![false; children.len()];
-        children
-            .iter()
-            .flatten()
-            .for_each(|&child| is_unplaced.get_mut(child).into_iter().for_each(|flag| *flag = true));
+        for &child in children.iter().flatten().filter(|&&child| child < children.len()) {
+            is_unplaced[child] = true;
+        }
         let tops: Vec<_> = (0..children.len()).filter(|&node| !is_unplaced[node]).collect();
         let mut stack = tops.clone();
         while let Some(parent) = stack.pop() {
@@ -85,6 +84,10 @@ impl Skeleton {
             }
         }
         Ok(Self { tops, world_from_node })
+    }
+
+    pub fn is_mirrored(&self, node: usize) -> bool {
+        self.world_from_node.get(node).is_some_and(|transform| transform.matrix3.determinant() < 0.0)
     }
 
     /// For each joint of a skin, the matrix from the mesh to the scene in the rest pose.

@@ -20,6 +20,8 @@ pub(super) struct Deformation<'a> {
     pub weights: &'a [Value],
     /// Empty if there is no skin.
     pub joints: Vec<DMat4>,
+    /// A node does not move a skinned mesh, but if it is mirrored the clockwise side is still the front.
+    pub is_mirrored: bool,
 }
 
 impl Deformation<'_> {
@@ -69,11 +71,13 @@ pub(super) fn read(
     vertices.morph(deformation.weights, &mut positions, &mut normals)?;
     if deformation.skins(primitive) {
         vertices.skin(&deformation.joints, &mut positions, &mut normals)?;
+        if deformation.is_mirrored && topology == Topology::Triangles {
+            indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+        }
     }
-    positions
-        .iter_mut()
-        .filter(|position| !limits::is_sound(**position))
-        .for_each(|position| *position = DVec3::NAN);
+    for position in positions.iter_mut().filter(|position| !limits::is_sound(**position)) {
+        *position = DVec3::NAN;
+    }
     retain(&mut indices, topology, |index| !positions[index].is_nan());
 
     let uvs = vertices.attribute(&format!("TEXCOORD_{}", look.uv_set), [0.0; 2], |uv| {
@@ -185,9 +189,7 @@ impl Vertices<'_> {
         for (vertex, blend) in blends.into_iter().enumerate().filter(|(_, blend)| blend.w_axis.w > 0.0) {
             positions[vertex] = (blend * positions[vertex].extend(1.0)).truncate() / blend.w_axis.w;
             if let Some(normal) = normals.get_mut(vertex) {
-                let DMat3 { x_axis: x, y_axis: y, z_axis: z } = DMat3::from_mat4(blend);
-                *normal =
-                    (DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * *normal).normalize_or_zero();
+                *normal = (DMat3::from_mat4(blend).inverse().transpose() * *normal).normalize_or_zero();
             }
         }
         Ok(())

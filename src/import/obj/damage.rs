@@ -87,13 +87,7 @@ impl Damage {
                 Fault::TooManyCorners => limits::FACE_CORNERS.to_string(),
                 _ => String::new(),
             };
-            builder.report.warn_times(
-                count,
-                message,
-                builder.path,
-                Some(line),
-                format_args!("{message}{limit}"),
-            );
+            builder.report.warn_times(count, message, builder.path, Some(line), format!("{message}{limit}"));
         }
         Ok(())
     }

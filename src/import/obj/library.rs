@@ -63,20 +63,12 @@ pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, 
             (b"kd" | b"ks" | b"ns" | b"d" | b"tr", []) if !arguments.is_empty() => {
                 report.warn("material value", path, Some(line), "ignored a value that is not a number");
             }
-            (
-                b"map_kd"
-                | b"map_d"
-                | b"bump"
-                | b"disp"
-                | b"decal"
-                | b"refl"
-                | b"norm"
-                | [b'm', b'a', b'p', b'_', ..],
-                _,
-            ) => {
+            _ if names_picture(&keyword) => {
                 let map = Map::parse(arguments, line);
                 // Drawn or not, a map belongs among the missing files.
-                map.iter().for_each(|map| _ = report.look_for(Kind::Texture, &map.name, path));
+                if let Some(map) = &map {
+                    _ = report.look_for(Kind::Texture, &map.name, path);
+                }
                 match &keyword[..] {
                     b"map_kd" => *colour_map = map,
                     b"map_d" => *alpha_map = map,
@@ -87,6 +79,12 @@ pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, 
         }
     }
     Ok(definitions)
+}
+
+/// `map_aat` is a switch, for all its name.
+fn names_picture(keyword: &[u8]) -> bool {
+    matches!(keyword, b"bump" | b"disp" | b"decal" | b"refl" | b"norm")
+        || (keyword.starts_with(b"map_") && keyword != b"map_aat")
 }
 
 /// Some programs write bytes. A little over 1 is just a bright colour.
@@ -102,26 +100,33 @@ impl Map {
         let (mut words, mut name) = (arguments.split(' ').peekable(), Vec::new());
         let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
         while let Some(word) = words.next() {
-            let mut take_numbers = |kept: &mut [f32]| {
-                for axis in 0..3 {
+            // Each option takes no more numbers than it may have, since a name can start with one.
+            let mut take_numbers = |most: usize, kept: &mut [f32]| {
+                for axis in 0..most {
                     while words.next_if_eq(&"").is_some() {}
                     let Some(number) = words.peek().and_then(|word| text::number(word.as_bytes())) else {
                         break;
                     };
-                    kept.get_mut(axis).into_iter().for_each(|kept| *kept = number as f32);
+                    if let Some(kept) = kept.get_mut(axis) {
+                        *kept = number as f32;
+                    }
                     words.next();
                 }
             };
             match &*word.to_ascii_lowercase() {
-                "-s" => take_numbers(&mut scale.as_mut()[..]),
-                "-o" => take_numbers(&mut offset.as_mut()[..]),
-                "-t" | "-mm" | "-bm" | "-boost" | "-texres" => take_numbers(&mut []),
-                option
-                @ ("-clamp" | "-blendu" | "-blendv" | "-cc" | "-imfchan" | "-type" | "-colorspace") => {
-                    let is_on = words
-                        .find(|word| !word.is_empty())
-                        .is_some_and(|word| word.eq_ignore_ascii_case("on"));
-                    wrap = if option == "-clamp" && is_on { Wrap::Clamp } else { wrap };
+                "-s" => take_numbers(3, &mut scale.as_mut()[..]),
+                "-o" => take_numbers(3, &mut offset.as_mut()[..]),
+                "-t" => take_numbers(3, &mut []),
+                "-mm" => take_numbers(2, &mut []),
+                "-bm" | "-boost" | "-texres" => take_numbers(1, &mut []),
+                "-clamp" => {
+                    if words.find(|word| !word.is_empty()).is_some_and(|word| word.eq_ignore_ascii_case("on"))
+                    {
+                        wrap = Wrap::Clamp;
+                    }
+                }
+                "-blendu" | "-blendv" | "-cc" | "-imfchan" | "-type" | "-colorspace" => {
+                    words.find(|word| !word.is_empty());
                 }
                 _ => name.push(word),
             }
@@ -129,11 +134,7 @@ impl Map {
         let name = name.join(" ").trim().trim_matches('"').to_owned();
         let texture_from_uv = Affine2::from_scale_angle_translation(scale, 0.0, offset);
         // Programs write the folder alone for a map that is not set.
-        (!name.is_empty() && !name.ends_with(['/', '\\'])).then_some(Self {
-            name,
-            line,
-            wrap,
-            texture_from_uv,
-        })
+        let is_set = !name.is_empty() && !name.ends_with(['/', '\\']);
+        is_set.then_some(Self { name, line, wrap, texture_from_uv })
     }
 }

@@ -37,14 +37,10 @@ pub(super) fn load(survey: &Survey, builder: &mut Builder) -> Vec<(usize, Affine
         }
         // Blender writes `(null)` and `None` for no material. A lost library has its own warning.
         if !matches!(&*name, "" | "(null)" | "None") {
-            let message = format_args!("material \"{name}\" is in no library, so it is plain grey");
-            builder.report.warn_times(
-                definitions.len().min(1),
-                "unknown material",
-                builder.path,
-                Some(*line),
-                message,
-            );
+            if !definitions.is_empty() {
+                let message = format_args!("material \"{name}\" is in no library, so it is plain grey");
+                builder.warn("unknown material", Some(*line), message);
+            }
             builder.report.undefined.push(name);
         }
         (builder.paint(Paint::default()), Affine2::IDENTITY)

@@ -41,10 +41,8 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     drop(survey);
     drop(text);
 
-    shape::scale_colours(
-        &mut shapes.iter_mut().map(|(shape, _)| &mut shape.colours).collect::<Vec<_>>(),
-        [false; 2],
-    );
+    let mut colours: Vec<_> = shapes.iter_mut().map(|(shape, _)| &mut shape.colours).collect();
+    shape::scale_colours(&mut colours, [false; 2]);
     for (shape, material) in &mut shapes {
         let (paint, texture_from_uv) = paints[*material];
         shape.uvs.iter_mut().for_each(|uv| *uv = texture_from_uv.transform_point2(*uv));
@@ -66,7 +64,7 @@ fn read_sections(survey: &Survey, builder: &Builder) -> Result<(Vec<(Shape, usiz
             damage.merge(&contents.damage);
             for (piece, material) in contents.shapes {
                 primitives += piece.indices.len() / piece.topology.corners();
-                builder.expect(primitives)?;
+                builder.check_room(primitives)?;
                 let key = (material, piece.topology.corners(), piece.uvs.is_empty());
                 merged.entry(key).or_insert_with(Shape::default).append(piece);
             }

@@ -6,8 +6,13 @@ use super::header::{Encoding, Header, Number};
 use crate::import::text;
 
 pub(super) trait Body {
-    /// Moves on to a row, unless the data has ended. Gives its line, or 0 if there are no lines.
-    fn start_row(&mut self) -> Option<usize>;
+    /// Moves on to a row, and says whether there is one.
+    fn start_row(&mut self) -> bool;
+
+    /// The line on which the row starts, if there are lines.
+    fn line(&self) -> Option<usize> {
+        None
+    }
 
     /// The row's next value, if it has one.
     fn value(&mut self, number: Number) -> Option<f64>;
@@ -16,8 +21,8 @@ pub(super) trait Body {
 pub(super) struct Binary<'a>(pub &'a [u8], pub Encoding);
 
 impl Body for Binary<'_> {
-    fn start_row(&mut self) -> Option<usize> {
-        (!self.0.is_empty()).then_some(0)
+    fn start_row(&mut self) -> bool {
+        !self.0.is_empty()
     }
 
     #[inline(always)]
@@ -26,6 +31,7 @@ impl Body for Binary<'_> {
         let padded = || std::array::from_fn(|at| self.0.get(at).copied().unwrap_or(0));
         let (bytes, spare) = (self.0.first_chunk().copied().unwrap_or_else(padded), 64 - 8 * size);
         self.0 = std::mem::take(&mut self.0).get(size..)?;
+        // With its bits at the top of a word, one shift down widens a number of any size.
         let on_top = if self.1 == Encoding::BigEndian {
             u64::from_be_bytes(bytes)
         } else {
@@ -63,13 +69,10 @@ impl Text {
             .filter(|line| is_data(line.0))
             .collect();
         let mut body = Self::default();
+        let parse = |line| text::words(line).map(|word| text::number(word).unwrap_or(f64::NAN)).collect();
         for batch in lines.chunks(1 << 16) {
-            let parse = |&(line, _): &(&[u8], _)| {
-                text::words(line).map(|word| text::number(word).unwrap_or(f64::NAN)).collect()
-            };
-            for (values, &(_, number)) in
-                batch.par_iter().map(parse).collect::<Vec<Vec<f64>>>().iter().zip(batch)
-            {
+            let parsed: Vec<Vec<f64>> = batch.par_iter().map(|&(line, _)| parse(line)).collect();
+            for (values, &(_, number)) in parsed.iter().zip(batch) {
                 body.values.extend(values);
                 body.lines.push((number, body.values.len()));
             }
@@ -92,20 +95,28 @@ impl Text {
 }
 
 impl Body for Text {
-    fn start_row(&mut self) -> Option<usize> {
+    fn start_row(&mut self) -> bool {
         if self.is_row_a_line {
             self.next_value = self.row_end;
         }
-        while self.lines.get(self.next_line)?.1 <= self.next_value {
+        while let Some(&(_, end)) = self.lines.get(self.next_line) {
+            if end > self.next_value {
+                self.row_end = if self.is_row_a_line { end } else { self.values.len() };
+                return true;
+            }
             self.next_line += 1;
         }
-        let (number, end) = self.lines[self.next_line];
-        self.row_end = if self.is_row_a_line { end } else { self.values.len() };
-        Some(number)
+        false
+    }
+
+    fn line(&self) -> Option<usize> {
+        self.lines.get(self.next_line).map(|&(number, _)| number)
     }
 
     #[inline(always)]
     fn value(&mut self, _: Number) -> Option<f64> {
-        self.values[..self.row_end].get(self.next_value).copied().inspect(|_| self.next_value += 1)
+        let value = *self.values[..self.row_end].get(self.next_value)?;
+        self.next_value += 1;
+        Some(value)
     }
 }

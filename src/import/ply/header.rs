@@ -47,7 +47,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Header, Cause> {
         return Err("not a PLY file, since it does not start with \"ply\"; export it again".into());
     }
     let (mut encoding, mut elements, mut textures) = (None, Vec::<Element>::new(), Vec::new());
-    let (mut rest, mut may_end_in_lf) = (bytes, false);
+    let (mut rest, mut ends_in_cr) = (bytes, false);
     for number in 1.. {
         if rest.is_empty() {
             break;
@@ -65,9 +65,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Header, Cause> {
             ["end_header", ..] => {
                 let encoding = encoding.ok_or("the header has no \"format\" line; export the file again")?;
                 // Where lines end in CR alone, a line feed after the last is data.
-                let end = bytes.len()
-                    - if may_end_in_lf { after.len() } else { (rest.len() - line.len()).saturating_sub(1) };
-                return Ok(Header { encoding, elements, textures, lines: number, bytes: end });
+                let data = if ends_in_cr { rest.get(line.len() + 1..).unwrap_or_default() } else { after };
+                return Ok(Header {
+                    encoding,
+                    elements,
+                    textures,
+                    lines: number,
+                    bytes: bytes.len() - data.len(),
+                });
             }
             ["comment", "texturefile", ..] => {
                 textures.push((text::to_string(text::split_word(text::split_word(line).1).1), number));
@@ -85,7 +90,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Header, Cause> {
             ["format" | "element" | "property", ..] => return Err(invalid().into()),
             _ => {}
         }
-        may_end_in_lf = rest[line.len()..rest.len() - after.len()] != *b"\r";
+        ends_in_cr = rest[line.len()..rest.len() - after.len()] == *b"\r";
         rest = after;
     }
     Err("the header has no \"end_header\" line; export or download the file again".into())

@@ -1,51 +1,21 @@
-//! What an element's rows say, whatever their properties' names and types.
+//! What an element's rows say.
 
-use glam::{DVec2, DVec3, DVec4, Vec2, Vec4};
+use std::num::NonZeroU32;
+
+use glam::{DVec2, DVec3, DVec4, Vec2, Vec3};
 
 use super::body::Body;
-use super::header::{Element, Number};
+use super::header::Element;
+use super::layout::{
+    ALPHA, COLOUR, CORNER_UVS, CORNERS, ENDS, Layout, NORMAL, POSITION, SPLAT, TEXTURE, UV, Values,
+};
 use crate::import::builder::Builder;
 use crate::import::error::Cause;
 use crate::import::shape::{self, Shape};
 use crate::import::{limits, progress};
 
-// Where a row keeps each value. The last two are lists.
-const POSITION: usize = 0;
-const NORMAL: usize = 3;
-const COLOUR: usize = 6;
-const UV: usize = 10;
-const ENDS: usize = 12;
-const TEXTURE: usize = 14;
-const SPLAT: usize = 15;
-const CORNERS: usize = 18;
-const CORNER_UVS: usize = 19;
-
-/// The names that programs give the property in each slot.
-const NAMES: [&str; 20] = [
-    "x",
-    "y",
-    "z",
-    "nx normal_x normalx",
-    "ny normal_y normaly",
-    "nz normal_z normalz",
-    "red r diffuse_red",
-    "green g diffuse_green",
-    "blue b diffuse_blue",
-    "alpha diffuse_alpha",
-    "s u texture_u texture_s",
-    "t v texture_v texture_t",
-    "vertex1",
-    "vertex2",
-    "texnumber",
-    "f_dc_0",
-    "f_dc_1",
-    "f_dc_2",
-    "vertex_indices vertex_index",
-    "texcoord",
-];
-
 /// The constant term of spherical harmonics, in which a Gaussian splat keeps its colour.
-const SPLAT_SCALE: f64 = 0.282_094_8;
+const SPLAT_SCALE: f32 = 0.282_094_8;
 
 /// The columns that an element has. The others are empty.
 #[derive(Default)]
@@ -55,99 +25,109 @@ pub(super) struct Table {
     /// Every row's vertex indices, and a uv for each.
     pub corners: Vec<i32>,
     pub corner_uvs: Vec<Vec2>,
-    /// For each row with corners: where they end, its texture's number, and its line.
-    pub rows: Vec<(usize, u32, u32)>,
+    pub rows: Vec<Row>,
 }
 
+/// A face, strip or edge.
+pub(super) struct Row {
+    /// Where its corners end.
+    pub end: usize,
+    pub texture: u32,
+    pub line: Option<NonZeroU32>,
+}
+
+/// The element is a `share` of the file's rows.
 pub(super) fn read(
-    element: &Element,
+    Element { name, count, properties }: &Element,
     body: &mut impl Body,
     builder: &mut Builder,
     share: f32,
 ) -> Result<Table, Cause> {
-    let (Element { name, count, properties }, mut types) = (element, [None; NAMES.len()]);
-    let slots: Vec<_> = (properties.iter())
-        .map(|property| {
-            let slot = NAMES.iter().position(|names| names.split(' ').any(|name| name == property.name))?;
-            let is_wanted = property.length.is_some() == (slot >= CORNERS) && types[slot].is_none();
-            is_wanted.then(|| types[slot] = Some(property.number)).map(|()| slot)
-        })
-        .collect();
-    let has = |slot: usize, count: usize| types[slot..slot + count].iter().all(Option::is_some);
-    let (is_vertex, has_normals, has_uvs) = (name == "vertex", has(NORMAL, 3), has(UV, 2));
-    let (has_colours, is_splat, has_ends) = (has(COLOUR, 3), has(SPLAT, 3), has(ENDS, 2));
-    let has_corners = matches!(&**name, "face" | "tristrips" | "edge") && (has(CORNERS, 1) || has_ends);
-    if is_vertex && !has(POSITION, 2) {
+    let (is_vertex, joins_vertices) = (name == "vertex", matches!(&**name, "face" | "tristrips" | "edge"));
+    let layout = Layout::new(properties, joins_vertices);
+    let has_corners = joins_vertices && (layout.has(CORNERS, 1) || layout.has(ENDS, 2));
+    if is_vertex && !layout.has(POSITION, 2) {
         return Err("its vertices have no x and y; export it again, uncompressed".into());
+    } else if is_vertex {
+        limits::VERTICES.check(*count)?;
+    } else if has_corners {
+        builder.check_room(*count)?;
+    } else if joins_vertices && *count > 0 {
+        builder.warn(
+            "no corners",
+            None,
+            format_args!("skipped every {name}, since none has \"vertex_indices\""),
+        );
     }
-    limits::VERTICES.check(if is_vertex { *count } else { 0 })?;
-    builder.expect(if has_corners { *count } else { 0 })?;
-    // A line may as well stop after the last value that we want.
-    let wanted = slots
-        .iter()
-        .rposition(|slot| slot.is_some_and(|slot| !is_vertex || slot < CORNERS))
-        .map_or(0, |last| last + 1);
 
-    let (mut table, mut values, mut lists) = (Table::default(), [0.0; CORNERS], [Vec::new(), Vec::new()]);
+    let (mut table, mut values) = (Table::default(), Values::default());
     for row in 0..*count {
         builder.progress.step(row, *count, share * progress::PARSING)?;
-        let line = body.start_row();
-        lists.iter_mut().for_each(Vec::clear);
-        let read = (properties.iter().zip(&slots)).map_while(|(property, &slot)| {
-            let Some(length) = property.length else {
-                return body
-                    .value(property.number)
-                    .map(|value| slot.into_iter().for_each(|slot| values[slot] = value));
-            };
-            (0..body.value(length)? as usize).try_for_each(|_| {
-                let value = body.value(property.number)?;
-                slot.into_iter().for_each(|slot| lists[slot - CORNERS].push(value));
-                Some(())
-            })
-        });
-        let is_whole = line.is_some() && read.count() >= wanted;
-        let Some(line) = line.filter(|&line| is_whole || line > 0) else {
+        let has_started = body.start_row();
+        let (is_whole, line) = (has_started && layout.read(body, &mut values), body.line());
+        // A short line of text spoils only itself.
+        if !has_started || (!is_whole && line.is_none()) {
             builder.warn("end", None, format_args!("the data ends after {row} of {count} \"{name}\" rows"));
             break;
-        };
-        let (vector, shape) = (|slot: usize| DVec3::from_slice(&values[slot..]), &mut table.shape);
+        }
         if is_vertex {
-            // An unsound vertex still takes its place, so that later ones keep their numbers.
-            let is_sound = is_whole && limits::is_sound(vector(POSITION));
-            shape.positions.push(if is_sound { vector(POSITION) } else { DVec3::NAN });
-            shape.normals.extend(has_normals.then(|| vector(NORMAL).as_vec3()));
-            shape.uvs.extend(has_uvs.then(|| uv(&values[UV..])));
+            let position = DVec3::from_slice(&values.numbers[POSITION..]);
+            let is_sound = is_whole && limits::is_sound(position);
             if !is_sound {
                 let message = format_args!("skipped vertex {}, which {}", row + 1, limits::UNSOUND);
-                builder.warn("vertex", (line > 0).then_some(line), message);
+                builder.warn("vertex", line, message);
             }
+            // An unsound vertex still takes its place, so that later ones keep their numbers.
+            table.add_vertex(if is_sound { position } else { DVec3::NAN }, &layout, &values);
         } else if has_corners {
-            let corners = if has_ends { &values[ENDS..ENDS + 2] } else { &lists[0] };
-            for (corner, &index) in corners.iter().enumerate().filter(|_| is_whole) {
-                table.corners.push(if index.is_nan() { i32::MIN } else { index as i32 });
-                table.corner_uvs.extend(
-                    types[CORNER_UVS]
-                        .map(|_| lists[1].get(2 * corner..2 * corner + 2).map_or(Vec2::ZERO, uv)),
-                );
+            if is_whole {
+                table.add_corners(&layout, &values);
             }
-            table.rows.push((table.corners.len(), values[TEXTURE] as u32, line as u32));
+            let line = line.and_then(|line| NonZeroU32::new(line as u32));
+            table.rows.push(Row { end: table.corners.len(), texture: values.numbers[TEXTURE] as u32, line });
         } else {
             continue;
         }
-        if has_colours {
-            // A byte may have been declared signed.
-            shape.colours.push(
-                DVec4::from_slice(&values[COLOUR..]).as_vec4().map(|c| if c < -0.5 { c + 256.0 } else { c }),
-            );
-        } else if is_splat {
-            shape
-                .colours
-                .push((vector(SPLAT) * SPLAT_SCALE + 0.5).as_vec3().extend(1.0).clamp(Vec4::ZERO, Vec4::ONE));
+        table.add_colour(&layout, &values);
+    }
+    shape::scale_colours(
+        &mut [&mut table.shape.colours],
+        [COLOUR, ALPHA].map(|slot| layout.is_integer(slot)),
+    );
+    Ok(table)
+}
+
+impl Table {
+    fn add_vertex(&mut self, position: DVec3, layout: &Layout, Values { numbers, .. }: &Values) {
+        self.shape.positions.push(position);
+        if layout.has(NORMAL, 3) {
+            self.shape.normals.push(DVec3::from_slice(&numbers[NORMAL..]).as_vec3());
+        }
+        if layout.has(UV, 2) {
+            self.shape.uvs.push(uv(&numbers[UV..]));
         }
     }
-    let is_whole = |slot: usize| matches!(types[slot], Some(Number::Signed(_) | Number::Unsigned(_)));
-    shape::scale_colours(&mut [&mut table.shape.colours], [is_whole(COLOUR), is_whole(COLOUR + 3)]);
-    Ok(table)
+
+    fn add_corners(&mut self, layout: &Layout, values: &Values) {
+        let corners = if layout.has(ENDS, 2) { &values.numbers[ENDS..ENDS + 2] } else { &values.corners };
+        self.corners
+            .extend(corners.iter().map(|&index| if index.is_nan() { i32::MIN } else { index as i32 }));
+        if layout.has(CORNER_UVS, 1) {
+            self.corner_uvs.extend(values.corner_uvs.chunks_exact(2).map(uv));
+            self.corner_uvs.resize(self.corners.len(), Vec2::ZERO);
+        }
+    }
+
+    fn add_colour(&mut self, layout: &Layout, Values { numbers, .. }: &Values) {
+        if layout.has(COLOUR, 3) {
+            // A byte may have been declared signed.
+            let unsigned = |channel: f32| if channel < -0.5 { channel + 256.0 } else { channel };
+            self.shape.colours.push(DVec4::from_slice(&numbers[COLOUR..]).as_vec4().map(unsigned));
+        } else if layout.has(SPLAT, 3) {
+            let colour = DVec3::from_slice(&numbers[SPLAT..]).as_vec3() * SPLAT_SCALE + 0.5;
+            self.shape.colours.push(colour.clamp(Vec3::ZERO, Vec3::ONE).extend(1.0));
+        }
+    }
 }
 
 fn uv(values: &[f64]) -> Vec2 {
