@@ -40,6 +40,7 @@ pub mod raster;
 #[cfg(feature = "import")]
 pub mod raycast;
 pub mod reference;
+pub mod scanline;
 #[cfg(feature = "app")]
 pub mod scenes;
 pub mod stock;

@@ -6,19 +6,25 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec3;
 
+use super::lessons::{LESSONS, Lesson};
 use super::output::Format;
 use crate::frame::MAX_SIDE;
 use crate::scenes::catalogue::{SCENES, file_kinds};
+use crate::scenes::{Up, Value};
 
 const EXAMPLES: &str = "\
 Examples:
   zview                                  Open the window; keys 1 to 6 switch scenes
+  zview --lesson 1                       Learn how a picture is drawn; L goes on
   zview model.glb                        Look at a model
   zview --terminal raycaster             Walk a level over SSH
   zview render model.obj -o model.png    Draw a picture without a display
   zview render donut -o donut.txt        Draw ASCII art
   zview render cube --frames 50 -o a.gif Draw an animation
   zview settings pyramids                List what --set takes";
+
+/// In seconds.
+pub const LAST_MOMENT: f64 = 1e7;
 
 const CONFINE_HELP: &str = "Read no file outside the folder of the model or level";
 
@@ -59,7 +65,8 @@ pub enum Command {
 #[derive(Args)]
 pub struct Render {
     /// A scene, a model or a level
-    pub what: PathBuf,
+    #[arg(required_unless_present = "lesson")]
+    pub what: Option<PathBuf>,
     /// The picture: .png, .jpg, .gif or .txt, or - for PNG on standard output
     #[arg(short, long, value_name = "FILE", required_unless_present = "depth")]
     pub output: Option<PathBuf>,
@@ -138,9 +145,12 @@ pub struct Common {
     /// Change a slider or switch; `zview settings WHAT` lists them
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
-    /// The moment of the animation
-    #[arg(long, value_name = "SECONDS", default_value = "0", allow_hyphen_values = true, value_parser = number(0.0..=1e7))]
-    pub time: f64,
+    /// Start from the scene and settings of a lesson
+    #[arg(long, value_name = "N", value_parser = lesson)]
+    pub lesson: Option<usize>,
+    /// The moment of the animation [default: 0]
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = number(0.0..=LAST_MOMENT))]
+    pub time: Option<f64>,
     /// The seed of everything random
     #[arg(long, value_name = "N", default_value = "1")]
     pub seed: u64,
@@ -169,8 +179,8 @@ pub struct Common {
     #[arg(long, value_name = "N")]
     pub pixel_scale: Option<String>,
     /// The model's axis that points up [default: z for STL, otherwise y]
-    #[arg(long, value_name = "y|z")]
-    pub up: Option<String>,
+    #[arg(long, value_name = "y|z", value_parser = axis)]
+    pub up: Option<Up>,
     /// A texture for a model that comes without one
     #[arg(long, value_name = "FILE")]
     pub texture: Option<PathBuf>,
@@ -179,15 +189,23 @@ pub struct Common {
 }
 
 impl Common {
+    pub fn lesson(&self) -> Option<&'static Lesson> {
+        self.lesson.map(|index| &LESSONS[index])
+    }
+
+    /// The first moment to show.
+    pub fn start_time(&self) -> f64 {
+        self.time.or(self.lesson().map(|lesson| lesson.time)).unwrap_or(0.0)
+    }
+
     /// The options that are a setting under a shorter spelling.
-    pub fn shorthands(&self) -> [(&'static str, Option<&String>); 6] {
+    pub fn shorthands(&self) -> [(&'static str, Option<&String>); 5] {
         [
             ("cull", self.cull.as_ref()),
             ("msaa", self.msaa.as_ref()),
             ("background", self.background.as_ref()),
             ("view", self.view.as_ref()),
             ("pixel-scale", self.pixel_scale.as_ref()),
-            ("up", self.up.as_ref()),
         ]
     }
 }
@@ -211,6 +229,19 @@ fn point(text: &str) -> Result<DVec3, &'static str> {
         .and_then(|numbers| numbers.try_into().ok())
         .map(DVec3::from_array)
         .ok_or("expected three numbers such as 3,2,-4.5")
+}
+
+/// From a lesson's number to its place in [`LESSONS`].
+fn lesson(text: &str) -> Result<usize, String> {
+    let number = text.trim().parse().ok().filter(|number| (1..=LESSONS.len()).contains(number));
+    number.map(|number| number - 1).ok_or(format!("expected a lesson from 1 to {}", LESSONS.len()))
+}
+
+fn axis(text: &str) -> Result<Up, String> {
+    let mut up = Up::Y;
+    let mut value = Value::Choice(&mut up);
+    value.parse(text).ok_or_else(|| format!("up must be {}", value.allowed()))?;
+    Ok(up)
 }
 
 fn number(allowed: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::cli::Common;
 use super::failure::{Failure, Result};
+use super::lessons::Lesson;
 use super::studio::{Controls, ViewKind};
 use crate::scenes::{Scene, Setting, Viewpoint, catalogue};
 
@@ -48,13 +49,22 @@ pub fn all_settings<'a>(scene: &'a mut dyn Scene, controls: &'a mut Controls) ->
     settings
 }
 
+pub fn apply_lesson(lesson: &Lesson, scene: &mut dyn Scene, controls: &mut Controls) {
+    for (name, value) in lesson.settings() {
+        set(scene, controls, name, value).expect("a lesson's settings are sound");
+    }
+    aim(lesson.viewpoint, scene).expect("a lesson's camera is sound");
+    controls.shot.time = lesson.time;
+}
+
 pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) -> Result {
     if scene.opens_in_ascii() {
         controls.view = ViewKind::Ascii;
     }
-    if common.up.is_some() && scene.name() != "viewer" {
+    if common.up.is_some() && scene.up().is_none() {
         return Err(Failure::usage("--up is for a model; name a model file"));
     }
+    stand(common, scene);
     for (name, value) in common.shorthands().into_iter().filter_map(|(name, value)| Some((name, value?))) {
         set(scene, controls, name, value)
             .map_err(|cause| Failure::usage(format!("--{name} {value}: {cause}")))?;
@@ -64,6 +74,14 @@ pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) ->
             .map_err(|cause| Failure::usage(format!("--set {name}={value}: {cause}")))?;
     }
     aim(Viewpoint { eye: common.eye, target: common.target, fov: common.fov.map(|fov| fov as f32) }, scene)
+}
+
+/// Obeys `--up`, if the scene shows a model.
+pub fn stand(common: &Common, scene: &mut dyn Scene) {
+    if let Some((wanted, up)) = common.up.zip(scene.up()) {
+        *up = wanted;
+        scene.settings_changed();
+    }
 }
 
 pub fn set(
@@ -95,14 +113,25 @@ fn aim(viewpoint: Viewpoint, scene: &mut dyn Scene) -> Result {
             scene.name()
         )));
     };
-    orbit.viewpoint = viewpoint;
+    let Viewpoint { eye, target, fov } = orbit.viewpoint;
+    orbit.viewpoint = Viewpoint {
+        eye: viewpoint.eye.or(eye),
+        target: viewpoint.target.or(target),
+        fov: viewpoint.fov.or(fov),
+    };
     if orbit.camera().eye == orbit.camera().target {
         return Err(Failure::usage("--eye is at the target, so it looks nowhere; move --eye or --target"));
     }
     Ok(())
 }
 
-pub fn check_texture(common: &Common, what: &[impl AsRef<Path>]) -> Result {
+/// Refuses options that do not go with what is named.
+pub fn check(common: &Common, what: &[impl AsRef<Path>]) -> Result {
+    if let Some(Lesson { scene, .. }) = common.lesson()
+        && what.iter().any(|word| !word.as_ref().as_os_str().eq_ignore_ascii_case(scene))
+    {
+        return Err(Failure::usage(format!("that lesson is in the scene {scene}; name that, or nothing")));
+    }
     if common.texture.is_some() && !what.iter().any(|word| crate::import::Format::of(word.as_ref()).is_some())
     {
         return Err(Failure::usage("--texture is for a model; name a model file as well"));

@@ -37,6 +37,12 @@ impl Dda {
         let normal = Vec2::new(-step.x as f32, 0.0);
         Self { cell: corner.as_ivec2(), step, interval, next: gap * interval, enter: 0.0, normal }
     }
+
+    /// How far the ray's origin is from the next line between columns, and the next between rows.
+    #[cfg(feature = "app")]
+    pub fn next_lines(&self) -> Vec2 {
+        self.next
+    }
 }
 
 impl Iterator for Dda {
@@ -56,4 +62,10 @@ impl Iterator for Dda {
         }
         Some(Crossing { cell, enter, leave: self.enter, normal })
     }
+}
+
+/// The cells that a square around `centre` touches.
+pub(super) fn cells_around(centre: Vec2, reach: f32) -> impl Iterator<Item = IVec2> {
+    let [first, last] = [centre - reach, centre + reach].map(|corner| corner.floor().as_ivec2());
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
 }

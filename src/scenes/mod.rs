@@ -11,19 +11,25 @@ mod orbit;
 mod pyramids;
 mod raycaster;
 mod setting;
+mod technique;
 mod viewer;
 
-pub use canvas::{Canvas, Shot};
+pub(crate) use canvas::Heeded;
+pub use canvas::{Canvas, Fill, Shot};
 pub use input::Input;
 pub use orbit::{Orbit, Viewpoint};
 pub use raycaster::Raycaster;
 pub(crate) use setting::choice;
-pub use setting::{Choice, Setting, Value};
+pub use setting::{Choice, Prominence, Setting, Value};
+pub use viewer::Up;
 
 use glam::Vec2;
 
 use crate::frame::Frame;
 pub use crate::frame::{Cell, Cells, Lettering};
+
+/// How long a frame lasts where time is stepped rather than measured.
+pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 /// Something to look at. Only `name` and `draw` are required.
 pub trait Scene: std::any::Any {
@@ -68,9 +74,22 @@ pub trait Scene: std::any::Any {
         None
     }
 
+    /// Which axis of its model points up, if it shows a model that `--up` can stand upright.
+    fn up(&mut self) -> Option<&mut Up> {
+        None
+    }
+
+    /// Switches on what suits a person at the controls, and not `render`: a map, say.
+    fn welcome(&mut self) {}
+
     /// The side of the square frame that it draws into, if it does not take the size of the window.
     fn grid(&self) -> Option<usize> {
         None
+    }
+
+    /// How much to enlarge its [`grid`](Self::grid), from the size at which that just fits.
+    fn zoom(&self) -> f32 {
+        1.0
     }
 
     /// Its own characters for the frame that it just drew, if it is made of characters.
@@ -93,10 +112,16 @@ pub trait Scene: std::any::Any {
         Vec::new()
     }
 
+    /// Whether a setting has asked for the readout, so that `render` shows it too.
+    fn asks_for_readout(&self) -> bool {
+        false
+    }
+
     /// Draws over the finished picture, at the window's resolution and with no depth: a map, say.
     fn overlay(&mut self, _canvas: &mut Canvas, _shot: &Shot) {}
 
     /// Offers a click at `position` in an overlay of `size`, both in pixels. Says whether it took it.
+    /// One that it takes is offered again on every frame, wherever the pointer goes, until the button is let go.
     fn click(&mut self, _position: Vec2, _size: Vec2) -> bool {
         false
     }

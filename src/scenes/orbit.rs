@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{DAffine3, DVec3, Quat, Vec2, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Quat, Vec2, Vec3};
 
 use super::{Input, Shot};
 use crate::frame::Frame;
@@ -64,12 +64,20 @@ impl Orbit {
 
     /// Where the camera is now.
     pub fn camera(&self) -> Camera {
+        self.camera_from(0.0, |_| DVec3::ZERO).0
+    }
+
+    /// The camera once it has gone `turn` degrees round its target, measured from a point that goes by its eye.
+    fn camera_from(&self, turn: f32, origin_for: fn(DVec3) -> DVec3) -> (Camera, DVec3) {
         let framed =
             Camera::framing(&self.subject, self.viewpoint.fov.unwrap_or(Camera::DEFAULT_FOV), self.aspect);
-        let in_world = |point| self.world_from_file.transform_point3(point).as_vec3();
-        let target = self.viewpoint.target.map_or(framed.target, in_world);
-        let eye = self.viewpoint.eye.map_or(target + (framed.eye - framed.target), in_world);
-        Camera { eye, target, fov: framed.fov, parallel: self.parallel }
+        let in_world = |point| self.world_from_file.transform_point3(point);
+        let target = self.viewpoint.target.map_or(framed.target.into(), in_world);
+        let back = self.viewpoint.eye.map_or((framed.eye - framed.target).into(), |eye| in_world(eye) - target);
+        let eye = target + DQuat::from_rotation_y(f64::from(turn).to_radians()) * back;
+        let origin = origin_for(eye);
+        let [eye, target] = [eye, target].map(|point| (point - origin).as_vec3());
+        (Camera { eye, target, fov: framed.fov, parallel: self.parallel }, origin)
     }
 
     /// The matrices for one picture of the subject.
@@ -79,11 +87,21 @@ impl Orbit {
 
     /// The matrices for one picture of things that lie within `bounds`.
     pub fn view_of(&mut self, bounds: Bounds, frame: &Frame, shot: &Shot) -> View {
+        self.fit_to(frame);
+        self.camera_from(shot.turn, |_| DVec3::ZERO).0.view(self.aspect, bounds)
+    }
+
+    /// As [`view_of`](Self::view_of), for a world that is first moved as is given, to bring the eye to zero.
+    /// What is near the eye then stays exact, however far that is from the middle.
+    pub fn view_from_eye(&mut self, bounds: Bounds, frame: &Frame, shot: &Shot) -> (View, DAffine3) {
+        self.fit_to(frame);
+        let (camera, eye) = self.camera_from(shot.turn, |eye| eye);
+        let [min, max] = [bounds.min, bounds.max].map(|corner| (corner.as_dvec3() - eye).as_vec3());
+        (camera.view(self.aspect, Bounds { min, max }), DAffine3::from_translation(-eye))
+    }
+
+    fn fit_to(&mut self, frame: &Frame) {
         self.aspect = frame.size().x.max(1.0) / frame.size().y.max(1.0);
-        let camera = self.camera();
-        let eye =
-            camera.target + Quat::from_rotation_y(shot.turn.to_radians()) * (camera.eye - camera.target);
-        Camera { eye, ..camera }.view(self.aspect, bounds)
     }
 
     /// Drags and arrows orbit, the right button pans, the wheel zooms, and WASD flies.

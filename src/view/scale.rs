@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 use rayon::prelude::*;
 
+use super::pen::Area;
 use crate::frame::{Colour, Frame};
 
 /// Where a small frame lies in a larger picture.
@@ -20,6 +21,17 @@ impl Placement {
     /// Which of the frame's pixels is at this point of the picture. It may be outside the frame.
     pub fn source(&self, point: Vec2) -> glam::IVec2 {
         ((point - self.origin) / self.scale).floor().as_ivec2()
+    }
+
+    /// Where a pixel of the frame is in the picture.
+    pub fn square(&self, pixel: glam::IVec2) -> Area {
+        let [start, end] = [pixel, pixel + 1].map(|corner| self.target(corner.as_vec2()).as_ivec2());
+        Area { start, end }
+    }
+
+    /// Where a point of the frame is in the picture.
+    pub fn target(&self, point: Vec2) -> Vec2 {
+        self.origin + point * self.scale
     }
 }
 

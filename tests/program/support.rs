@@ -11,6 +11,7 @@ use tempfile::TempDir;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_zview");
 pub const TRIANGLE: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3\n";
 pub const SCENES: [&str; 6] = ["donut", "cube", "pyramids", "raycaster", "viewer", "city"];
+pub const LESSONS: u32 = 13;
 pub const VIEWS: [&str; 7] = ["colour", "depth", "split", "overdraw", "wireframe", "normals", "ascii"];
 
 pub struct Folder(TempDir);
@@ -65,6 +66,43 @@ impl Folder {
 
     pub fn picture(&self, arguments: &str) -> RgbaImage {
         decode(&self.run(&format!("render {arguments} -o -")))
+    }
+
+    /// What `--depth` writes for a `render` or `bench` command.
+    pub fn distances(&self, command: &str) -> Distances {
+        self.run(&format!("{command} --depth distances.pfm"));
+        let file = self.read("distances.pfm");
+        let parts: Vec<_> = file.splitn(4, |&byte| byte == b'\n').collect();
+        let width: usize = str::from_utf8(parts[1]).unwrap().split(' ').next().unwrap().parse().unwrap();
+        let values: Vec<_> = parts[3].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        Distances { width, values: values.rchunks(width).flatten().copied().collect() }
+    }
+}
+
+/// Row by row from the top left.
+#[derive(PartialEq)]
+pub struct Distances {
+    pub width: usize,
+    pub values: Vec<f32>,
+}
+
+impl Distances {
+    pub fn height(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    /// The places in `values` at which something is drawn.
+    pub fn drawn(&self) -> Vec<usize> {
+        (0..self.values.len()).filter(|&index| self.values[index].is_finite()).collect()
+    }
+
+    /// How many pixels are farther than in `other`, by more than rounding.
+    pub fn farther_than(&self, other: &Self) -> usize {
+        self.values.iter().zip(&other.values).filter(|&(own, other)| *own > other * 1.0002).count()
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> f32 {
+        self.values[y * self.width + x]
     }
 }
 

@@ -69,7 +69,7 @@ fn describe(material: &Material) -> serde_json::Value {
         "alpha": match material.blend {
             Blend::Opaque => "opaque",
             Blend::CutOut(_) => "cut-out",
-            Blend::Alpha => "blended",
+            Blend::Alpha | Blend::Add | Blend::Multiply => "blended",
         },
         "texture": material.texture.as_ref().map(|texture| texture.size()),
     })

@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{Loading, Watch};
-use crate::app::options;
-use crate::app::studio::Controls;
 use crate::import::printable;
 use crate::scenes::catalogue::Maker;
 use crate::scenes::{Canvas, Scene, Setting, Shot};
@@ -48,7 +46,7 @@ impl Slot {
     }
 
     pub fn of(mut scene: Box<dyn Scene>) -> Self {
-        let defaults = spelled(scene.settings());
+        let defaults = spelled(&scene.settings());
         Self {
             scene,
             maker: None,
@@ -64,9 +62,8 @@ impl Slot {
     /// Records a new scene's defaults, and switches on what suits a person at the controls.
     pub fn welcome(&mut self) {
         self.maker = None;
-        self.defaults = spelled(self.scene.settings());
-        // Only levels have a map.
-        options::set(self.scene.as_mut(), &mut Controls::default(), "map", "on").ok();
+        self.defaults = spelled(&self.scene.settings());
+        self.scene.welcome();
     }
 
     /// The scene's name, and its file's.
@@ -81,6 +78,6 @@ pub fn file_name(path: &Path) -> String {
 }
 
 /// Each setting's name and value, as `--set` spells them.
-pub fn spelled(settings: Vec<Setting>) -> Vec<(&'static str, String)> {
-    settings.into_iter().map(|setting| (setting.name, setting.value.to_string())).collect()
+pub fn spelled(settings: &[Setting]) -> Vec<(&'static str, String)> {
+    settings.iter().map(|setting| (setting.name, setting.value.to_string())).collect()
 }

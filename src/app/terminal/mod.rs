@@ -28,7 +28,7 @@ const FRAME: Duration = Duration::from_millis(33);
 const ASSUMED_SIZE: (u16, u16) = (80, 24);
 
 pub fn run(mut session: Session) -> Result {
-    suit(&mut session);
+    session.suit_terminal();
     let mut terminal = Terminal::open().map_err(lost)?;
     let result = terminal.run(&mut session);
     terminal.takeover.print_later(session.notes.take());
@@ -38,15 +38,11 @@ pub fn run(mut session: Session) -> Result {
 /// Makes a true-colour terminal's frames, but writes them nowhere.
 pub fn rehearsal(session: &mut Session, (columns, rows): (usize, usize)) -> impl FnMut(&mut Session) + use<> {
     let (mut screen, mut codes) = (Screen::new(Palette::True, columns, rows), Vec::new());
-    suit(session);
+    session.suit_terminal();
     move |session| {
         layout::compose(session, &mut screen);
         screen.flush(&mut codes);
     }
-}
-
-fn suit(session: &mut Session) {
-    (session.studio.is_coarse, session.shows_panel) = (true, false);
 }
 
 /// A terminal that was closed ends the program as its signal would, whichever is noticed first.
@@ -85,7 +81,7 @@ impl Terminal {
 
     fn run(&mut self, session: &mut Session) -> Result {
         let mut screen = Screen::new(Palette::from_environment(), 1, 1);
-        let (mut codes, mut status, mut has_events) = (Vec::new(), String::new(), false);
+        let (mut codes, mut status, mut is_due) = (Vec::new(), String::new(), false);
         while !session.is_over {
             let deadline = Instant::now() + FRAME;
             #[cfg(unix)]
@@ -98,12 +94,13 @@ impl Terminal {
             let is_stale = session.update()?;
             self.takeover.print_later(session.notes.take());
             let has_news = std::mem::replace(&mut status, session.status()) != status;
-            if is_blank || is_stale || has_news || has_events {
+            if is_blank || is_stale || has_news || is_due {
                 self.picture_column = layout::compose(session, &mut screen);
                 screen.flush(&mut codes);
                 self.takeover.show(&codes).map_err(lost)?;
             }
-            has_events = self.listen_until(deadline, session).map_err(lost)?;
+            // The side panel is laid out first, so it tells of a picture one frame later.
+            is_due = self.listen_until(deadline, session).map_err(lost)? || is_stale;
             self.hands.let_go_if_silent(session);
         }
         Ok(())

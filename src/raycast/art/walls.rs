@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Masonry, SIDE, bevel, blotches, grain, random, rgb};
+use super::brushes::{Masonry, SIDE, bevel, blotches, grain, random, rgb};
 
 const GOLD: u32 = 0xf0c452;
 
@@ -115,5 +115,15 @@ pub fn door(x: i32, y: i32) -> Vec3 {
         (14..56, 7..25) => steel * 0.85 / bevel(x - 14, y - 7, 42, 18),
         (14..56, 31..49) => steel * 0.85 / bevel(x - 14, y - 31, 42, 18),
         _ => steel * bevel(x, y, SIDE, SIDE),
+    }
+}
+
+/// Iron bars in a stone frame.
+pub fn bars(x: i32, y: i32) -> Option<Vec3> {
+    let iron = rgb(0x565c68) * grain(x, y / 4, 0.25);
+    match (x, y) {
+        (_, ..6 | 58..) | (..3 | 61.., _) => Some(stone(x, y)),
+        (_, 16..19 | 45..48) => Some(iron * [1.4, 1.0, 0.6][((y - 16) % 29) as usize]),
+        _ => [1.5, 1.0, 0.55].get(((x + 2) % 11) as usize).map(|&light| iron * light),
     }
 }

@@ -11,7 +11,7 @@ use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
 use crate::frame::DrawMode;
 use crate::import::Format;
 use crate::mesh::Bounds;
-use crate::model::{Model, Outline};
+use crate::model::{Model, Outline, Pose};
 use crate::stock::{DrawList, Style};
 
 /// Which of a file's axes points up.
@@ -181,6 +181,10 @@ impl Scene for Viewer {
         Some(&mut self.orbit)
     }
 
+    fn up(&mut self) -> Option<&mut Up> {
+        Some(&mut self.up)
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
         let (world_from_model, bounds) = (self.up.world_from_model(), self.orbit.bounds());
         if self.shows_grid && self.grid.is_none() {
@@ -193,12 +197,12 @@ impl Scene for Viewer {
             self.grid = Some((grid, both));
         }
         let grid = self.grid.as_ref().filter(|_| self.shows_grid);
-        let view = self.orbit.view_of(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
+        let (view, to_eye) = self.orbit.view_from_eye(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
 
         let mut list = DrawList::new(view);
-        list.add(&self.subject.model, world_from_model, &self.style(shot, canvas.frame.size().y));
+        list.add_posed(Pose::rest(&self.subject.model), to_eye * self.up.rotation(), &self.style(shot, canvas.frame.size().y));
         if let Some((grid, _)) = grid {
-            list.add(grid, Mat4::IDENTITY, &Style { mode: DrawMode::Shaded, ..shot.style() });
+            list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
         }
         canvas.render(&shot.pass(view.depth), &list.draws());
     }
