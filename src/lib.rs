@@ -20,6 +20,8 @@
 //! | Multisample, or draw over an earlier pass | [`Pass`] |
 //! | Draw into buffers of your own | [`Target`] |
 //! | Use the stock lighting | [`Model`], [`Camera`] and [`DrawList`] |
+//! | Instance, move or hide meshes | [`Model`] and [`model::Pose`] |
+//! | Learn how it works | [`mod@reference`], then [`raster`] |
 //! | Sample a picture, or an earlier pass's depth | [`Texture`] and [`DepthTexture`] |
 //!
 //! The `import` feature adds file readers and the raycaster, and `app` the window and the terminal.

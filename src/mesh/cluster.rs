@@ -11,7 +11,7 @@ use crate::lanes::LANES;
 pub(crate) const MAX_VERTICES: usize = 64;
 pub(crate) const MAX_GROUPS: usize = MAX_VERTICES / LANES;
 /// About as many triangles as 64 vertices make on a smooth surface.
-const MAX_PRIMITIVES: usize = 5 * LANES;
+pub(crate) const MAX_PRIMITIVES: usize = 5 * LANES;
 
 /// For sixteen primitives, each corner's vertex within its cluster. Lines repeat their first corner.
 pub(super) type Corners = [[u8; LANES]; 3];

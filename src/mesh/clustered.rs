@@ -85,7 +85,8 @@ impl Mesh {
             return bounds.into();
         }
         let normal = |[a, b, c]: [Vec3; 3]| DVec3::from(b - a).cross((c - a).into()).try_normalize();
-        let normals: Vec<_> = self.primitives_of(cluster).filter_map(normal).collect();
+        let mut normals = Vec::with_capacity(cluster.primitives.into());
+        normals.extend(self.primitives_of(cluster).filter_map(normal));
         let axis = normals.iter().sum::<DVec3>().normalize_or(DVec3::Z);
         let least_cosine = normals.iter().map(|normal| normal.dot(axis)).fold(1.0, f64::min);
         Volume { bounds, axis: axis.as_vec3(), angle: least_cosine.max(-1.0).acos() as f32 }

@@ -13,7 +13,7 @@ mod tree;
 
 pub use bounds::Bounds;
 pub use changeable::ChangeableMesh;
-pub(crate) use cluster::{Cluster, MAX_GROUPS, MAX_VERTICES};
+pub(crate) use cluster::{Cluster, MAX_GROUPS, MAX_PRIMITIVES, MAX_VERTICES};
 pub use clustered::Mesh;
 pub use geometry::{Geometry, GeometryError, Topology};
 pub(crate) use tree::{Branch, Tree, Volume};

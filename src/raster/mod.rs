@@ -1,4 +1,4 @@
-//! The triangle pipeline. [`reference`](crate::reference) does the same job in one short file.
+//! The triangle pipeline. [`crate::reference`] does the same job in one short file.
 //!
 //! A pass first makes a `plan` of its draws. Each folder is then one stage:
 //!

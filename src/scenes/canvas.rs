@@ -1,8 +1,8 @@
 //! What a scene draws on, and what it is asked to draw.
 
-use crate::frame::{Colour, DepthScale, Frame, DrawMode};
-use crate::stock::{Style};
+use crate::frame::{Colour, DepthScale, DrawMode, Frame};
 use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State};
+use crate::stock::Style;
 use crate::view::marks::Mark;
 
 /// How the pixels inside a triangle are found. Both ways find the same ones.

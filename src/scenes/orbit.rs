@@ -73,7 +73,8 @@ impl Orbit {
             Camera::framing(&self.subject, self.viewpoint.fov.unwrap_or(Camera::DEFAULT_FOV), self.aspect);
         let in_world = |point| self.world_from_file.transform_point3(point);
         let target = self.viewpoint.target.map_or(framed.target.into(), in_world);
-        let back = self.viewpoint.eye.map_or((framed.eye - framed.target).into(), |eye| in_world(eye) - target);
+        let back =
+            self.viewpoint.eye.map_or((framed.eye - framed.target).into(), |eye| in_world(eye) - target);
         let eye = target + DQuat::from_rotation_y(f64::from(turn).to_radians()) * back;
         let origin = origin_for(eye);
         let [eye, target] = [eye, target].map(|point| (point - origin).as_vec3());

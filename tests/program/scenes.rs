@@ -1,9 +1,9 @@
 //! The donut's look, the cube's and the pyramids' settings, and the scanline fill behind them.
 
 use proptest::prelude::*;
+use zview::frame::DepthScale;
 use zview::glam::{Vec2, Vec3, Vec4};
 use zview::scanline::{Span, spans};
-use zview::frame::{DepthScale};
 use zview::{reference, shapes};
 
 use crate::support::*;

@@ -28,7 +28,7 @@ fn see_through_layers_are_sorted_and_hidden_by_opaque_ones() {
 
 #[test]
 fn a_see_through_layer_never_erases_another_and_the_nearest_depth_is_kept() {
-    // The slanted pane's middle is the nearer, so it is drawn last, but here it lies behind the label.
+    // The slanted pane's middle is the nearer, but here it lies behind the label.
     let pane =
         Mesh::new(&triangles(&[[0.0, 0.0, 60.0], [0.0, 99.0, 1.0], [99.0, 0.0, 1.0]], [0, 0, 255, 128]));
     let (label, glass) =

@@ -3,14 +3,10 @@
 use proptest::prelude::*;
 use zview::glam::{Quat, Vec3};
 use zview::{
-    Blend, Camera, Colour, Cull, Draw, Fill, Frame, Geometry, Mesh, Pass, Samples, State, Topology, shapes,
+    Blend, Camera, Colour, Cull, Draw, Frame, Geometry, Mesh, Pass, Samples, State, Topology, shapes,
 };
 
 use crate::support::*;
-
-fn samples() -> impl Strategy<Value = Samples> {
-    prop_oneof![Just(Samples::One), Just(Samples::Four)]
-}
 
 /// Pixels that differ, among those where the depths do not tie to within rounding.
 fn disagreements(a: &Frame, b: &Frame) -> usize {
@@ -24,11 +20,9 @@ fn disagreements(a: &Frame, b: &Frame) -> usize {
 #[test]
 fn a_sample_on_an_edge_belongs_to_the_triangle_below_or_to_the_right() {
     let (frame, mesh) = (Frame::new(4, 4), rectangle([0.5, 0.5, 2.5, 2.5], 1.0, RED));
-    for fill in [Fill::Tiled, Fill::Scanline] {
-        let got =
-            counts(&frame, &Pass { fill, ..flat_pass() }, &[Draw::new(&mesh, &Plain::in_pixels(&frame))]);
-        assert_eq!(got, [1, 1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
-    }
+    let frame = drawn(frame.clone(), &flat_pass(), &[Draw::new(&mesh, &Plain::in_pixels(&frame))]);
+    let got: Vec<_> = frame.depths().iter().map(|&nearness| u8::from(nearness > 0.0)).collect();
+    assert_eq!(got, [1, 1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
 }
 
 #[test]
@@ -79,31 +73,6 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn shared_edges_write_each_pixel_exactly_once(
-        // Half pixels put many corners and edges exactly on samples.
-        nudges in prop::collection::vec((-5..=5, -5..=5), 121),
-        fill in prop_oneof![Just(Fill::Tiled), Just(Fill::Scanline)],
-    ) {
-        let mut sheet = shapes::surface(10, 10, |uv| (uv * 160.0 - 16.0).extend(1.0));
-        for (position, (x, y)) in sheet.positions.iter_mut().zip(nudges) {
-            *position = position.round() + Vec3::new(x as f32, y as f32, 0.0) / 2.0;
-        }
-        let frame = Frame::new(128, 128);
-        let got = counts(&frame, &Pass { fill, ..flat_pass() }, &[Draw::new(&Mesh::new(&sheet), &Plain::in_pixels(&frame))]);
-        prop_assert!(got.iter().all(|&count| count == 1));
-    }
-
-    #[test]
-    fn scanline_and_tiled_coverage_agree(soup in soup(), samples in samples()) {
-        let (frame, mesh) = (Frame::new(150, 100), Mesh::new(&soup));
-        let shader = Plain::in_pixels(&frame);
-        let (draws, pass) = ([Draw::new(&mesh, &shader)], |fill| Pass { fill, samples, ..flat_pass() });
-        prop_assert_eq!(counts(&frame, &pass(Fill::Tiled), &draws), counts(&frame, &pass(Fill::Scanline), &draws));
-        let [tiled, scanline] = [Fill::Tiled, Fill::Scanline].map(|fill| drawn(frame.clone(), &pass(fill), &draws));
-        prop_assert!(disagreements(&tiled, &scanline) <= 2);
-    }
-
-    #[test]
     fn draw_order_does_not_change_an_opaque_picture(soup in soup(), samples in samples()) {
         let frame = Frame::new(150, 100);
         let (shader, pass) = (Plain::in_pixels(&frame), Pass { samples, ..flat_pass() });
@@ -114,21 +83,25 @@ proptest! {
         prop_assert!(disagreements(&whole, &drawn(frame, &pass, &draws)) <= 2);
     }
 
+    /// Solid points that are tiny go sample by sample, and all others block by block.
     #[test]
-    fn skipping_hidden_clusters_changes_nothing(eye in [-3.0..3.0f32, -3.0..3.0, -3.0..3.0], samples in samples()) {
-        let mut torus = shapes::torus(1.0, 0.5, 40);
-        torus.colours = torus.uvs.iter().map(|uv| [(uv.x * 255.0) as u8, (uv.y * 255.0) as u8, 99, 255]).collect();
-        let bounds = zview::Bounds::around(torus.positions.iter().copied());
-        let (mesh, view) = (Mesh::new(&torus), Camera::new(eye.into(), Vec3::X).view(1.5, bounds));
-        let [with, without] = [true, false].map(|skip_hidden| {
-            let pass = Pass { skip_hidden, samples, ..Pass::default() };
-            drawn(Frame::new(150, 100), &pass, &[Draw::new(&mesh, &Plain(view.clip_from_world()))])
-        });
-        prop_assert!(with.colours() == without.colours() && with.depths() == without.depths());
+    fn points_cover_what_squares_of_their_size_do(soup in soup(), samples in samples(), quarters in 1..24) {
+        let (frame, half) = (Frame::new(128, 128), quarters as f32 / 8.0);
+        let centres: Vec<Vec3> = soup.positions.iter().map(|&position| (position * 16.0).round() / 16.0).collect();
+        let square = |centre: &Vec3| {
+            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [1.0, -1.0]];
+            corners.map(|[x, y]| [centre.x + x * half, centre.y + y * half, centre.z])
+        };
+        let squares = Mesh::new(&triangles(&centres.iter().flat_map(square).collect::<Vec<_>>(), [255; 4]));
+        let points = Mesh::new(&Geometry { topology: Topology::Points, positions: centres, ..Geometry::default() });
+        let (shader, state) = (Plain::in_pixels(&frame), State { thickness: 2.0 * half, ..State::default() });
+        let [points, squares] = [points, squares]
+            .map(|mesh| drawn(frame.clone(), &Pass { samples, ..flat_pass() }, &[Draw::new(&mesh, &shader).with(state.clone())]));
+        prop_assert_eq!(disagreements(&points, &squares), 0);
     }
 
     #[test]
-    fn nor_does_it_for_any_mix_of_draws(
+    fn skipping_what_is_hidden_changes_no_mix_of_draws(
         layers in prop::collection::vec((soup(), 0..3usize, 0..4usize, any::<[bool; 3]>()), 1..5),
         (samples, clears) in (samples(), any::<bool>()),
     ) {
@@ -162,7 +135,7 @@ proptest! {
         let (mesh, eye) = (Mesh::new(&shapes::pyramid(Vec3::Y * 3.0, &base)), Vec3::from(eye));
         let target = eye + Quat::from_scaled_axis(Vec3::from(axis) * 3.0) * Vec3::Z;
         let view = Camera { fov, ..Camera::new(eye, target) }.view(1.3, zview::Bounds::around(mesh.positions()));
-        let (frame, shader) = (Frame::new(130, 100), Plain(view.clip_from_world()));
+        let (frame, shader) = (Frame::new(130, 100), Plain::new(view.clip_from_world()));
         let draws = [Draw::new(&mesh, &shader)];
         prop_assert_eq!(covered(&drawn(frame.clone(), &Pass::default(), &draws)), 130 * 100);
         prop_assert!(counts(&frame, &Pass::default(), &draws).iter().all(|&count| count >= 1));

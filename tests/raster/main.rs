@@ -2,6 +2,9 @@
 
 mod blending;
 mod coverage;
+mod culling;
+mod library;
+mod oracle;
 mod probe;
 mod robustness;
 mod shading;

@@ -1,7 +1,9 @@
 //! Overdraw, and one pixel's fragments.
 
 use zview::frame::{Probe, Source};
-use zview::{Colour, Draw, Frame};
+use zview::glam::{DAffine3, DVec3, Mat4};
+use zview::model::Pose;
+use zview::{Colour, Draw, Frame, Material, Mesh, Model, View, shapes};
 
 use crate::support::*;
 
@@ -26,4 +28,28 @@ fn every_fragment_is_counted_and_listed_in_order_with_its_fate() {
         (Source::Point, [255; 4], 99.0, false),
     ];
     assert_eq!(listed, expected);
+}
+
+#[test]
+fn a_fragment_names_its_instance_and_its_triangle() {
+    let (mut frame, mut model) = (Frame::new(100, 20), Model::default());
+    let material = model.add_material(Material::default());
+    let sheet = model.add_mesh(Mesh::new(&shapes::surface(10, 10, |uv| (uv * 20.0).extend(5.0))), material);
+    let pair = model.add_node([0.0, 20.0].map(|x| sheet.at(DAffine3::from_translation(DVec3::X * x))));
+    model.add_node([0.0, 50.0].map(|x| pair.at(DAffine3::from_translation(DVec3::X * x))));
+    let (probe, shader, pose) =
+        (Probe::new(100, 20, Some((83, 14))), Plain::in_pixels(&frame), Pose::rest(&model));
+    frame.probe = Some(probe.clone());
+    let view = View {
+        view_from_world: Mat4::IDENTITY,
+        clip_from_view: shader.matrix,
+        depth: flat_pass().depth.unwrap(),
+    };
+    drawn(frame, &flat_pass(), &[Draw::posed(&pose, DAffine3::IDENTITY, &view, &shader)]);
+
+    let primitive = probe.fragments()[0].primitive.unwrap();
+    let expected = [[82.0, 14.0], [84.0, 14.0], [84.0, 16.0]];
+    assert_eq!((primitive.instance, primitive.corners.map(|corner| [corner.x, corner.y])), (3, expected));
+    let in_mesh = pose.mesh(0).primitives().nth(primitive.number).unwrap();
+    assert_eq!(in_mesh.map(|corner| [corner.x.round() + 70.0, corner.y.round()]), expected);
 }

@@ -2,13 +2,15 @@
 
 use proptest::prelude::*;
 use zview::glam::camera::rh::proj::directx::perspective_infinite;
-use zview::glam::{Mat4, Vec3};
-use zview::{Blend, Draw, Fill, Frame, Geometry, Mesh, Pass, Renderer, Samples, State, Target, Topology};
+use zview::glam::{DAffine3, DVec3, Mat4, Vec3};
+use zview::model::Pose;
+use zview::{Blend, Draw, Frame, Geometry, Mesh, Pass, Renderer, Samples, State, Target, Topology};
+use zview::{Material, Model, View};
 
 use crate::support::*;
 
 fn seen(corners: &[[f32; 3]]) -> Frame {
-    let shader = Plain(perspective_infinite(90f32.to_radians(), 1.0, 0.1));
+    let shader = Plain::new(perspective_infinite(90f32.to_radians(), 1.0, 0.1));
     drawn(Frame::new(100, 100), &Pass::default(), &[Draw::new(&Mesh::new(&triangles(corners, RED)), &shader)])
 }
 
@@ -57,6 +59,38 @@ fn the_longest_frames_are_covered_to_their_last_pixel() {
     }
 }
 
+/// One brush and thousands of clusters in a tile, so that it is the slots that run out.
+#[test]
+fn a_pixel_can_show_any_of_thousands_of_instances() {
+    let (frame, mut model) = (Frame::new(64, 64), Model::default());
+    let material = model.add_material(Material::default());
+    let colours = [RED, GREEN, BLUE];
+    let squares =
+        colours.map(|colour| model.add_mesh(rectangle([0.0, 0.0, 1.0, 1.0], 0.0, colour), material));
+    let place = |n: u32| {
+        DAffine3::from_translation(DVec3::new((n % 64).into(), (n / 64).into(), (1 + n * 7 % 90).into()))
+    };
+    model.add_node((0..64 * 64).map(|n| squares[n as usize % 3].at(place(n))));
+    let shader = Plain::in_pixels(&frame);
+    let view = View {
+        view_from_world: Mat4::IDENTITY,
+        clip_from_view: shader.matrix,
+        depth: flat_pass().depth.unwrap(),
+    };
+    for blend in [Blend::Opaque, Blend::CutOut(0.5), Blend::Alpha] {
+        model.materials_mut()[material].blend = blend;
+        let frame = drawn(
+            frame.clone(),
+            &flat_pass(),
+            &[Draw::posed(&Pose::rest(&model), DAffine3::IDENTITY, &view, &shader)],
+        );
+        assert!(
+            (0..64 * 64).all(|n| colour_at(&frame, n % 64, n / 64) == colours[n as usize % 3]),
+            "{blend:?}"
+        );
+    }
+}
+
 #[test]
 fn a_pixel_can_show_any_of_thousands_of_clusters_and_draws() {
     let (frame, colour) = (Frame::new(64, 64), |x: usize, y: usize| [4 * x as u8, 4 * y as u8, 9, 255]);
@@ -90,10 +124,10 @@ proptest! {
     ) {
         const GUARD: usize = 300;
         let mesh = Mesh::new(&Geometry { topology, ..triangles(&corners, RED) });
-        let shader = Plain(if switches[0] { Mat4::from_cols_array(&matrix) } else { Mat4::from_translation(Vec3::Z) });
+        let matrix = if switches[0] { Mat4::from_cols_array(&matrix) } else { Mat4::from_translation(Vec3::Z) };
+        let shader = Plain { matrix, promises: switches[2] };
         let pass = Pass {
             samples: if switches[1] { Samples::Four } else { Samples::One },
-            fill: if switches[2] { Fill::Scanline } else { Fill::Tiled },
             clear: switches[3].then_some(zview::Colour::WHITE),
             ..Pass::default()
         };

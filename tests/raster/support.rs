@@ -17,13 +17,21 @@ pub fn seeded() -> ProptestConfig {
 }
 
 /// Shows the vertex colours.
-pub struct Plain(pub Mat4);
+pub struct Plain {
+    pub matrix: Mat4,
+    /// Whether it lets the renderer cull by boxes.
+    pub promises: bool,
+}
 
 impl Plain {
+    pub fn new(matrix: Mat4) -> Self {
+        Self { matrix, promises: true }
+    }
+
     /// Takes `x` and `y` as pixels from the top left, and `z` as a distance from 0 to 100.
     pub fn in_pixels(frame: &Frame) -> Self {
         let scale = Point::new(2.0 / frame.size().x, -2.0 / frame.size().y, 0.01);
-        Self(Mat4::from_translation(Point::new(-1.0, 1.0, 0.0)) * Mat4::from_scale(scale))
+        Self::new(Mat4::from_translation(Point::new(-1.0, 1.0, 0.0)) * Mat4::from_scale(scale))
     }
 }
 
@@ -32,7 +40,11 @@ impl Shader for Plain {
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: Vertex<S>) -> (Vec4<S>, Vec4<S>) {
-        (self.0 * vertex.position.extend(1.0), vertex.colour)
+        (self.matrix * vertex.position.extend(1.0), vertex.colour)
+    }
+
+    fn matrix(&self) -> Option<Mat4> {
+        self.promises.then_some(self.matrix)
     }
 
     #[inline(always)]
@@ -80,6 +92,10 @@ pub fn colour_at(frame: &Frame, x: i32, y: i32) -> [u8; 4] {
 
 pub fn covered(frame: &Frame) -> usize {
     frame.colours().iter().filter(|&&colour| colour != Colour::BLACK.0).count()
+}
+
+pub fn samples() -> impl Strategy<Value = zview::Samples> {
+    prop_oneof![Just(zview::Samples::One), Just(zview::Samples::Four)]
 }
 
 /// Triangles of every size, each in a colour of its own, in and around a frame of 150x100.

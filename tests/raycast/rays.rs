@@ -130,7 +130,9 @@ fn clear_texels_of_a_wall_show_what_is_behind() {
     let (solid, hole) = ((160, 108), (230, 130));
     assert_eq!(strongest_channel(&frame, solid.0, solid.1), 1);
     assert_eq!(colour(&frame, hole.0, hole.1), colour(&open, hole.0, hole.1));
-    for mode in [zview::frame::DrawMode::Shaded, zview::frame::DrawMode::Normals, zview::frame::DrawMode::Wireframe] {
+    for mode in
+        [zview::frame::DrawMode::Shaded, zview::frame::DrawMode::Normals, zview::frame::DrawMode::Wireframe]
+    {
         let frame = shoot(&mut fenced, &Shot { mode, ..Shot::default() }, (WIDTH, HEIGHT));
         assert_near(distance(&frame, solid.0, solid.1), 1.5);
         assert_near(distance(&frame, hole.0, hole.1), 3.5);

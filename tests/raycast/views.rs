@@ -1,7 +1,7 @@
 //! The other ways to show a level, the probe, and extreme settings.
 
-use zview::scenes::{Lettering, Value};
 use zview::frame::{DrawMode, Probe, Source};
+use zview::scenes::{Lettering, Value};
 
 use super::*;
 

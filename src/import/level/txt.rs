@@ -11,10 +11,10 @@ use super::entry::{Entry, choose, number};
 use super::grid::{Grid, Meaning, Rows, start_direction};
 use super::legend;
 use super::line::Line;
+use crate::Colour;
+use crate::frame::Fog;
 use crate::import::error::Cause;
 use crate::raycast::{Block, KeyId, Role, Shape, Sky, Tile, art};
-use crate::{Colour};
-use crate::frame::{Fog};
 
 const MAX_DEFINITIONS: usize = 1024;
 /// Where fog hides half of a surface, in cells, under an open sky.

@@ -4,8 +4,8 @@ use fearless_simd::u8x16;
 
 use super::Work;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Mask, Table, Vec2, lane_numbers};
-use crate::mesh::Topology;
+use crate::lanes::{Bits, Float, LANES, Mask, Table, Vec2, compress, lane_numbers};
+use crate::mesh::{MAX_PRIMITIVES, Topology};
 use crate::raster::screen::{Area, Extent, SUBPIXELS, ScreenPoint, id};
 use crate::raster::shader::ClipPositions;
 
@@ -30,21 +30,17 @@ pub(super) struct Assembler {
     positions: ClipPositions,
     /// `x`, `y`, nearness, and whether the vertex needs no clipping.
     points: Table,
+    /// The ids of the primitives that may show, with room for a store to run on.
+    chosen: [u32; MAX_PRIMITIVES + LANES],
+    len: usize,
 }
 
 impl Default for Assembler {
     fn default() -> Self {
         let mut points = Table::default();
         points.reshape(1, 4);
-        Self { positions: ClipPositions::default(), points }
+        Self { positions: ClipPositions::default(), points, chosen: [0; _], len: 0 }
     }
-}
-
-/// How many times to ask for a cluster's triangles or points. A line is a rectangle, and so takes two.
-#[inline(always)]
-pub(super) fn batches(work: &Work) -> usize {
-    let halves = if work.shown.brush.topology == Topology::Lines { 2 } else { 1 };
-    halves * work.pieces.map_or(work.shown.primitives.div_ceil(LANES), |_| 1)
 }
 
 impl Assembler {
@@ -76,34 +72,64 @@ impl Assembler {
         Points { centres: self.point(vertices, &mut present), present, ids: id::of_primitive([vertices; 3]) }
     }
 
+    /// Lists the primitives that need no clipping and, if triangles, pass `may_show`, so that the
+    /// batches that follow are full. Says how many batches there are: a line takes two, as a rectangle.
+    #[inline(always)]
+    pub fn choose<S: Simd>(
+        &mut self,
+        simd: S,
+        work: &Work,
+        may_show: impl Fn(&[ScreenPoint<S>; 3]) -> Mask<S>,
+    ) -> usize {
+        let (shown, are_lines) = (&work.shown, work.shown.brush.topology == Topology::Lines);
+        let batches = &shown.placed.mesh.batches[shown.placed.cluster.first_batch as usize..];
+        let mut len = 0;
+        if let Some(pieces) = work.pieces {
+            id::of_primitive(widened(simd, &pieces.vertices)).store_slice(&mut self.chosen[..LANES]);
+            len = pieces.len;
+        } else {
+            for (batch, first) in batches.iter().zip((0..shown.primitives).step_by(LANES)) {
+                let (vertices, mut lanes) =
+                    (widened(simd, batch), lane_numbers(simd).simd_lt((shown.primitives - first) as i32));
+                let corners = self.corners(vertices, &mut lanes);
+                if !are_lines {
+                    lanes &= may_show(&corners);
+                }
+                compress(id::of_primitive(vertices), lanes).store_slice(&mut self.chosen[len..][..LANES]);
+                len += lanes.to_bitmask().count_ones() as usize;
+            }
+        }
+        self.len = len;
+        len.div_ceil(LANES) << u8::from(are_lines)
+    }
+
+    /// One batch of the chosen primitives.
     #[inline(always)]
     pub fn triangles<S: Simd>(&self, simd: S, work: &Work, number: usize) -> Triangles<S> {
         let (Work { shown, viewport, .. }, are_lines) = (work, work.shown.brush.topology == Topology::Lines);
-        let batch = if are_lines { number / 2 } else { number };
-        let mut triangles = if let Some(pieces) = work.pieces {
-            let (a, b, c) = (pieces.corner(simd, 0), pieces.corner(simd, 1), pieces.corner(simd, 2));
-            Triangles {
-                corners: [viewport.project(a), viewport.project(b), viewport.project(c)],
-                present: lane_numbers(simd).simd_lt(pieces.len as i32),
-                ids: id::of_primitive(widened(simd, &pieces.vertices)),
+        let first = (number >> u8::from(are_lines)) * LANES;
+        let mut present = lane_numbers(simd).simd_lt((self.len - first) as i32);
+        let ids =
+            present.select(Bits::from_slice(simd, &self.chosen[first..][..LANES]), Bits::splat(simd, 0));
+        let corners = match work.pieces {
+            Some(pieces) => {
+                let (a, b, c) = (pieces.corner(simd, 0), pieces.corner(simd, 1), pieces.corner(simd, 2));
+                [viewport.project(a), viewport.project(b), viewport.project(c)]
             }
-        } else {
-            let vertices =
-                widened(simd, &shown.placed.mesh.batches[shown.placed.cluster.first_batch as usize + batch]);
-            let mut present = lane_numbers(simd).simd_lt((shown.primitives - batch * LANES) as i32);
-            let corners = [
-                self.point(vertices[0], &mut present),
-                self.point(vertices[1], &mut present),
-                self.point(vertices[2], &mut present),
-            ];
-            Triangles { corners, present, ids: id::of_primitive(vertices) }
+            None => self.corners(id::vertices(ids), &mut present),
         };
+        let mut triangles = Triangles { corners, present, ids };
         if are_lines {
             let [from, to, _] = triangles.corners;
             let [a, b, c, d] = rectangle(from, to, shown.brush.half_width() * SUBPIXELS);
             triangles.corners = if number.is_multiple_of(2) { [a, b, c] } else { [a, c, d] };
         }
         triangles
+    }
+
+    #[inline(always)]
+    fn corners<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], present: &mut Mask<S>) -> [ScreenPoint<S>; 3] {
+        [self.point(a, present), self.point(b, present), self.point(c, present)]
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ pub(super) use hits::Hits;
 use self::assemble::Assembler;
 use self::blocks::Coverage;
 use self::points::Squares;
-use self::setup::{Batch, Placement};
+use self::setup::{Batch, Outline, Placement};
 use super::geometry::{Pieces, Shown};
 use super::screen::{Area, Viewport};
 use crate::lanes::{LANES, Simd, set_bits};
@@ -59,15 +59,23 @@ impl<const SAMPLES: usize> Rasterizer<SAMPLES> {
         sink: &mut impl Sink<S, SAMPLES>,
     ) {
         let (place, brush) = (Placement::new(work), work.shown.brush);
-        for number in 0..assemble::batches(work) {
-            if brush.topology == Topology::Points {
-                let squares = Squares::new(self.assembler.points(simd, work, number), &place, brush);
+        if brush.topology == Topology::Points {
+            for batch in 0..work.shown.primitives.div_ceil(LANES) {
+                let squares = Squares::new(self.assembler.points(simd, work, batch), &place, brush);
                 match &mut hits {
                     Some(hits) if squares.are_tiny() => squares.list::<SAMPLES>(hits),
                     _ => squares.cover(sink),
                 }
-                continue;
             }
+            return;
+        }
+        let batches = self.assembler.choose(
+            simd,
+            work,
+            #[inline(always)]
+            |corners| Outline::new::<SAMPLES>(corners, &place).may_show,
+        );
+        for number in 0..batches {
             self.batch.set_up(&self.assembler.triangles(simd, work, number), &place);
             if self.batch.live != 0
                 && let Some(hits) = &mut hits

@@ -6,10 +6,10 @@
 use super::Work;
 use super::assemble::Triangles;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Stored, Vec3, sign_bits};
+use crate::lanes::{Float, Int, Mask, Stored, Vec3, sign_bits};
 use crate::mesh::Topology;
 use crate::raster::draw::{Cull, DepthBias};
-use crate::raster::screen::{Area, SUBPIXEL_BITS, SUBPIXELS, TILE, sample_offset, sample_reach};
+use crate::raster::screen::{Area, SUBPIXEL_BITS, SUBPIXELS, ScreenPoint, TILE, sample_offset, sample_reach};
 
 /// Larger than any change in an edge function across a tile, and safe to add one to.
 const FAR: f32 = (1 << 30) as f32;
@@ -90,22 +90,47 @@ impl Placement {
     }
 }
 
-impl<const SAMPLES: usize> Batch<SAMPLES> {
+/// Sixteen triangles' corners in subpixels of the tile, their boxes in its pixels, and twice their areas.
+pub(super) struct Outline<S: Simd> {
+    x: [Int<S>; 3],
+    y: [Int<S>; 3],
+    columns: (Int<S>, Int<S>),
+    rows: (Int<S>, Int<S>),
+    area: Float<S>,
+    /// The lanes that are not culled, and have a sample in their box.
+    pub may_show: Mask<S>,
+}
+
+impl<S: Simd> Outline<S> {
     #[inline(always)]
-    pub fn set_up<S: Simd>(&mut self, triangles: &Triangles<S>, place: &Placement) {
-        let ([a, b, c], origin) = (triangles.corners, place.origin * SUBPIXELS);
+    pub fn new<const SAMPLES: usize>([a, b, c]: &[ScreenPoint<S>; 3], place: &Placement) -> Self {
+        let origin = place.origin * SUBPIXELS;
         let x: [Int<S>; 3] =
             [(a.x - origin.x).to_int(), (b.x - origin.x).to_int(), (c.x - origin.x).to_int()];
         let y: [Int<S>; 3] =
             [(a.y - origin.y).to_int(), (b.y - origin.y).to_int(), (c.y - origin.y).to_int()];
-        let (left, right) = pixels_spanned::<S, SAMPLES>(x, place.area.left, place.area.right);
-        let (top, bottom) = pixels_spanned::<S, SAMPLES>(y, place.area.top, place.area.bottom);
-
-        let (to_b, to_c) = ([x[1] - x[0], y[1] - y[0]], [x[2] - x[0], y[2] - y[0]]);
-        let area = cross(to_b, to_c);
+        let columns = pixels_spanned::<S, SAMPLES>(x, place.area.left, place.area.right);
+        let rows = pixels_spanned::<S, SAMPLES>(y, place.area.top, place.area.bottom);
+        let area = cross([x[1] - x[0], y[1] - y[0]], [x[2] - x[0], y[2] - y[0]]);
         let is_drawn = area.simd_ne(0.0) & (area * place.culled).simd_le(0.0);
-        let live = triangles.present & left.simd_le(right) & top.simd_le(bottom) & is_drawn;
-        self.live = live.to_bitmask();
+        Self {
+            x,
+            y,
+            columns,
+            rows,
+            area,
+            may_show: is_drawn & columns.0.simd_le(columns.1) & rows.0.simd_le(rows.1),
+        }
+    }
+}
+
+impl<const SAMPLES: usize> Batch<SAMPLES> {
+    #[inline(always)]
+    pub fn set_up<S: Simd>(&mut self, triangles: &Triangles<S>, place: &Placement) {
+        let Outline { x, y, columns: (left, right), rows: (top, bottom), area, may_show } =
+            Outline::new::<SAMPLES>(&triangles.corners, place);
+        let [a, b, c] = triangles.corners;
+        self.live = (triangles.present & may_show).to_bitmask();
         if self.live == 0 {
             return;
         }

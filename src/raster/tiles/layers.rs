@@ -1,6 +1,6 @@
 //! See-through primitives, sorted for every sample by itself.
 //!
-//! Each sample keeps its fragments' depths and ids from near to far, in a stack of planes. A plane is
+//! Each sample keeps its fragments' depths and ids from far to near, in a stack of planes. A plane is
 //! then nearly full, and is shaded as solid things are. So faces that cross still mix rightly.
 
 use super::deferred::{BlockSet, Waiting, blocks_of};
@@ -8,7 +8,7 @@ use super::scene::{Reached, Scene, Tested};
 use super::tile::{Plane, Tile};
 use crate::frame::Blend;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
+use crate::lanes::{Bits, Float, Mask, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink};
 use crate::raster::geometry::Shown;
 use crate::raster::screen::{BLOCKS, Block, id};
@@ -16,19 +16,20 @@ use crate::raster::screen::{BLOCKS, Block, id};
 /// With this many planes, they are mixed before the next cluster, so deeper stacks go by their clusters' order.
 const ENOUGH: usize = 16;
 
+/// A sample with no fragment in a layer has a depth of 0 and no id.
 #[derive(Default)]
 struct Layer<const SAMPLES: usize> {
     depths: Plane<f32, SAMPLES>,
     ids: Plane<u32, SAMPLES>,
-    /// The blocks that are in use.
-    blocks: BlockSet,
 }
 
 pub(super) struct Layers<const SAMPLES: usize> {
     layers: Vec<Layer<SAMPLES>>,
-    /// How many layers each block uses, and the most that any does.
-    counts: [u16; BLOCKS],
-    deepest: usize,
+    /// Each block's top layer, and the highest of those.
+    tops: [u16; BLOCKS],
+    highest: usize,
+    /// The nearest depth in each sample's stack.
+    fronts: Plane<f32, SAMPLES>,
     /// For each slot, its cluster's place in the list that is being drawn.
     slots: Vec<usize>,
     colours: Plane<u32, SAMPLES>,
@@ -38,72 +39,75 @@ pub(super) struct Layers<const SAMPLES: usize> {
 
 impl<const SAMPLES: usize> Default for Layers<SAMPLES> {
     fn default() -> Self {
-        let (layers, slots, colours, depths) = Default::default();
-        Self { layers, counts: [0; BLOCKS], deepest: 0, slots, colours, depths }
+        let (layers, fronts, slots, colours, depths) = Default::default();
+        Self { layers, tops: [0; BLOCKS], highest: 0, fronts, slots, colours, depths }
     }
 }
 
-struct Insertion<'a, const SAMPLES: usize> {
+struct Insertion<'a, S: Simd, const SAMPLES: usize> {
     scene: &'a Scene<'a>,
     shown: &'a Shown<'a>,
     layers: &'a mut Layers<SAMPLES>,
     tile: &'a Tile<SAMPLES>,
-    has_any: bool,
+    any: Mask<S>,
 }
 
-impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Insertion<'_, SAMPLES> {
+impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Insertion<'_, S, SAMPLES> {
     #[inline(always)]
     fn block(&mut self, block: Block, id: u32, mut nearness: [Float<S>; SAMPLES]) {
-        let (simd, Layers { layers, counts, deepest, .. }) = (nearness[0].simd, &mut *self.layers);
+        let (simd, Layers { layers, tops, highest, fronts, .. }) = (nearness[0].simd, &mut *self.layers);
         let (allowed, mut ids) =
             (self.scene.within_scissor(simd, self.shown, block), [Bits::splat(simd, id); SAMPLES]);
-        let (zero, mut any) = (Float::splat(simd, 0.0), Mask::splat(simd, false));
-        for (sample, depths) in self.tile.depths.get(block).iter().enumerate() {
+        let (zero, never, top) =
+            (Float::splat(simd, 0.0), Mask::splat(simd, false), usize::from(tops[usize::from(block)]));
+        let (mut shows, mut is_out_of_order) = ([never; SAMPLES], never);
+        for (sample, (depths, front)) in
+            self.tile.depths.get(block).iter().zip(fronts.block(block)).enumerate()
+        {
             // A probe must hear of hidden fragments too.
-            let shows = allowed
+            shows[sample] = allowed
                 & nearness[sample].simd_gt(if self.scene.plan.probe.is_some() {
                     zero
                 } else {
                     depths.load(simd)
                 });
-            nearness[sample] = shows.select(nearness[sample], zero);
-            ids[sample] = shows.select(ids[sample], Bits::splat(simd, id::NONE));
-            any |= shows;
+            is_out_of_order |= shows[sample] & nearness[sample].simd_lt(front.load(simd));
+            front.store(shows[sample].select(nearness[sample], zero).max(front.load(simd)));
+            self.any |= shows[sample];
         }
-        if !any.any_true() {
-            return;
-        }
-        self.has_any = true;
-        // One round of an insertion sort: each layer keeps the nearer, and passes the farther on.
-        let count = &mut counts[usize::from(block)];
-        for layer in &mut layers[..usize::from(*count)] {
-            for (sample, (depths, held)) in
-                layer.depths.block(block).iter_mut().zip(layer.ids.block(block)).enumerate()
-            {
-                let (depth, id) = (depths.load(simd), held.load(simd));
-                let is_nearer = nearness[sample].simd_ge(depth);
-                depths.store(nearness[sample].max(depth));
-                held.store(is_nearer.select(ids[sample], id));
-                (nearness[sample], ids[sample]) =
-                    (nearness[sample].min(depth), is_nearer.select(id, ids[sample]));
+        if is_out_of_order.any_true() {
+            // One round of an insertion sort: each layer keeps the farther, and passes the nearer up.
+            for layer in &mut layers[..=top] {
+                for (sample, (depths, held)) in
+                    layer.depths.block(block).iter_mut().zip(layer.ids.block(block)).enumerate()
+                {
+                    let (depth, id) = (depths.load(simd), held.load(simd));
+                    let swaps = shows[sample] & nearness[sample].simd_lt(depth);
+                    depths.store(swaps.select(nearness[sample], depth));
+                    held.store(swaps.select(ids[sample], id));
+                    (nearness[sample], ids[sample]) =
+                        (swaps.select(depth, nearness[sample]), swaps.select(id, ids[sample]));
+                }
             }
         }
-        let mut is_left_over = Mask::splat(simd, false);
-        for nearness in nearness {
-            is_left_over |= nearness.simd_gt(0.0);
-        }
-        // Writing a spare layer whether or not it is needed saves a branch that cannot be predicted.
-        if usize::from(*count) == layers.len() {
+        if layers.len() == top + 1 {
             layers.push(Layer::default());
         }
-        let (layer, is_needed) = (&mut layers[usize::from(*count)], is_left_over.any_true());
+        // Writing the layer above whether or not it is needed saves a branch that cannot be predicted.
+        let ([layer, above], mut any_spills) =
+            (layers[top..].first_chunk_mut().expect("there is a spare"), never);
         for sample in 0..SAMPLES {
-            layer.depths.block(block)[sample] = Stored(nearness[sample].to_array());
-            layer.ids.block(block)[sample] = Stored(ids[sample].to_array());
+            let (depths, held) =
+                (&mut layer.depths.block(block)[sample], &mut layer.ids.block(block)[sample]);
+            let spills = shows[sample] & depths.load(simd).simd_gt(0.0);
+            depths.store((shows[sample] & !spills).select(nearness[sample], zero).max(depths.load(simd)));
+            held.store((shows[sample] & !spills).select(ids[sample], held.load(simd)));
+            above.depths.block(block)[sample].store(spills.select(nearness[sample], zero));
+            above.ids.block(block)[sample].store(spills.select(ids[sample], Bits::splat(simd, id::NONE)));
+            any_spills |= spills;
         }
-        layer.blocks[usize::from(block) / 64] |= u64::from(is_needed) << (block % 64);
-        *count += u16::from(is_needed);
-        *deepest = usize::from(*count).max(*deepest);
+        let top = top + usize::from(any_spills.any_true());
+        (tops[usize::from(block)], *highest) = (top as u16, top.max(*highest));
     }
 }
 
@@ -118,19 +122,21 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
         tile: &mut Tile<SAMPLES>,
     ) {
         self.depths.copy_from(&tile.depths);
+        self.empty();
         for (place, Reached { entry, cluster, instance }) in clusters.iter().enumerate() {
             let shown = &scene.shown(instance, *cluster);
             let work = &scene.work(entry, *shown, waiting.id_for(shown));
             let has_any = vectorized!(simd => scene.load(simd, work, rasterizer, tile) && {
-                let mut insertion = Insertion { scene, shown, layers: self, tile, has_any: false };
+                let mut insertion = Insertion { scene, shown, layers: self, tile, any: Mask::splat(simd, false) };
                 rasterizer.cover(simd, work, false, None, &mut insertion);
-                insertion.has_any
+                insertion.any.any_true()
             });
             if has_any {
                 self.slots.push(place);
                 waiting.keep_corners(scene.plan, shown);
-                if waiting.add(shown) || self.deepest >= ENOUGH {
+                if waiting.add(shown) || self.highest >= ENOUGH {
                     self.mix(scene, clusters, waiting, tile);
+                    self.empty();
                 }
             }
         }
@@ -138,15 +144,28 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
         std::mem::swap(&mut tile.depths, &mut self.depths);
     }
 
-    /// Shades each layer and lays it over the tile, from the farthest, and empties them all.
+    fn empty(&mut self) {
+        self.layers.resize_with(self.layers.len().max(1), Layer::default);
+        vectorized!(_ => {
+            self.layers[0].depths.fill(0.0);
+            self.layers[0].ids.fill(id::NONE);
+            self.fronts.fill(0.0);
+        });
+        self.slots.clear();
+        (self.tops, self.highest) = ([0; BLOCKS], 0);
+    }
+
+    /// Shades each layer and lays it over the tile, from the farthest.
     fn mix(&mut self, scene: &Scene, clusters: &[Reached], waiting: &mut Waiting, tile: &mut Tile<SAMPLES>) {
         let writers = waiting.brushes_where(scene.plan, |brush| brush.state.depth_write);
         let shown = |id: u32| {
             let Reached { instance, cluster, .. } = &clusters[self.slots[id::slot(id)]];
             scene.shown(instance, *cluster)
         };
-        for layer in self.layers[..self.deepest].iter_mut().rev() {
-            let blocks = std::mem::take(&mut layer.blocks);
+        for (height, layer) in (0..).zip(&self.layers[..=self.highest]) {
+            let reaches =
+                |tops: &[u16]| tops.iter().rev().fold(0, |bits, &top| bits << 1 | u64::from(top >= height));
+            let blocks: BlockSet = std::array::from_fn(|word| reaches(&self.tops[64 * word..][..64]));
             waiting.shade(scene.plan, blocks, (&layer.ids, &mut self.colours), 0);
             vectorized!(simd => {
                 for block in blocks_of(blocks) {
@@ -167,7 +186,5 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
             });
         }
         waiting.clear();
-        self.slots.clear();
-        (self.counts, self.deepest) = ([0; BLOCKS], 0);
     }
 }

@@ -3,8 +3,8 @@
 use super::tile::Tile;
 use crate::frame::{Colour, Fragment, Primitive, Probe, Source};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Mask, lanes_of};
-use crate::mesh::Topology;
+use crate::lanes::{Float, LANES, Mask, lanes_of};
+use crate::mesh::{MAX_VERTICES, Topology};
 use crate::raster::coverage::{Rasterizer, Work};
 use crate::raster::geometry::{Bins, Entry, Instance, Shown};
 use crate::raster::plan::Plan;
@@ -30,8 +30,8 @@ pub(super) struct Reached {
 /// One sample of a block's fragments, as a probe hears of it.
 pub(super) struct Tested<S: Simd> {
     pub block: Block,
-    pub ids: [u32; 16],
-    pub colours: [u32; 16],
+    pub ids: [u32; LANES],
+    pub colours: [u32; LANES],
     pub nearness: Float<S>,
     pub stored: Float<S>,
     pub won: Mask<S>,
@@ -120,7 +120,7 @@ impl<'a> Scene<'a> {
 }
 
 fn primitive(Shown { placed, instance, .. }: Shown, corners: &Corners, id: u32) -> Option<Primitive> {
-    let vertices = id::vertices(id).map(|vertex| (vertex as usize % crate::mesh::MAX_VERTICES) as u8);
+    let vertices = id::vertices(id).map(|vertex| (vertex as usize % MAX_VERTICES) as u8);
     let index = (0..placed.cluster.primitives)
         .find(|&index| placed.mesh.corners(placed.cluster, index) == vertices)?;
     let number = placed.cluster.first_primitive as usize + usize::from(index);

@@ -19,7 +19,8 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for DepthTest<'_, S, SAMPLE
         for (sample, nearness) in nearness.into_iter().enumerate() {
             let (simd, depth) = (nearness.simd, depths[sample].load(nearness.simd));
             let nearer = nearness.simd_gt(depth);
-            depths[sample].store(nearer.select(nearness, depth));
+            // A masked store would stall the next load of this block.
+            depths[sample].store(nearness.max(depth));
             ids[sample].store(nearer.select(Bits::splat(simd, id), ids[sample].load(simd)));
             self.won |= nearer;
         }

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use glam::{DAffine3, DVec3, Vec3};
 
 use crate::frame::Colour;
-use crate::model::{Change, Child, Material, Model, Pose, shapes};
 use crate::mesh::{Geometry, Mesh};
+use crate::model::{Change, Child, Material, Model, Pose, shapes};
 
 const COLOURS: [Colour; 2] = [Colour::hex(0xffb838), Colour::hex(0x38c0f0)];
 pub(super) const BASE_RADIUS: f32 = 1.15;

@@ -16,10 +16,10 @@ use self::plain::{Plain, Tally};
 pub(super) use self::precision::Precision;
 use self::trace::Trace;
 use super::{Canvas, Fill, Setting, Shot, choice};
-use crate::stock::{DrawList};
-use crate::model::{Material, Model, Part, View};
 use crate::mesh::{Geometry, Mesh};
-use crate::raster::{Samples};
+use crate::model::{Material, Model, Part, View};
+use crate::raster::Samples;
+use crate::stock::DrawList;
 
 /// Indexed triangles with no normals, and where they stand.
 pub(super) struct Solid {

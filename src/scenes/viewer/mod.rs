@@ -197,10 +197,15 @@ impl Scene for Viewer {
             self.grid = Some((grid, both));
         }
         let grid = self.grid.as_ref().filter(|_| self.shows_grid);
-        let (view, to_eye) = self.orbit.view_from_eye(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
+        let (view, to_eye) =
+            self.orbit.view_from_eye(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
 
         let mut list = DrawList::new(view);
-        list.add_posed(Pose::rest(&self.subject.model), to_eye * self.up.rotation(), &self.style(shot, canvas.frame.size().y));
+        list.add_posed(
+            Pose::rest(&self.subject.model),
+            to_eye * self.up.rotation(),
+            &self.style(shot, canvas.frame.size().y),
+        );
         if let Some((grid, _)) = grid {
             list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
         }
