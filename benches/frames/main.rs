@@ -121,7 +121,7 @@ fn main() {
             ours = ours.min(time(&mut zview, &views));
             theirs = peer.as_mut().map_or(theirs, |peer| theirs.min(time(peer, &views)));
         }
-        let triangles: usize = zview.model.parts.iter().map(|part| part.mesh.primitive_count()).sum();
+        let triangles: usize = zview.model.parts().map(|(mesh, _)| mesh.primitive_count()).sum();
         print!("{name:14}{triangles:11}{preparation:12.1}{ours:10.2}");
         if let Some(peer) = &mut peer {
             let compare = |view| {

@@ -1,7 +1,10 @@
 //! Cutting faces into triangles.
 
 use earcut::Earcut;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
+
+/// Ear clipping takes cubic time on an outline that overlaps itself, so longer ones are checked first.
+const FEW_CORNERS: usize = 32;
 
 /// Appends the triangles of a face, which wind as it does. `corners` index `positions`.
 pub(super) fn triangulate(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) {
@@ -37,6 +40,9 @@ fn cut_concave(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) -
     let up = normal.cross(across);
     let outline: Vec<[f64; 2]> =
         corners.iter().map(|&c| [offset(c).dot(across), offset(c).dot(up)]).collect();
+    if outline.len() > FEW_CORNERS && overlaps_itself(&outline) {
+        return false;
+    }
     let mut ears: Vec<u32> = Vec::new();
     Earcut::new().earcut_slice(&outline, &[], &mut ears);
     // A twisted face crosses itself when flattened, and ear clipping would leave a hole in it.
@@ -49,4 +55,29 @@ fn cut_concave(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) -
         }
     }
     covers_outline
+}
+
+/// Whether two edges cross or retrace each other. Only those that are side by side are compared.
+fn overlaps_itself(outline: &[[f64; 2]]) -> bool {
+    let corners = outline.iter().copied().map(DVec2::from);
+    let ends = corners.clone().zip(corners.cycle().skip(1)).filter(|(from, to)| from != to);
+    let mut edges: Vec<_> = ends.map(|(from, to)| (from.min(to), from.max(to), [from, to])).collect();
+    edges.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    edges.iter().enumerate().any(|(n, &(low, high, edge))| {
+        let beside = edges[n + 1..].iter().take_while(|other| other.0.x <= high.x);
+        beside.filter(|other| other.0.y <= high.y && other.1.y >= low.y).any(|other| clash(edge, other.2))
+    })
+}
+
+/// Edges may touch, and may lie along each other if they run opposite ways, as a bridge to a hole does.
+fn clash([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
+    let (first, second) = (b - a, d - c);
+    let noise = 1e-9 * (first.length_squared() + second.length_squared());
+    let straddles = |[left, right]: [f64; 2]| left.min(right) < -noise && left.max(right) > noise;
+    let sides = [c, d].map(|end| first.perp_dot(end - a));
+    if sides.iter().all(|side| side.abs() <= noise) {
+        first.dot(second) > 0.0 && first.dot(d - a) > noise && first.dot(b - c) > noise
+    } else {
+        straddles(sides) && straddles([a, b].map(|end| second.perp_dot(end - c)))
+    }
 }

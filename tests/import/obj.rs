@@ -48,6 +48,38 @@ fn a_face_that_crosses_itself_leaves_no_hole() {
     assert_eq!(counts(&load_clean("a.obj", "v 0 0 0\nv 2 2 0.1\nv 2 0 0\nv 0 1 0.1\nf 1 2 3 4")), [2, 0, 0]);
 }
 
+fn one_face(corners: impl IntoIterator<Item = (i32, i32)>) -> String {
+    let (mut vertices, mut face) = (String::new(), String::from("f"));
+    for (n, (x, y)) in corners.into_iter().enumerate() {
+        writeln!(vertices, "v {x} {y} 0").unwrap();
+        write!(face, " {}", n + 1).unwrap();
+    }
+    vertices + &face
+}
+
+#[test]
+fn the_longest_faces_are_fanned_if_they_overlap_themselves() {
+    let laps = format!("{SQUARE}f {} 1 2 3 2", "1 2 3 4 ".repeat(4999));
+    assert!(counts(&load_clean("a.obj", laps))[0] >= 9998);
+    let scribble = one_face((0..20_000).map(|n| (n * 7919 % 20_011, n * n % 10_007)));
+    assert_eq!(counts(&load_clean("a.obj", scribble)), [19_998, 0, 0]);
+}
+
+#[test]
+fn the_longest_concave_faces_are_filled_exactly() {
+    let teeth = 4999;
+    let comb = (0..teeth).rev().flat_map(|n| [(2 * n + 1, 1), (2 * n + 1, 3), (2 * n, 3), (2 * n, 1)]);
+    let outline = [(0, 0), (2 * teeth, 0), (2 * teeth, 1)].into_iter().chain(comb);
+    assert_eq!(areas(&load_clean("a.obj", one_face(outline))), [19_996.0, 0.0]);
+}
+
+#[test]
+fn a_long_face_may_have_a_bridge_to_a_hole() {
+    let rim = (0..50).map(|x| (x, 0)).chain([(50, 0), (50, 4), (0, 4), (0, 0)]);
+    let hole = [(1, 1), (1, 3), (3, 3), (3, 1), (1, 1)];
+    assert_eq!(areas(&load_clean("a.obj", one_face(rim.chain(hole)))), [196.0, 0.0]);
+}
+
 #[test]
 fn lines_and_points_stay_what_they_are() {
     assert_eq!(counts(&load_clean("a.obj", format!("{SQUARE}l 1 2 3\nf 1 2 3\np 1 2 4\nl 1 4"))), [1, 3, 3]);
