@@ -117,6 +117,11 @@ pub trait Scene: std::any::Any {
         false
     }
 
+    /// Whether the readout is an announcement, which takes the middle of the picture under its first line.
+    fn announces(&self) -> bool {
+        false
+    }
+
     /// Draws over the finished picture, at the window's resolution and with no depth: a map, say.
     fn overlay(&mut self, _canvas: &mut Canvas, _shot: &Shot) {}
 

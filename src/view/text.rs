@@ -50,6 +50,27 @@ impl Font {
         self.lines(picture, corner, width, lines);
     }
 
+    /// Darkens a band across the middle, and centres a large headline and its lines in it.
+    pub fn announce(&mut self, picture: &mut Frame, width: i32, headline: Line, lines: &[Line]) {
+        let size = picture.size().as_ivec2();
+        let length = |text: &str| text.chars().count() as i32;
+        let large = (size.x / (length(&headline.0) + 4)).clamp(width, 2 * width);
+        let mut rows = Vec::new();
+        for (lines, width) in [(&[headline][..], large), (lines, width)] {
+            let wrapped = wrap(lines.iter().cloned(), ((size.x / width) as usize).saturating_sub(2));
+            rows.extend(wrapped.into_iter().map(|line| (line, width)));
+        }
+        let height: i32 = rows.iter().map(|row| 3 * row.1).sum();
+        let mut top = (size.y - height) / 2;
+        let band = Area::sized(IVec2::new(0, top), IVec2::new(size.x, height));
+        Pen::new(picture).fill(band.grown(2 * width), PAPER, 0.9);
+        for ((text, colour), width) in rows {
+            let corner = IVec2::new((size.x - length(&text) * width) / 2, top + width / 2);
+            self.write(picture, corner, width, &text, colour);
+            top += 3 * width;
+        }
+    }
+
     /// Writes the lines of a card, without the card.
     pub fn lines(&mut self, picture: &mut Frame, corner: IVec2, width: i32, lines: &[Line]) {
         for (row, (text, colour)) in (0..).zip(lines) {

@@ -35,7 +35,8 @@ impl Keyboard {
                 let turn = player.forward().angle_to(goal - player.position).to_degrees();
                 let look = Vec2::X * if turn.abs() > 2.0 { turn.signum() } else { 0.0 };
                 self.hold(Input { look, ..walking(0.0, f32::from(turn.abs() < 10.0)) }, 1);
-                player.position.distance(goal) < 0.15
+                let distance = player.position.distance(goal);
+                distance < 0.15 || distance < 0.7 && self.scene.announces()
             });
             assert!(has_arrived, "stuck at {} on the way to {goal}", self.scene.player().position);
         }
@@ -113,6 +114,17 @@ fn what_is_picked_up_leaves_the_level_shows_as_an_icon_and_survives_a_reload() {
     let mut canvas = Canvas::new(WIDTH, HEIGHT);
     player.scene.overlay(&mut canvas, &Shot::default());
     assert!(canvas.frame.colours().contains(&Colour::hex(0xff0000).0));
+}
+
+#[test]
+fn the_exit_stops_the_player_until_the_key_is_pressed_again() {
+    let mut player = Keyboard::at(scene("X = exit\nE..X...#"));
+    player.hold(walking(0.0, 1.0), 300);
+    assert_eq!(player.scene.player().position.x.round(), 3.0);
+    assert!(player.scene.announces());
+    player.hold(Input::default(), 1);
+    assert_says(player.hold(walking(0.0, 1.0), 300), "You found the way out");
+    assert!(player.scene.player().position.x > 6.0 && !player.scene.announces());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::inspection::MARKER;
 use super::{Audience, Studio, ViewKind};
-use crate::app::theme::{ACCENT, TEXT};
+use crate::app::theme::{ACCENT, NOTICE, TEXT};
 use crate::frame::Frame;
 use crate::scenes::Scene;
 use crate::view::marks::{Mark, Stroke};
@@ -52,6 +52,11 @@ impl Studio {
         let lines = self.readout(scene);
         let picture = if self.is_enlarged { &mut self.enlarged.frame } else { &mut self.scene.frame };
         let width = self.font.width_for(picture.height());
+        if scene.announces()
+            && let Some(((headline, _), rest)) = lines.split_first()
+        {
+            return self.font.announce(picture, width, (headline.clone(), NOTICE), rest);
+        }
         let mut lines = text::wrap(lines, (picture.width() / width as usize).saturating_sub(3));
         // It leaves most of the picture in view.
         lines.truncate(picture.height() / (5 * width as usize));

@@ -35,6 +35,8 @@ pub struct Raycaster {
     followed: Option<(Followed, Vec<String>)>,
     /// Whether the key for the next level was down already.
     was_going_on: bool,
+    /// Reaching the exit stops the player until the keys are let go, or they would walk on through it.
+    is_halted: bool,
     props: Props,
     glyphs: Glyphs,
 }
@@ -42,19 +44,19 @@ pub struct Raycaster {
 impl Raycaster {
     /// Starts at the start of a level. The seed is for mazes.
     pub fn new(file: LevelFile, seed: u64) -> Self {
-        let (start, (one_ray, followed, was_going_on, props, glyphs)) =
-            (file.level.start(), Default::default());
+        let start = file.level.start();
         let (game, eye, map_focus) = (Game::new(file, seed), Eye::new(start), start.position);
         let mut scene = Self {
             game,
             eye,
             looks: Looks::USUAL,
-            one_ray,
+            one_ray: OneRay::default(),
             map_focus,
-            followed,
-            was_going_on,
-            props,
-            glyphs,
+            followed: None,
+            was_going_on: false,
+            is_halted: false,
+            props: Props::default(),
+            glyphs: Glyphs::default(),
         };
         scene.eye.elevation = scene.game.level().ground(start.position);
         scene
@@ -93,8 +95,13 @@ impl Raycaster {
         self.looks.characters.is_some()
     }
 
+    fn is_at_exit(&self) -> bool {
+        self.game.level().exit_at(self.eye.player.position).is_some()
+    }
+
     fn restart(&mut self) {
         self.game.restart();
+        self.is_halted = false;
         let (level, looks_up) = (self.game.level(), self.is_city() && self.game.maze_rooms == 0);
         (self.eye.player, self.eye.pitch) = (level.start(), if looks_up { 13.0 } else { 0.0 });
         (self.map_focus, self.eye.elevation) =
@@ -218,7 +225,10 @@ impl Scene for Raycaster {
             self.restart();
         }
         self.game.level_mut().slide_doors(self.eye.player.position, dt);
-        steer(&mut self.eye, self.game.level(), input, dt);
+        self.is_halted &= input.walk != Vec2::ZERO;
+        let (walk, was_at_exit) = (if self.is_halted { Vec2::ZERO } else { input.walk }, self.is_at_exit());
+        steer(&mut self.eye, self.game.level(), &Input { walk, ..*input }, dt);
+        self.is_halted |= self.is_at_exit() && !was_at_exit;
         if input.walk != Vec2::ZERO {
             self.game.start_clock();
             self.map_focus = self.eye.player.position;
@@ -275,6 +285,10 @@ impl Scene for Raycaster {
 
     fn asks_for_readout(&self) -> bool {
         self.followed.is_some() || self.looks.status == Status::On
+    }
+
+    fn announces(&self) -> bool {
+        self.is_at_exit() && self.followed.is_none()
     }
 
     fn overlay(&mut self, canvas: &mut Canvas, shot: &Shot) {
