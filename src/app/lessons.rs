@@ -37,7 +37,7 @@ pub const LESSONS: &[Lesson] = &[
         exercise: "Z switches the depth test on, which decides pixel by pixel.",
         scene: "pyramids",
         settings: "order=far-to-near depth-test=off stripes=wrong cull=back \
-                   parent-turn=-170 child-turn=10 child-lean=50",
+                   base=star parent-turn=-160 child-turn=80 child-lean=-45",
         controls: &["order", "depth-test", "stripes", "triangles"],
         time: 0.0,
         viewpoint: PYRAMIDS,
@@ -60,7 +60,7 @@ pub const LESSONS: &[Lesson] = &[
         text: "With a depth buffer, any order gives the same picture, but not for the same work. Drawn from \
                far to near, the striped pixels are shaded and then painted over. From near to far, most \
                hidden fragments fail the test before they cost anything more.",
-        exercise: "J changes the order. Go on to near-to-far, and watch the writes.",
+        exercise: "J draws from near to far instead. Watch the writes.",
         scene: "pyramids",
         settings: "order=far-to-near cull=back counts=on stripes=rewritten parent-turn=70 child-turn=80",
         controls: &["order", "stripes", "cull"],

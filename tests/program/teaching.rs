@@ -107,3 +107,25 @@ fn a_drag_that_starts_on_the_map_moves_the_player_and_does_not_turn() {
     eventually("the player followed", || value(&terminal, "x").is_some_and(|x| x > 3.5));
     terminal.wait_for(&format!(" {:<17}{:>12}", "direction", 0));
 }
+
+#[test]
+fn one_press_of_j_draws_the_lesson_on_order_from_near_to_far() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, "--terminal --lesson 3", &[]);
+    terminal.wait_for("written more than once");
+    terminal.send("j");
+    terminal.wait_for("order: near-to-far");
+}
+
+#[test]
+fn the_ending_is_announced_across_the_middle_of_the_picture() {
+    let folder = Folder::new();
+    let changed_rows = |x: f32| {
+        let [with, without] = ["on", "off"].map(|status| {
+            folder
+                .picture(&format!("raycaster --size 640x400 --set x={x} --set y=16.5 --set status={status}"))
+        });
+        [20, 200].map(|y| (0..640).any(|x| with[(x, y)] != without[(x, y)]))
+    };
+    assert_eq!([changed_rows(22.5), changed_rows(24.0)], [[true, false], [false, true]]);
+}

@@ -45,7 +45,7 @@ impl Session {
     pub fn reminder(&self) -> String {
         let settings: Vec<_> =
             self.carried().iter().map(|(name, value)| format!("{name}={value} ")).collect();
-        if settings.is_empty() { String::new() } else { format!(" {}(0 resets) ", settings.concat()) }
+        if settings.is_empty() { String::new() } else { format!(" {}(press 0 to reset) ", settings.concat()) }
     }
 
     /// The keys and what they do, and then those of this scene's settings.

@@ -73,7 +73,9 @@ impl Panel {
             card(ui, "progress", Align2::CENTER_CENTER, free, |ui| _ = ui.add(bar));
         }
         if let Some(inspection) = &session.studio.inspection {
-            card(ui, "fragments", Align2::LEFT_BOTTOM, free, |ui| fragments(ui, inspection));
+            // A long list scrolls, or it would hide the pixel that it is about.
+            let foot = free.with_min_y(free.bottom() - (0.4 * free.height()).max(140.0).min(free.height()));
+            card(ui, "fragments", Align2::LEFT_BOTTOM, foot, |ui| fragments(ui, inspection));
         }
         if session.shows_help {
             card(ui, "help", Align2::RIGHT_BOTTOM, free, |ui| help(ui, session));
@@ -106,6 +108,7 @@ fn card(ui: &Ui, name: &str, corner: Align2, picture: Rect, contents: impl FnOnc
         .min_scrolled_height(room.y)
         .min_scrolled_width(room.x);
     area.fade_in(false).show(ui, |ui| {
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         frame.show(ui, |ui| scrolling.show(ui, contents))
     });

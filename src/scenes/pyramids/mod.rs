@@ -117,7 +117,7 @@ impl Scene for Pyramids {
 
     fn about(&self) -> String {
         "Each pyramid is partly in front of the other, so no order of drawing is right: the depth buffer \
-         decides pixel by pixel. Both are children of one turning parent, as axes shows."
+         decides pixel by pixel. Both are children of one turning parent; G shows their axes."
             .into()
     }
 

@@ -31,10 +31,10 @@ pub(super) struct Solid {
 pub(super) enum Order {
     #[default]
     Given,
-    NearToFar,
     FarToNear,
+    NearToFar,
 }
-choice!(Order { Given: "given", NearToFar: "near-to-far", FarToNear: "far-to-near" });
+choice!(Order { Given: "given", FarToNear: "far-to-near", NearToFar: "near-to-far" });
 
 /// What is taken to change evenly across a triangle on the screen.
 #[derive(Clone, Copy, Default, PartialEq)]
