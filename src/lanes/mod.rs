@@ -27,7 +27,6 @@ pub(crate) use gather::Squares;
 pub(crate) use level::{level, vectorized};
 pub(crate) use lookup::look_up;
 pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, sign_bits};
-pub(crate) use native::{compress, expand};
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
 pub(crate) use table::{PAGE, Table};
 

@@ -5,7 +5,7 @@ use fearless_simd::f32x4;
 use fearless_simd::f32x8;
 
 use super::prelude::*;
-use super::{Bits, Float, Mask};
+use super::{Bits, Float};
 
 #[inline(always)]
 pub(super) fn join<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> Float<S> {
@@ -94,18 +94,6 @@ impl<S: Simd> Picker<S> {
         }
         Float::from_fn(self.0.simd, |lane| values[self.0[lane] as usize % values.len()])
     }
-}
-
-/// Moves the chosen lanes to the front. The rest hold anything.
-#[inline(always)]
-pub(crate) fn compress<S: Simd>(values: Bits<S>, lanes: Mask<S>) -> Bits<S> {
-    values.compress(lanes)
-}
-
-/// Moves the lanes at the front to the chosen ones. The rest hold anything.
-#[inline(always)]
-pub(crate) fn expand<S: Simd>(values: Bits<S>, lanes: Mask<S>) -> Bits<S> {
-    values.expand(lanes)
 }
 
 /// Starts loading an address, which need not be valid.

@@ -4,7 +4,7 @@ use fearless_simd::u8x16;
 
 use super::Work;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Mask, Table, Vec2, compress, lane_numbers};
+use crate::lanes::{Bits, Float, LANES, Mask, Table, Vec2, lane_numbers};
 use crate::mesh::{MAX_PRIMITIVES, Topology};
 use crate::raster::screen::{Area, Extent, SUBPIXELS, ScreenPoint, id};
 use crate::raster::shader::ClipPositions;
@@ -95,7 +95,7 @@ impl Assembler {
                 if !are_lines {
                     lanes &= may_show(&corners);
                 }
-                compress(id::of_primitive(vertices), lanes).store_slice(&mut self.chosen[len..][..LANES]);
+                id::of_primitive(vertices).compress(lanes).store_slice(&mut self.chosen[len..][..LANES]);
                 len += lanes.to_bitmask().count_ones() as usize;
             }
         }

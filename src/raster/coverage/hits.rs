@@ -1,7 +1,7 @@
 //! Covered samples one by one, for primitives that would leave most of a block's lanes idle.
 
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Mask, compress};
+use crate::lanes::{Bits, Float, Int, LANES, Mask};
 
 /// Ten batches of triangles may each cover 4x4 pixels of four samples, and a store may run on.
 const CAPACITY: usize = 10 * LANES * 16 * 4 + LANES;
@@ -29,7 +29,7 @@ impl Hits {
     ) {
         let len = self.len;
         for (list, values) in self.lists.iter_mut().zip([samples.bitcast(), ids, nearness.bitcast()]) {
-            compress(values, lanes).store_slice(&mut list[len..][..LANES]);
+            values.compress(lanes).store_slice(&mut list[len..][..LANES]);
         }
         self.len = len + lanes.to_bitmask().count_ones() as usize;
     }

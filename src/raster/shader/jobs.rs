@@ -1,12 +1,15 @@
 //! Pixels that wait for one shader, packed so that no lane is idle.
 
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, LANES, Mask, Stored, Vec2, compress, expand};
+use crate::lanes::{Bits, LANES, Mask, Stored, Vec2};
 use crate::raster::screen::{BLOCKS, Block, LANE_X, LANE_Y, block_corner};
 
 /// Every sample of a tile may show another primitive, and a store may run on past the last.
 const CAPACITY: usize = 4 * BLOCKS + 1;
 const ALL: u64 = (1 << LANES) - 1;
+
+/// One value for each of the pixels that are shaded together.
+type Group = [u32; LANES];
 
 #[repr(align(64))]
 struct List([u32; CAPACITY * LANES]);
@@ -59,12 +62,7 @@ impl Jobs {
     /// Adds some lanes of a block.
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, block: Block, lanes: Mask<S>, ids: Bits<S>) {
-        self.append(
-            block,
-            lanes.to_bitmask(),
-            compress(ids, lanes),
-            compress(places(ids.simd, block), lanes),
-        );
+        self.append(block, lanes.to_bitmask(), ids.compress(lanes), places(ids.simd, block).compress(lanes));
     }
 
     #[inline(always)]
@@ -89,7 +87,7 @@ impl Jobs {
             let (lanes, mut colours) = (Mask::from_bitmask(simd, bits.into()), self.colours(simd, first));
             let mut ids = Bits::from_slice(simd, &self.ids.0[first..][..LANES]);
             if self.len != self.sources.len() * LANES {
-                (ids, colours) = (expand(ids, lanes), expand(colours, lanes));
+                (ids, colours) = (ids.expand(lanes), colours.expand(lanes));
             }
             take(Answer { block, lanes, ids, colours });
             first += bits.count_ones() as usize;
@@ -98,7 +96,7 @@ impl Jobs {
 
     /// The ids, places and room for colours, in sixteens. Idle lanes copy a busy one, so that a shader
     /// sees only sound input.
-    pub(super) fn groups(&mut self) -> (&[[u32; LANES]], &[[u32; LANES]], &mut [[u32; LANES]]) {
+    pub(super) fn groups(&mut self) -> (&[Group], &[Group], &mut [Group]) {
         let (len, end) = (self.len, self.len.next_multiple_of(LANES));
         if len < end {
             for list in [&mut self.ids.0, &mut self.places.0] {
