@@ -4,6 +4,9 @@ use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, Mask, mix, mix_packed, pack, unpack};
 
 /// How a fragment's colour and alpha meet what is behind it.
+///
+/// With the usual depth test, neighbouring draws of the last three kinds are sorted together, pixel by
+/// pixel, from far to near.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Blend {
     /// It takes the place of what is there, whatever its alpha.
@@ -11,8 +14,7 @@ pub enum Blend {
     Opaque,
     /// Below this alpha it is dropped, and otherwise it is opaque.
     CutOut(f32),
-    /// It is mixed in by its alpha. With the usual depth test, neighbouring draws of this kind are sorted
-    /// together, pixel by pixel, from far to near.
+    /// It is mixed in by its alpha.
     Alpha,
     /// Its colour, times its alpha, is added: for fire and light.
     Add,
@@ -21,6 +23,10 @@ pub enum Blend {
 }
 
 impl Blend {
+    pub(crate) fn is_see_through(self) -> bool {
+        !matches!(self, Self::Opaque | Self::CutOut(_))
+    }
+
     /// The lanes that are not dropped for their alpha. `colour` has straight alpha.
     #[inline(always)]
     pub(crate) fn keeps<S: Simd>(self, colour: Bits<S>) -> Mask<S> {
@@ -46,10 +52,11 @@ impl Blend {
 /// How a fragment must lie, against what the depth buffer holds, to be kept. An empty pixel is the farthest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Compare {
-    /// In front of it. Only this lets hidden things be skipped.
+    /// In front of it. Only this lets hidden things be skipped, for which solid draws go from near to far.
+    /// So where two are exactly level, either may show.
     #[default]
     Nearer,
-    /// In front of it or level with it.
+    /// In front of it or level with it, so the later draw wins a tie.
     NearerOrEqual,
     /// Level with it, as the same triangle is when it is drawn again.
     Equal,

@@ -25,13 +25,15 @@ pub struct ChangeableMesh {
     mesh: Mesh,
     sources: Vec<[u32; LANES]>,
     vertices: usize,
+    /// How many of them the indices reach.
+    reached: usize,
 }
 
 impl ChangeableMesh {
     /// Prepares geometry, as [`Mesh::try_new`] does.
     pub fn new(geometry: &Geometry) -> Result<Self, GeometryError> {
         let (mesh, sources) = Mesh::with_sources(geometry, Order::Spatial)?;
-        Ok(Self { mesh, sources, vertices: geometry.positions.len() })
+        Ok(Self { mesh, sources, vertices: geometry.positions.len(), reached: geometry.check_indices()? })
     }
 
     /// Takes all but the indices and the topology anew. There must be as many positions as before.
@@ -40,7 +42,7 @@ impl ChangeableMesh {
         if found != needed {
             return Err(GeometryError::WrongLength { list: "positions", found, needed });
         }
-        geometry.check_lists(needed)?;
+        geometry.check_lists(self.reached)?;
         let volumes = self.mesh.fill(&self.sources, geometry);
         self.mesh.tree = self.mesh.tree.refitted(&volumes);
         Ok(())

@@ -27,7 +27,7 @@ impl Topology {
 
 /// Plain indexed geometry, to fill in and turn into a [`Mesh`](crate::Mesh).
 ///
-/// `normals`, `uvs` and `colours` are each either empty or as long as `positions`.
+/// `normals`, `uvs` and `colours` are each either empty or have a value for every vertex that is used.
 #[derive(Clone, Debug, Default)]
 pub struct Geometry {
     /// What `indices` describe.
@@ -43,6 +43,7 @@ pub struct Geometry {
     /// Floats of your own, each as a list with one for every vertex. See [`add_attribute`](Self::add_attribute).
     pub attributes: Vec<Vec<f32>>,
     /// The vertices of each primitive in turn. If there are none, the vertices are taken in order.
+    /// Any left over at the end are ignored.
     pub indices: Vec<u32>,
 }
 

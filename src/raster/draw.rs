@@ -97,6 +97,13 @@ pub struct State {
     pub point_size: Option<f32>,
 }
 
+impl State {
+    /// Whether it has the usual depth test.
+    pub(super) fn keeps_nearest(&self) -> bool {
+        self.depth_test && self.depth_compare == Compare::Nearer
+    }
+}
+
 impl Default for State {
     fn default() -> Self {
         Self {

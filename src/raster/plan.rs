@@ -3,7 +3,7 @@
 use super::draw::{Cull, Draw, Pass, State, Subject};
 use super::screen::Viewport;
 use super::shader::Program;
-use crate::frame::{Blend, Compare, Probe};
+use crate::frame::{Blend, Probe};
 use crate::mesh::Topology;
 
 /// How primitives go through a tile.
@@ -62,13 +62,27 @@ pub(super) struct Plan<'a> {
     pub brushes: Vec<Brush<'a>>,
 }
 
-/// What decides whether a draw can join the run before it.
+/// Neighbouring draws of one kind share a run, in which what is see-through comes last.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     AnyOrder,
     DepthOnly,
+    ColourOnly,
     InOrder,
+    /// It would come last anyway, so it joins a run of any kind.
     SeeThroughMesh,
+}
+
+impl Kind {
+    fn of(Draw { subject, state }: &Draw) -> Self {
+        match subject {
+            _ if !state.keeps_nearest() => Self::InOrder,
+            _ if !state.colour_write => Self::DepthOnly,
+            Subject::Mesh(..) if state.blend.is_see_through() => Self::SeeThroughMesh,
+            _ if !state.depth_write => Self::ColourOnly,
+            _ => Self::AnyOrder,
+        }
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -79,14 +93,7 @@ impl<'a> Plan<'a> {
         for draw in draws {
             let first_brush = plan.brushes.len();
             plan.add_brushes(draw);
-            let (brushes, state) = (&plan.brushes[first_brush..], &draw.state);
-            let takes = |route| brushes.iter().any(|brush| brush.route == route);
-            let kind = match draw.subject {
-                Subject::Mesh(..) if takes(Route::Layered) => Kind::SeeThroughMesh,
-                _ if takes(Route::InOrder) => Kind::InOrder,
-                _ if !state.colour_write => Kind::DepthOnly,
-                _ => Kind::AnyOrder,
-            };
+            let (brushes, state, kind) = (&plan.brushes[first_brush..], &draw.state, Kind::of(draw));
             run += u32::from(before.replace(kind) != Some(kind) && kind != Kind::SeeThroughMesh);
             plan.steps.push(Step {
                 draw,
@@ -96,7 +103,7 @@ impl<'a> Plan<'a> {
                 swell: brushes.iter().map(|brush| 1.5 * brush.half_width()).fold(0.0, f32::max),
                 skips_hidden: pass.skip_hidden
                     && probe.is_none()
-                    && keeps_nearest(state)
+                    && state.keeps_nearest()
                     && state.depth_bias == Default::default(),
             });
             first_primitive = first_primitive.saturating_add(draw.primitive_count());
@@ -124,14 +131,10 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn keeps_nearest(state: &State) -> bool {
-    state.depth_test && state.depth_compare == Compare::Nearer
-}
-
 fn route(state: &State, is_watched: bool) -> Route {
     match state.blend {
-        _ if !keeps_nearest(state) => Route::InOrder,
-        Blend::Alpha if state.colour_write => Route::Layered,
+        _ if !state.keeps_nearest() => Route::InOrder,
+        blend if blend.is_see_through() && state.colour_write => Route::Layered,
         _ if is_watched || !state.depth_write || state.scissor.is_some() => Route::InOrder,
         Blend::Opaque => Route::Solid,
         Blend::CutOut(_) => Route::CutOut,

@@ -54,7 +54,8 @@ impl<'a> DrawList<'a> {
         }
     }
 
-    /// One draw for each model. What is see-through in any of them comes after what is solid in all.
+    /// One draw for each model. With the usual depth test, what is see-through in any of them comes after
+    /// what is solid in all.
     pub fn draws(&self) -> Vec<Draw<'_>> {
         let draws = self.items.iter().map(|item| {
             let programs = item.shaders.iter().map(|shader| &**shader as &dyn Program).collect();

@@ -127,3 +127,10 @@ fn unsound_geometry_is_an_error_that_says_why() {
         GeometryError::WrongLength { list: "colours", found: 1, needed: 3 }
     );
 }
+
+#[test]
+fn a_changeable_mesh_takes_again_what_it_was_made_from() {
+    let mut geometry = triangles(&[[0.0; 3]; 3], RED);
+    geometry.positions.push(Point::ONE);
+    assert_eq!(ChangeableMesh::new(&geometry).unwrap().update(&geometry), Ok(()));
+}

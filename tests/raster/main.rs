@@ -5,6 +5,7 @@ mod coverage;
 mod culling;
 mod library;
 mod oracle;
+mod order;
 mod probe;
 mod robustness;
 mod shading;

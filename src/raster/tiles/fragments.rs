@@ -6,7 +6,6 @@
 use super::deferred::Waiting;
 use super::scene::{Scene, Tested};
 use super::tile::Tile;
-use crate::frame::Compare;
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, LANES, Mask, Stored, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink, Work};
@@ -47,8 +46,7 @@ impl<const SAMPLES: usize> Fragments<SAMPLES> {
         tile: &mut Tile<SAMPLES>,
     ) -> bool {
         let (state, keeps_order) = (&work.shown.brush.state, work.shown.brush.route == Route::InOrder);
-        let tests_early =
-            state.depth_test && state.depth_compare == Compare::Nearer && scene.plan.probe.is_none();
+        let tests_early = state.keeps_nearest() && scene.plan.probe.is_none();
         let mut queue = Queue {
             scene,
             work,

@@ -14,7 +14,7 @@ use crate::raster::geometry::Shown;
 use crate::raster::screen::{BLOCKS, Block, id};
 
 /// With this many planes, they are mixed before the next cluster, so deeper stacks go by their clusters' order.
-const ENOUGH: usize = 16;
+const ENOUGH: usize = 64;
 
 /// A sample with no fragment in a layer has a depth of 0 and no id.
 #[derive(Default)]
@@ -158,6 +158,8 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
     /// Shades each layer and lays it over the tile, from the farthest.
     fn mix(&mut self, scene: &Scene, clusters: &[Reached], waiting: &mut Waiting, tile: &mut Tile<SAMPLES>) {
         let writers = waiting.brushes_where(scene.plan, |brush| brush.state.depth_write);
+        let other_blends = [Blend::Add, Blend::Multiply]
+            .map(|blend| (blend, waiting.brushes_where(scene.plan, |brush| brush.state.blend == blend)));
         let shown = |id: u32| {
             let Reached { instance, cluster, .. } = &clusters[self.slots[id::slot(id)]];
             scene.shown(instance, *cluster)
@@ -174,8 +176,14 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
                         let (nearness, stored) = (layer.depths.get(block)[sample].load(simd), tile.depths.get(block)[sample].load(simd));
                         let won = nearness.simd_gt(stored) & Blend::Alpha.keeps(colours.load(simd));
                         let (behind, after) = (&mut tile.colours.block(block)[sample], &mut self.depths.block(block)[sample]);
-                        behind.store(won.select(Blend::Alpha.merge(behind.load(simd), colours.load(simd)), behind.load(simd)));
-                        let writes = (Bits::splat(simd, writers) >> (ids.load(simd) >> id::BRUSH_SHIFT) & 1).simd_eq(1);
+                        let mut mixed = Blend::Alpha.merge(behind.load(simd), colours.load(simd));
+                        for (blend, brushes) in other_blends {
+                            if brushes != 0 {
+                                mixed = are_of(brushes, ids.load(simd)).select(blend.merge(behind.load(simd), colours.load(simd)), mixed);
+                            }
+                        }
+                        behind.store(won.select(mixed, behind.load(simd)));
+                        let writes = are_of(writers, ids.load(simd));
                         after.store((won & writes).select(nearness, stored).max(after.load(simd)));
                         if let Some(probe) = scene.plan.probe {
                             let tested = Tested { block, ids: ids.0, colours: colours.0, nearness, stored, won };
@@ -187,4 +195,10 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
         }
         waiting.clear();
     }
+}
+
+/// The lanes whose brush has its bit set in `brushes`.
+#[inline(always)]
+fn are_of<S: Simd>(brushes: u32, ids: Bits<S>) -> Mask<S> {
+    (Bits::splat(ids.simd, brushes) >> (ids >> id::BRUSH_SHIFT) & 1).simd_eq(1)
 }

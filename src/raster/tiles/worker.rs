@@ -131,7 +131,13 @@ impl<const SAMPLES: usize> Routes<SAMPLES> {
     fn finish_run(&mut self, scene: &Scene) {
         self.shade(scene);
         let Self { tile, rasterizer, waiting, fragments, layers, in_order, layered, .. } = self;
-        in_order.sort_unstable_by_key(given_order);
+        in_order.sort_unstable_by_key(|reached @ Reached { instance, cluster, .. }| {
+            (
+                instance.step,
+                scene.shown(instance, *cluster).brush.state.blend.is_see_through(),
+                given_order(reached),
+            )
+        });
         for Reached { entry, cluster, instance } in in_order.iter() {
             let work = scene.work(entry, scene.shown(instance, *cluster), id::of_cluster(0, 0));
             fragments.draw(scene, &work, rasterizer, waiting, tile);
