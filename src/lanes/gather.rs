@@ -7,7 +7,7 @@ use fearless_simd::f32x4;
 
 use super::native::{join, prefetch, quarters, zip_quarters};
 use super::prelude::*;
-use super::{Bits, Float, LANES};
+use super::{Bits, Float, Int, LANES};
 
 /// Four numbers that belong to one lane.
 pub(crate) type Row = [f32; 4];
@@ -44,6 +44,18 @@ impl<'a, S: Simd> Records<'a, S> {
             },
         )
     }
+}
+
+/// `table[index]` for each lane. An index outside the table reads the last value.
+#[inline(always)]
+pub(crate) fn look_up<S: Simd>(table: &[u32], index: Int<S>) -> Bits<S> {
+    let last = table.len().checked_sub(1).expect("the table has a value").min(u32::MAX as usize);
+    let (indices, mut values) = (in_memory(index.bitcast::<Bits<S>>().min(last as u32)), [0; LANES]);
+    for (value, index) in values.iter_mut().zip(indices) {
+        // SAFETY: no index is past `last`.
+        *value = unsafe { *table.get_unchecked(index as usize) };
+    }
+    Bits::load_array(index.simd, values)
 }
 
 /// Keeps the compiler from picking each lane out of a register, which is slower than loading it.

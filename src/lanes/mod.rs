@@ -9,7 +9,6 @@
 
 mod gather;
 mod level;
-pub(crate) mod lookup;
 mod math;
 mod native;
 mod packed;
@@ -23,10 +22,12 @@ pub use math::{cos, inverse_sqrt, linear_from_srgb, log2, pow, saturate, sin, sm
 pub use parts::{IntoLanes, Parts, mix, select};
 pub use vector::{Vec2, Vec3, Vec4};
 
-pub(crate) use gather::Squares;
+pub(crate) use gather::{Squares, look_up};
 pub(crate) use level::{level, vectorized};
-pub(crate) use lookup::look_up;
+
 pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, sign_bits};
+#[cfg(feature = "import")]
+pub(crate) use packed::dim;
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
 pub(crate) use table::{PAGE, Table};
 

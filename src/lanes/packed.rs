@@ -93,3 +93,13 @@ impl<S: Simd> Mixture<S> {
 fn float<S: Simd>(bits: Bits<S>) -> Float<S> {
     bits.bitcast::<Int<S>>().to_float()
 }
+
+/// Scales red, green and blue by `light / 256` and zeroes alpha. `light` is in both halves of a lane.
+#[cfg(feature = "import")]
+#[inline(always)]
+pub(crate) fn dim<S: Simd>(colour: Bits<S>, light: Bits<S>) -> Bits<S> {
+    let light: Share<S> = light.bitcast();
+    let red_blue = ((colour & 0x00ff_00ff).bitcast::<Share<S>>() * light) >> 8;
+    let alpha_green = (colour.bitcast::<Share<S>>() >> 8) * light;
+    red_blue.bitcast::<Bits<S>>() | (alpha_green.bitcast::<Bits<S>>() & 0xff00)
+}

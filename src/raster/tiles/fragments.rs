@@ -7,20 +7,27 @@ use super::deferred::Waiting;
 use super::scene::{Scene, Tested};
 use super::tile::Tile;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Mask, Stored, vectorized};
+use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink, Work};
 use crate::raster::plan::Route;
 use crate::raster::screen::{Block, id};
 use crate::raster::shader::{Answer, Jobs, Output};
 
-/// Few enough pixels that they soon hide those that follow, and stay in the cache.
-const QUEUE_LENGTH: usize = 32 * LANES;
+/// Few enough blocks that they soon hide those that follow, and stay in the cache.
+const QUEUE_LENGTH: usize = 64;
 
-/// The pixels that wait to be shaded, and the nearness of each block's samples.
-#[derive(Default)]
+/// The blocks that wait to be shaded.
 pub(super) struct Fragments<const SAMPLES: usize> {
     jobs: Jobs,
-    depths: Vec<[Stored<f32>; SAMPLES]>,
+    /// Each block, its lanes that may show, and its primitive.
+    blocks: [(Block, u16, u32); QUEUE_LENGTH],
+    depths: [[Stored<f32>; SAMPLES]; QUEUE_LENGTH],
+}
+
+impl<const SAMPLES: usize> Default for Fragments<SAMPLES> {
+    fn default() -> Self {
+        Self { jobs: Jobs::default(), blocks: [(0, 0, 0); _], depths: [[Stored::splat(0.0); _]; _] }
+    }
 }
 
 struct Queue<'a, const SAMPLES: usize> {
@@ -31,6 +38,7 @@ struct Queue<'a, const SAMPLES: usize> {
     tile: &'a mut Tile<SAMPLES>,
     /// Whether pixels that are already hidden can be dropped unshaded.
     tests_early: bool,
+    len: usize,
     has_corners: bool,
     has_won: bool,
 }
@@ -54,6 +62,7 @@ impl<const SAMPLES: usize> Fragments<SAMPLES> {
             waiting,
             tile,
             tests_early,
+            len: 0,
             has_corners: false,
             has_won: false,
         };
@@ -71,18 +80,18 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Queue<'_, SAMPLES> {
     #[inline(always)]
     fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]) {
         let simd = nearness[0].simd;
-        let (mut shows, mut stored) = (Mask::splat(simd, false), [Stored::splat(0.0); SAMPLES]);
+        let (mut shows, place) = (Mask::splat(simd, false), self.len % QUEUE_LENGTH);
         for (sample, depths) in self.tile.depths.get(block).iter().enumerate() {
             let behind = if self.tests_early { depths.load(simd) } else { Float::splat(simd, 0.0) };
             shows |= nearness[sample].simd_gt(behind);
-            stored[sample].store(nearness[sample]);
+            self.fragments.depths[place][sample].store(nearness[sample]);
         }
-        if shows.any_true() {
-            self.fragments.jobs.push(block, shows, Bits::splat(simd, id));
-            self.fragments.depths.push(stored);
-            if self.fragments.jobs.len() > QUEUE_LENGTH - LANES {
-                self.flush();
-            }
+        // A hidden block is written over by the next, which saves a branch that cannot be predicted.
+        let lanes = shows.to_bitmask() as u16;
+        self.fragments.blocks[place] = (block, lanes, id);
+        self.len = place + usize::from(lanes != 0);
+        if self.len == QUEUE_LENGTH {
+            self.flush();
         }
     }
 }
@@ -90,10 +99,16 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Queue<'_, SAMPLES> {
 impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
     #[inline(never)]
     fn flush(&mut self) {
-        let (shown, Fragments { jobs, depths }) = (&self.work.shown, &mut *self.fragments);
-        if jobs.len() == 0 {
+        let (shown, Fragments { jobs, blocks, depths }) = (&self.work.shown, &mut *self.fragments);
+        let blocks = &blocks[..std::mem::take(&mut self.len)];
+        if blocks.is_empty() {
             return;
         }
+        vectorized!(simd => {
+            for &(block, lanes, id) in blocks {
+                jobs.push(block, Mask::from_bitmask(simd, lanes.into()), Bits::splat(simd, id));
+            }
+        });
         if !std::mem::replace(&mut self.has_corners, true) {
             self.waiting.keep_corners(self.scene.plan, shown);
         }
@@ -136,6 +151,5 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
             self.has_won |= any_won.any_true();
         });
         jobs.clear();
-        depths.clear();
     }
 }

@@ -8,9 +8,9 @@ use super::group::{Group, Row};
 use super::stage::{Stage, Surfaces};
 use super::wire;
 use crate::frame::Region;
-use crate::lanes::lookup::{dim, look_up};
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, LANES, lanes_of, load_some, store_some};
+use crate::lanes::{dim, look_up};
 
 /// The colours and depths of a group in one row.
 #[inline(always)]

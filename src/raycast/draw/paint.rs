@@ -25,7 +25,7 @@ const CEILING_HUE: Colour = Colour::hex(0x2a2c3c);
 /// Light and fog together: a pixel is `texel * light / 256 + haze`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Shade {
-    /// In both halves, as [`dim`](crate::lanes::lookup::dim) takes it.
+    /// In both halves, as [`dim`](crate::lanes::dim) takes it.
     pub light: u32,
     pub haze: u32,
 }

@@ -6,7 +6,7 @@ use super::group::{Group, Row};
 use super::sprites::is_solid;
 use super::stage::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Fragment, Region, Source, WIRE};
-use crate::lanes::lookup::look_up;
+use crate::lanes::look_up;
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, LANES, Stored, load_some, mix_packed, store_some};
 

@@ -7,7 +7,7 @@ use glam::{Mat3, Vec2};
 use rayon::prelude::*;
 
 use crate::frame::{Colour, DrawMode, Frame, WIRE, WIRE_GROUND, normal_colour};
-use crate::lanes::lookup::look_up;
+use crate::lanes::look_up;
 use crate::lanes::prelude::*;
 use crate::lanes::{
     Bits, Float, Int, LANES, Stored, Vec3, lane_numbers, lanes_of, mix, pack, select, smoothstep, vectorized,
