@@ -14,6 +14,9 @@ use crate::pages::Pages;
 /// How many records a page holds.
 pub(crate) const PAGE: usize = 64;
 
+/// A row of four floats, each as its value in one record and how much more it is in two others.
+type Differences = [[Stored<f32>; 3]; 4];
+
 #[derive(Default)]
 pub(crate) struct Table {
     floats: Pages<f32>,
@@ -66,15 +69,16 @@ impl Table {
         ]
     }
 
-    /// Fills each of `floats` with its value in each lane's first record, and how much more it is in the
+    /// Fills `count` floats of `rows`, or a few more, each with its value in each lane's first record, and how much more it is in the
     /// other two. A lane's three records lie in one page.
     #[inline(always)]
-    pub fn differences<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], floats: &mut [[Stored<f32>; 3]]) {
+    pub fn differences<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], rows: &mut [Differences], count: usize) {
         let simd = a.simd;
         let (Some(first), Some(second), Some(third)) = (Picker::new(a), Picker::new(b), Picker::new(c))
         else {
-            return self.transposed_differences([a, b, c], floats);
+            return self.transposed_differences([a, b, c], &mut rows[..count.div_ceil(4)]);
         };
+        let floats = &mut rows.as_flattened_mut()[..count];
         let (pages, mut pending, mut lane) = (a >> PAGE.ilog2(), Mask::splat(simd, true), Some(0));
         while let Some(leader) = lane {
             let (page, lanes) = (pages[leader] as usize, pages.simd_eq(pages[leader]));
@@ -94,20 +98,21 @@ impl Table {
     }
 
     #[inline(always)]
-    fn transposed_differences<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], floats: &mut [[Stored<f32>; 3]]) {
-        let (table, stride, rows) = (cast_slice(&self.floats), self.rows as u32, floats.len().div_ceil(4));
+    fn transposed_differences<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], floats: &mut [Differences]) {
+        let (table, stride, rows) = (cast_slice(&self.floats), self.rows as u32, floats.len());
         let records = [
             Records::new(table, a * stride, rows),
             Records::new(table, b * stride, rows),
             Records::new(table, c * stride, rows),
         ];
-        for (row, floats) in floats.chunks_mut(4).enumerate() {
-            for (float, value) in floats.iter_mut().zip(records[0].row(row)) {
-                float[0].store(value);
+        for (row, floats) in floats.iter_mut().enumerate() {
+            // Iterating over arrays of vectors by value can copy them through memory.
+            for (float, value) in floats.iter_mut().zip(&records[0].row(row)) {
+                float[0].store(*value);
             }
-            for corner in [1, 2] {
-                for (float, value) in floats.iter_mut().zip(records[corner].row(row)) {
-                    float[corner].store(value - float[0].load(a.simd));
+            for corner in 1..3 {
+                for (float, value) in floats.iter_mut().zip(&records[corner].row(row)) {
+                    float[corner].store(*value - float[0].load(a.simd));
                 }
             }
         }

@@ -146,10 +146,14 @@ impl Interpolator {
             if *is_new {
                 self.id = if is_one { first } else { id::NONE };
                 self.latest = if self.latest == STRETCH { 0 } else { self.latest + 1 };
-                let floats = &mut self.primitives[self.latest].floats[..POSITION_FLOATS + layout.varyings];
-                table.differences(id::vertices(ids), floats);
+                let floats = &mut self.primitives[self.latest].floats;
+                table.differences(
+                    id::vertices(ids),
+                    floats.as_chunks_mut().0,
+                    POSITION_FLOATS + layout.varyings,
+                );
                 if layout.interpolation == Interpolation::Flat {
-                    floats[POSITION_FLOATS..]
+                    floats[POSITION_FLOATS..][..layout.varyings]
                         .iter_mut()
                         .for_each(|float| float[1..].fill(Stored::splat(0.0)));
                 }

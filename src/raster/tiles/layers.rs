@@ -158,8 +158,8 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
     /// Shades each layer and lays it over the tile, from the farthest.
     fn mix(&mut self, scene: &Scene, clusters: &[Reached], waiting: &mut Waiting, tile: &mut Tile<SAMPLES>) {
         let writers = waiting.brushes_where(scene.plan, |brush| brush.state.depth_write);
-        let other_blends = [Blend::Add, Blend::Multiply]
-            .map(|blend| (blend, waiting.brushes_where(scene.plan, |brush| brush.state.blend == blend)));
+        let adders = waiting.brushes_where(scene.plan, |brush| brush.state.blend == Blend::Add);
+        let multipliers = waiting.brushes_where(scene.plan, |brush| brush.state.blend == Blend::Multiply);
         let shown = |id: u32| {
             let Reached { instance, cluster, .. } = &clusters[self.slots[id::slot(id)]];
             scene.shown(instance, *cluster)
@@ -172,21 +172,22 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
             vectorized!(simd => {
                 for block in blocks_of(blocks) {
                     for sample in 0..SAMPLES {
-                        let (ids, colours) = (layer.ids.get(block)[sample], self.colours.get(block)[sample]);
+                        let (ids, colours) = (layer.ids.get(block)[sample].load(simd), self.colours.get(block)[sample].load(simd));
                         let (nearness, stored) = (layer.depths.get(block)[sample].load(simd), tile.depths.get(block)[sample].load(simd));
-                        let won = nearness.simd_gt(stored) & Blend::Alpha.keeps(colours.load(simd));
+                        let won = nearness.simd_gt(stored) & Blend::Alpha.keeps(colours);
                         let (behind, after) = (&mut tile.colours.block(block)[sample], &mut self.depths.block(block)[sample]);
-                        let mut mixed = Blend::Alpha.merge(behind.load(simd), colours.load(simd));
-                        for (blend, brushes) in other_blends {
-                            if brushes != 0 {
-                                mixed = are_of(brushes, ids.load(simd)).select(blend.merge(behind.load(simd), colours.load(simd)), mixed);
-                            }
+                        let mut mixed = Blend::Alpha.merge(behind.load(simd), colours);
+                        if adders != 0 {
+                            mixed = are_of(adders, ids).select(Blend::Add.merge(behind.load(simd), colours), mixed);
+                        }
+                        if multipliers != 0 {
+                            mixed = are_of(multipliers, ids).select(Blend::Multiply.merge(behind.load(simd), colours), mixed);
                         }
                         behind.store(won.select(mixed, behind.load(simd)));
-                        let writes = are_of(writers, ids.load(simd));
+                        let writes = are_of(writers, ids);
                         after.store((won & writes).select(nearness, stored).max(after.load(simd)));
                         if let Some(probe) = scene.plan.probe {
-                            let tested = Tested { block, ids: ids.0, colours: colours.0, nearness, stored, won };
+                            let tested = Tested { block, ids: ids.to_array(), colours: colours.to_array(), nearness, stored, won };
                             scene.report(probe, &waiting.shading.corners, &tested, shown);
                         }
                     }
