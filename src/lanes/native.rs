@@ -99,7 +99,7 @@ impl<S: Simd> Picker<S> {
 /// Starts loading an address, which need not be valid.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(super) fn prefetch<S: Simd>(simd: S, address: *const u32) {
+pub(crate) fn prefetch<S: Simd>(simd: S, address: *const u32) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         x86::prefetch(sse2, address);

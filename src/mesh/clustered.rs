@@ -7,7 +7,7 @@ use super::bounds::Bounds;
 use super::cluster::{self, Cluster, Corners, Cut, Order};
 use super::geometry::{Geometry, GeometryError, Topology};
 use super::tree::{Tree, Volume};
-use crate::lanes::{LANES, Stored};
+use crate::lanes::{LANES, Simd, Stored, prefetch};
 
 /// Geometry that is ready to draw: cut into small clusters, which are culled and sorted whole.
 #[derive(Clone, Debug, Default)]
@@ -74,6 +74,19 @@ impl Mesh {
             self.clusters.par_iter().with_min_len(64).map(|cluster| self.volume(cluster)).collect();
         self.bounds = volumes.iter().fold(Bounds::EMPTY, |bounds, volume| bounds.union(volume.bounds));
         volumes
+    }
+
+    /// Starts loading a cluster's vertices.
+    #[inline(always)]
+    pub(crate) fn prefetch<S: Simd>(&self, simd: S, cluster: &Cluster) {
+        for group in cluster.groups() {
+            for part in self.positions[group].iter().chain(self.normals.get(group).into_iter().flatten()) {
+                prefetch(simd, part.0.as_ptr().cast());
+            }
+            if let Some(colours) = self.colours.get(group) {
+                prefetch(simd, colours.0.as_ptr());
+            }
+        }
     }
 
     fn volume(&self, cluster: &Cluster) -> Volume {

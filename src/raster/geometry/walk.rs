@@ -58,6 +58,16 @@ impl Walk {
         Some(entry)
     }
 
+    /// Starts loading the next entry's vertices, if it is a cluster. Those of a large mesh are seldom in the cache.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, plan: &Plan) {
+        if let Some(&Entry { instance, contents: Contents::Item(cluster), .. }) = self.stack.last()
+            && let Ok(mesh) = self.instances[instance as usize].contents(plan)
+        {
+            mesh.prefetch(simd, &mesh.clusters[cluster as usize]);
+        }
+    }
+
     /// Puts what is inside an entry on the stack. A cluster is the end of the walk, and is handed back by number.
     #[inline(always)]
     pub fn open<S: Simd>(&mut self, simd: S, plan: &Plan, entry: &Entry) -> Option<u32> {

@@ -84,6 +84,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                         if !scene.skips(simd, &walk.instances[instance], (entry.area, entry.nearest), &mut routes.tile)
                             && let Some(cluster) = walk.open(simd, plan, &entry)
                         {
+                            walk.prefetch(simd, plan);
                             routes.take(scene, &entry, cluster, walk);
                         }
                     }
