@@ -97,6 +97,18 @@ impl Table {
         }
     }
 
+    /// The same, where all lanes have the same records.
+    #[inline(always)]
+    pub fn alike_differences<S: Simd>(&self, simd: S, records: [u32; 3], floats: &mut [[Stored<f32>; 3]]) {
+        let [a, b, c] = records.map(|record| record as usize);
+        for (float, [first, second, third]) in floats.iter_mut().enumerate() {
+            let base = Float::splat(simd, self.get(simd, a, float));
+            first.store(base);
+            second.store(Float::splat(simd, self.get(simd, b, float)) - base);
+            third.store(Float::splat(simd, self.get(simd, c, float)) - base);
+        }
+    }
+
     #[inline(always)]
     fn transposed_differences<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], floats: &mut [Differences]) {
         let (table, stride, rows) = (cast_slice(&self.floats), self.rows as u32, floats.len());

@@ -147,11 +147,12 @@ impl Interpolator {
                 self.id = if is_one { first } else { id::NONE };
                 self.latest = if self.latest == STRETCH { 0 } else { self.latest + 1 };
                 let floats = &mut self.primitives[self.latest].floats;
-                table.differences(
-                    id::vertices(ids),
-                    floats.as_chunks_mut().0,
-                    POSITION_FLOATS + layout.varyings,
-                );
+                let count = POSITION_FLOATS + layout.varyings;
+                if is_one {
+                    table.alike_differences(simd, id::vertices(first), &mut floats[..count]);
+                } else {
+                    table.differences(id::vertices(ids), floats.as_chunks_mut().0, count);
+                }
                 if layout.interpolation == Interpolation::Flat {
                     floats[POSITION_FLOATS..][..layout.varyings]
                         .iter_mut()
