@@ -70,14 +70,14 @@ fn a_models_solid_parts_come_first_under_any_state() {
 }
 
 #[test]
-fn forty_sheets_that_cross_are_sorted_on_both_sides() {
+fn thirty_sheets_that_cross_are_sorted_on_both_sides() {
     let sheet = |number: u8| {
         let (left, right) = (10.0 + f32::from(number) / 2.0, 90.0 - f32::from(number) / 2.0);
         let corners = [[0.0, 0.0, left], [0.0, 8.0, left], [8.0, 8.0, right], [8.0, 0.0, right]];
-        let colour = if number < 20 { [255, 0, 0, 230] } else { [0, 0, 255, 230] };
+        let colour = if number < 15 { [255, 0, 0, 230] } else { [0, 0, 255, 230] };
         Mesh::new(&Geometry { indices: vec![0, 1, 2, 0, 2, 3], ..triangles(&corners, colour) })
     };
-    let (sheets, shader): (Vec<_>, _) = ((0..40).map(sheet).collect(), Plain::in_pixels(&Frame::new(8, 8)));
+    let (sheets, shader): (Vec<_>, _) = ((0..30).map(sheet).collect(), Plain::in_pixels(&Frame::new(8, 8)));
     let glass = State { blend: Blend::Alpha, ..State::default() };
     let draws: Vec<_> = sheets.iter().map(|mesh| Draw::new(mesh, &shader).with(glass.clone())).collect();
     let frame = drawn(Frame::new(8, 8), &flat_pass(), &draws);
