@@ -49,11 +49,11 @@ impl<'a, S: Simd> Records<'a, S> {
 /// `table[index]` for each lane. An index outside the table reads the last value.
 #[inline(always)]
 pub(crate) fn look_up<S: Simd>(table: &[u32], index: Int<S>) -> Bits<S> {
-    let last = table.len().checked_sub(1).expect("the table has a value").min(u32::MAX as usize);
-    let (indices, mut values) = (in_memory(index.bitcast::<Bits<S>>().min(last as u32)), [0; LANES]);
+    let last = table.len().checked_sub(1).expect("the table has a value");
+    let indices = index.bitcast::<Bits<S>>().min(last as u32).to_array();
+    let mut values = [0; LANES];
     for (value, index) in values.iter_mut().zip(indices) {
-        // SAFETY: no index is past `last`.
-        *value = unsafe { *table.get_unchecked(index as usize) };
+        *value = table[index as usize];
     }
     Bits::load_array(index.simd, values)
 }
