@@ -8,13 +8,13 @@ use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::error::Cause;
-use super::limits;
 use super::normals::{self, Surface};
 use super::progress::{self, Progress};
 use super::report::Report;
 use super::shape::Shape;
 use super::textures::{Pictures, Recipe};
-use crate::model::{Child, Extent, Placement};
+use super::{limits, text};
+use crate::model::{self, Child, Extent, Placement};
 use crate::{Blend, Material, Mesh, Model, Texture, Topology};
 
 /// An object or a group. Any number of groups may hold it.
@@ -47,6 +47,7 @@ enum Content {
 }
 
 struct Object {
+    name: String,
     /// The point that the surfaces are measured from.
     origin: DVec3,
     surfaces: Vec<Surface>,
@@ -60,6 +61,8 @@ pub(super) struct Builder<'a> {
     pub report: &'a mut Report,
     pub progress: &'a Progress,
     pub pictures: Pictures,
+    /// What the file's lengths are measured in, as a symbol such as `mm`.
+    pub unit: Option<&'static str>,
     /// Each with the least alpha of the vertex colours that it is used with, if it is.
     paints: Vec<(Paint, Option<u8>)>,
     items: Vec<Content>,
@@ -69,7 +72,7 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(path: &'a Path, report: &'a mut Report, progress: &'a Progress) -> Self {
         let (pictures, paints, items, primitives) = Default::default();
-        Self { path, report, progress, pictures, paints, items, primitives }
+        Self { path, report, progress, pictures, unit: None, paints, items, primitives }
     }
 
     /// Later warnings of the same `kind` are only counted.
@@ -103,12 +106,21 @@ impl<'a> Builder<'a> {
             surfaces.push(surface);
             paints.push(paint);
         }
-        Ok(self.add(Content::Object(Object { origin, surfaces, paints, trust })))
+        Ok(self.add(Content::Object(Object { name: String::new(), origin, surfaces, paints, trust })))
     }
 
     /// Adds a group of earlier items, each with where it stands in the group.
     pub fn group(&mut self, members: Vec<(Item, DAffine3)>) -> Item {
         self.add(Content::Group(members))
+    }
+
+    /// Names an object, unless it has a name.
+    pub fn name(&mut self, Item(item): Item, name: &str) {
+        if let Content::Object(object) = &mut self.items[item]
+            && object.name.is_empty()
+        {
+            object.name = text::printable(name);
+        }
     }
 
     fn add(&mut self, content: Content) -> Item {
@@ -130,6 +142,7 @@ impl<'a> Builder<'a> {
         );
         progress.check()?;
         let mut model = Model::default();
+        model.unit = self.unit;
         for (paint, least_alpha) in self.paints.drain(..) {
             let texture = paint.texture.and_then(|recipe| textures.get(&recipe).cloned());
             model.add_material(paint.into_material(texture, least_alpha));
@@ -137,7 +150,11 @@ impl<'a> Builder<'a> {
         let mut placed: Vec<Placement> = Vec::with_capacity(items.len());
         for (content, meshes) in items.into_iter().zip(meshes?) {
             let members: Vec<Placement> = match content {
-                Content::Object(Object { origin, paints, .. }) => {
+                Content::Object(Object { name, origin, paints, .. }) => {
+                    let first = model.parts().len();
+                    if !meshes.is_empty() {
+                        model.objects.push(model::Object { name, meshes: first..first + meshes.len() });
+                    }
                     let add =
                         |(mesh, paint)| model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin));
                     meshes.into_iter().zip(paints).map(add).collect()

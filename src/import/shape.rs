@@ -20,6 +20,9 @@ pub(super) struct Shape {
     pub uvs: Vec<Vec2>,
     /// From 0 to 1, once [`scale_colours`] has seen them. NaN is white.
     pub colours: Vec<Vec4>,
+    /// How strongly each point of a scan returned, on any scale.
+    #[allow(dead_code)]
+    pub intensities: Vec<f32>,
     pub indices: Vec<u32>,
     /// See [`Surface::joints`]. If empty, each vertex is a joint of its own.
     pub joints: Vec<u32>,

@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::material::Material;
 use super::node::{Child, Counts, Node, Placement, Summary};
+use super::object::Object;
 use crate::mesh::{Mesh, Topology};
 
 /// A mesh and what it is made of.
@@ -54,13 +55,17 @@ pub struct Model {
     /// Where the model's zero lies in its file's coordinates. Survey data is moved near zero when it
     /// is read, since `f32` would distort it.
     pub origin: DVec3,
+    /// What its lengths are measured in, such as `mm`, if its file says.
+    pub unit: Option<&'static str>,
+    /// Its meshes, as its file groups and names them.
+    pub objects: Vec<Object>,
 }
 
 impl Default for Model {
     /// A model with nothing in it.
     fn default() -> Self {
-        let (meshes, materials, looks, look_numbers, nodes, origin) = Default::default();
-        let mut model = Self { meshes, materials, looks, look_numbers, nodes, origin };
+        let (meshes, materials, looks, look_numbers, nodes, origin, unit, objects) = Default::default();
+        let mut model = Self { meshes, materials, looks, look_numbers, nodes, origin, unit, objects };
         model.add_node([]);
         model
     }

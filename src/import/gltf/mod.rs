@@ -63,6 +63,7 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     let shown = shown.unwrap_or_else(|| skeleton.tops.clone());
     let images = material::locate_images(document, builder);
     let (looks, meshes, skinned, meshes_and_joints, copies) = Default::default();
+    builder.unit = Some("m");
     Reader { document, builder, images, skeleton, looks, meshes, skinned, meshes_and_joints, copies }
         .scene(&shown)
 }
@@ -153,6 +154,9 @@ impl Reader<'_, '_> {
             self.meshes.insert(number, mesh);
             mesh
         };
+        for name in [&node["name"], &self.document.get("meshes", &node["mesh"])?["name"]] {
+            self.builder.name(mesh, name.as_str().unwrap_or_default());
+        }
         match nodes::copies(self.document, node)? {
             Some(copies) => {
                 limits::INSTANCES.spend(&mut self.copies, copies.len())?;

@@ -1,5 +1,6 @@
 //! A viewer for any model.
 
+mod detail;
 mod grid;
 mod planet;
 
@@ -70,6 +71,7 @@ pub struct Viewer {
     shows_grid: bool,
     flat: bool,
     thickness: f32,
+    detail: detail::Detail,
 }
 
 impl Default for Viewer {
@@ -93,6 +95,7 @@ impl Viewer {
             shows_grid: false,
             flat: false,
             thickness: 1.0,
+            detail: Default::default(),
         };
         viewer.aim();
         viewer
@@ -155,7 +158,7 @@ impl Scene for Viewer {
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
-        vec![
+        let mut settings = vec![
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
             Setting::switch("grid", &mut self.shows_grid, "Show the ground and the axes").key('g'),
             Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f'),
@@ -163,7 +166,17 @@ impl Scene for Viewer {
             Setting::choice("up", &mut self.up, "The file's axis that points up").key('y'),
             Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points"),
             Setting::choice("shading", &mut self.shading, "How surfaces are lit"),
-        ]
+        ];
+        settings.extend(self.detail.settings(&self.subject.model));
+        settings
+    }
+
+    fn welcome(&mut self) {
+        self.detail.welcome();
+    }
+
+    fn overlay(&mut self, canvas: &mut Canvas, _: &Shot) {
+        self.detail.overlay(canvas);
     }
 
     fn settings_changed(&mut self) {
@@ -174,7 +187,7 @@ impl Scene for Viewer {
     }
 
     fn is_animated(&self) -> bool {
-        false
+        self.detail.is_refining()
     }
 
     fn orbit(&mut self) -> Option<&mut Orbit> {
@@ -200,15 +213,15 @@ impl Scene for Viewer {
         let (view, to_eye) =
             self.orbit.view_from_eye(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
 
-        let mut list = DrawList::new(view);
-        list.add_posed(
-            Pose::rest(&self.subject.model),
-            to_eye * self.up.rotation(),
-            &self.style(shot, canvas.frame.size().y),
-        );
+        let (mut list, mut style) = (DrawList::new(view), self.style(shot, canvas.frame.size().y));
+        let model_in_view =
+            DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye * self.up.rotation();
+        self.detail.prepare(&self.subject.model, model_in_view, shot, &mut style);
+        list.add_posed(Pose::rest(&self.subject.model), to_eye * self.up.rotation(), &style);
         if let Some((grid, _)) = grid {
             list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
         }
         canvas.render(&shot.pass(view.depth), &list.draws());
+        self.detail.finish(&self.subject.model, &view, shot, canvas);
     }
 }
