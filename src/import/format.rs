@@ -6,7 +6,7 @@ use super::builder::{Builder, Item};
 use super::error::{Cause, ErrorKind};
 use super::progress::{self, Progress};
 use super::report::Report;
-use super::{file, gltf, obj, ply, stl};
+use super::{file, gltf, obj, ply, stl, threemf};
 use crate::Model;
 
 /// A kind of model file.
@@ -54,6 +54,13 @@ impl Format {
             is_z_up: false,
             read: gltf::read,
         },
+        Self {
+            name: "3MF",
+            extensions: &["3mf"],
+            media_types: &["model/3mf"],
+            is_z_up: true,
+            read: threemf::read,
+        },
     ];
 
     /// The format that a file's extension names, in any letter case.
@@ -81,7 +88,10 @@ pub(super) fn read(
     let unknown = || format!("not a model format that zview reads; use {}", Format::all_extensions());
     let (format, bytes) =
         (Format::of(path).ok_or_else(|| ErrorKind::Unsupported.because(unknown()))?, bytes()?);
-    file::refuse_stand_ins(&bytes)?;
+    // 3MF is itself an archive.
+    if !(format.name == "3MF" && bytes.starts_with(b"PK")) {
+        file::refuse_stand_ins(&bytes)?;
+    }
     progress.advance(progress::READING)?;
     let mut builder = Builder::new(path, report, progress);
     let root = (format.read)(bytes, &mut builder)?;

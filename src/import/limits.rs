@@ -19,8 +19,11 @@ pub(super) const LEVEL_BYTES: Limit = Limit(128 << 20, "bytes");
 pub(super) const PRIMITIVES: Limit = Limit(200_000_000, "triangles, lines and points");
 pub(super) const VERTICES: Limit = Limit(200_000_000, "vertices");
 pub(super) const DRAWN_PRIMITIVES: Limit =
-    Limit(2_000_000_000, "triangles, lines and points over all instances");
-pub(super) const INSTANCES: Limit = Limit(50_000_000, "nodes and instances");
+    Limit(10u64.pow(18), "triangles, lines and points over all instances");
+/// Like [`DRAWN_PRIMITIVES`], this only keeps a count within its integer.
+pub(super) const INSTANCES: Limit = Limit(10u64.pow(19), "nodes and meshes over all instances");
+/// Those that the file lists, each of which takes memory.
+pub(super) const PLACEMENTS: Limit = Limit(50_000_000, "nodes and instances");
 pub(super) const MESHES: Limit = Limit(2_000_000, "meshes and joints");
 /// Cutting up a concave face can take the square of this.
 pub(super) const FACE_CORNERS: Limit = Limit(20_000, "corners");
@@ -30,6 +33,11 @@ pub(super) const TEXELS: Limit = Limit(1 << 30, "texels in all");
 pub(super) const COORDINATE: f64 = 1e15;
 /// What is wrong with a position that is not [sound](is_sound).
 pub(super) const UNSOUND: &str = "is not three numbers within the limit of ±1e15";
+
+/// What a file of so many bytes may unpack to. Real files stay far below it.
+pub(super) fn unpacked(packed: usize) -> Limit {
+    Limit((packed as u64 * 200).clamp(256 << 20, FILE_BYTES.0), "bytes once unpacked")
+}
 
 /// Whether a position is finite and within [`COORDINATE`].
 pub(super) fn is_sound(position: DVec3) -> bool {

@@ -22,6 +22,7 @@ mod shape;
 mod stl;
 mod text;
 mod textures;
+mod threemf;
 mod xpm;
 
 use std::path::Path;

@@ -35,6 +35,8 @@ pub(super) struct Recipe {
     /// Gives its alpha if it has any, and otherwise its brightness, in place of the colour's own alpha.
     pub mask: Option<Picture>,
     pub ignores_alpha: bool,
+    /// A colour that shows where the picture is clear.
+    pub beneath: Option<[u8; 3]>,
     pub wrap: [Wrap; 2],
     pub filter: Filter,
 }
@@ -163,10 +165,16 @@ impl Recipe {
         let (texels, least_alpha) = (picture.as_chunks::<4>().0, if self.ignores_alpha { 255 } else { 0 });
         let texture = Texture::from_fn(width as usize, height as usize, self.wrap, |x, y| {
             let [r, g, b, a] = texels[y * width as usize + x];
+            let [r, g, b] = self.beneath.map_or([r, g, b], |beneath| over([r, g, b], a, beneath));
             Colour::from_rgba8([r, g, b, a | least_alpha])
         });
         texture.with_filter(self.filter)
     }
+}
+
+fn over(colour: [u8; 3], alpha: u8, beneath: [u8; 3]) -> [u8; 3] {
+    let share = |channel: u8, weight: u8| u32::from(channel) * u32::from(weight);
+    std::array::from_fn(|at| ((share(colour[at], alpha) + share(beneath[at], !alpha) + 127) / 255) as u8)
 }
 
 fn masked(colour: Option<&RgbaImage>, mask: &RgbaImage) -> RgbaImage {

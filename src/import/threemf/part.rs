@@ -1,0 +1,142 @@
+//! What one model part of the archive says.
+
+use foldhash::HashMap;
+use glam::{DAffine3, DVec3};
+
+use super::package::part_name;
+use super::properties::Properties;
+use super::xml::{self, Tag};
+use crate::import::error::Cause;
+use crate::import::progress::Progress;
+use crate::import::{limits, text};
+
+/// Stands for an index that is absent or no number.
+pub(super) const NONE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Part {
+    pub unit: Option<String>,
+    /// The addresses of the extensions that it requires.
+    pub required: Vec<String>,
+    pub properties: Properties,
+    pub objects: Vec<Object>,
+    /// Where each id is among the `objects`.
+    pub places: HashMap<u32, usize>,
+    pub build: Vec<Component>,
+}
+
+#[derive(Default)]
+pub(super) struct Object {
+    pub id: u32,
+    pub name: Option<String>,
+    /// Of the type `other`, which is never printed. Slicers keep their modifiers so.
+    pub is_aid: bool,
+    pub mesh: Mesh,
+    pub components: Vec<Component>,
+}
+
+#[derive(Default)]
+pub(super) struct Mesh {
+    pub positions: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// For the triangles that have none of their own.
+    pub finish: Option<Finish>,
+    /// Ends at the last triangle that has one.
+    pub finishes: Vec<Option<Finish>>,
+    pub beams: Vec<[u32; 2]>,
+}
+
+/// A group of properties, and which of them each corner has.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Finish {
+    pub group: u32,
+    pub corners: [u32; 3],
+}
+
+pub(super) struct Component {
+    /// The part that holds the object, if it is another.
+    pub part: Option<String>,
+    pub object: u32,
+    pub transform: DAffine3,
+}
+
+impl Part {
+    pub fn parse(xml: &str, name: &str, progress: &Progress) -> Result<Self, Cause> {
+        let (mut part, mut placements) = (Self::default(), 0);
+        xml::read(xml, name, |tag| {
+            if matches!(tag.name(), "object" | "component" | "item") {
+                limits::PLACEMENTS.spend(&mut placements, 1)?;
+            }
+            part.add(tag).and_then(|()| progress.check())
+        })?;
+        Ok(part)
+    }
+
+    /// The other parts that it takes objects from.
+    pub fn named_parts(&self) -> impl Iterator<Item = &String> {
+        let components = self.objects.iter().flat_map(|object| &object.components).chain(&self.build);
+        components.filter_map(|component| component.part.as_ref())
+    }
+
+    fn add(&mut self, tag: &Tag) -> Result<(), Cause> {
+        match (tag.name(), self.objects.last_mut()) {
+            // The outlines of a stack of slices have vertices too, without a z.
+            ("vertex", Some(Object { mesh, .. })) if mesh.triangles.is_empty() => {
+                limits::VERTICES.check(mesh.positions.len() + 1)?;
+                mesh.positions.push(tag.numbers(["x", "y", "z"]).into());
+            }
+            ("triangle", Some(object)) => object.mesh.add_triangle(tag)?,
+            ("beam", Some(object)) => {
+                object.mesh.beams.push(tag.parsed(["v1", "v2"]).map(|end| end.unwrap_or(NONE)))
+            }
+            ("component", Some(object)) => object.components.push(Component::new(tag)),
+            ("item", _) => self.build.push(Component::new(tag)),
+            ("object", _) => {
+                limits::MESHES.check(self.objects.len() + 1)?;
+                let [id, group, index] = tag.parsed(["id", "pid", "pindex"]);
+                let finish = group.map(|group| Finish { group, corners: [index.unwrap_or(0); 3] });
+                let (id, is_aid) = (id.unwrap_or(NONE), tag.get("type").is_some_and(|kind| kind == "other"));
+                self.places.insert(id, self.objects.len());
+                let mesh = Mesh { finish, ..Mesh::default() };
+                self.objects.push(Object { id, name: tag.get("name"), is_aid, mesh, components: Vec::new() });
+            }
+            ("model", _) => {
+                self.unit = tag.get("unit");
+                let prefixes = tag.get("requiredextensions").unwrap_or_default();
+                let prefixes = prefixes.split_whitespace().take(32);
+                self.required = prefixes.filter_map(|prefix| tag.get(prefix)).collect();
+            }
+            _ => self.properties.add(tag),
+        }
+        Ok(())
+    }
+}
+
+impl Mesh {
+    fn add_triangle(&mut self, tag: &Tag) -> Result<(), Cause> {
+        limits::PRIMITIVES.check(self.triangles.len() + 1)?;
+        let [v1, v2, v3, group, p1, p2, p3] = tag.parsed(["v1", "v2", "v3", "pid", "p1", "p2", "p3"]);
+        if let (Some(group), Some(p1)) = (group.or(self.finish.map(|finish| finish.group)), p1) {
+            self.finishes.resize(self.triangles.len(), None);
+            self.finishes.push(Some(Finish { group, corners: [p1, p2.unwrap_or(p1), p3.unwrap_or(p1)] }));
+        }
+        self.triangles.push([v1, v2, v3].map(|corner| corner.unwrap_or(NONE)));
+        Ok(())
+    }
+}
+
+impl Component {
+    fn new(tag: &Tag) -> Self {
+        let transform = match tag.get("transform").filter(|numbers| !numbers.trim().is_empty()) {
+            // 3MF multiplies rows by a matrix, so its rows are our columns.
+            Some(_) => tag
+                .list("transform", |word| text::number(word.as_bytes()))
+                .and_then(|numbers| Some(DAffine3::from_cols_array(numbers.as_array()?)))
+                .unwrap_or(DAffine3::NAN),
+            None => DAffine3::IDENTITY,
+        };
+        let [object] = tag.parsed(["objectid"]);
+        let part = tag.get("path").map(|path| part_name(&path)).filter(|name| !name.is_empty());
+        Self { part, object: object.unwrap_or(NONE), transform }
+    }
+}
