@@ -48,6 +48,15 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
         parts.extend(found);
     }
     progress.advance(progress::PARSING)?;
+    builder.unit = match parts[0].unit.as_deref().unwrap_or("millimeter") {
+        "micron" => Some("µm"),
+        "millimeter" => Some("mm"),
+        "centimeter" => Some("cm"),
+        "inch" => Some("in"),
+        "foot" => Some("ft"),
+        "meter" => Some("m"),
+        _ => None,
+    };
     for address in &parts[0].required {
         if address.contains("/beamlattice/") {
             builder.warn("beams", None, "its beams are shown as lines, without their thickness");
@@ -138,12 +147,15 @@ impl Reader<'_, '_> {
             self.builder.warn("aid", None, "skipped a modifier or other object that is not printed");
             return Ok(self.builder.group(Vec::new()));
         }
-        if !object.components.is_empty() {
+        let item = if object.components.is_empty() {
+            self.builder.check_room(object.mesh.triangles.len() + object.mesh.beams.len())?;
+            let shapes = self.palette.shapes(object.mesh, part, &self.parts[part].properties, self.builder);
+            self.builder.object(shapes, Trust::Mend)?
+        } else {
             let members = self.members(part, &object.components)?;
-            return Ok(self.builder.group(members));
-        }
-        self.builder.check_room(object.mesh.triangles.len() + object.mesh.beams.len())?;
-        let shapes = self.palette.shapes(object.mesh, part, &self.parts[part].properties, self.builder);
-        self.builder.object(shapes, Trust::Mend)
+            self.builder.group(members)
+        };
+        self.builder.name(item, &object.name.unwrap_or_else(|| format!("object {}", object.id)));
+        Ok(item)
     }
 }
