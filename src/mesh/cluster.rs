@@ -26,6 +26,11 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
+    /// One of its vertices, counted through the whole mesh.
+    pub fn vertex(&self, vertex: u8) -> usize {
+        self.first_group as usize * LANES + usize::from(vertex)
+    }
+
     pub fn groups(&self) -> Range<usize> {
         self.first_group as usize..self.first_group as usize + usize::from(self.groups)
     }

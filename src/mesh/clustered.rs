@@ -1,12 +1,12 @@
 //! Meshes, stored as the pipeline reads them.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use super::bounds::Bounds;
 use super::cluster::{self, Cluster, Corners, Cut, Order};
 use super::geometry::{Geometry, GeometryError, Topology};
-use super::tree::{Tree, Volume};
+use super::tree::{Amount, Tree, Volume};
 use crate::lanes::{LANES, Simd, Stored, prefetch};
 
 /// Geometry that is ready to draw: cut into small clusters, which are culled and sorted whole.
@@ -14,6 +14,8 @@ use crate::lanes::{LANES, Simd, Stored, prefetch};
 pub struct Mesh {
     topology: Topology,
     bounds: Bounds,
+    /// Whether it stands in for something finer.
+    pub(crate) is_of_samples: bool,
     pub(crate) clusters: Vec<Cluster>,
     pub(crate) batches: Vec<Corners>,
     pub(crate) tree: Tree,
@@ -22,6 +24,7 @@ pub struct Mesh {
     pub(crate) normals: Vec<[Stored<f32>; 3]>,
     pub(crate) uvs: Vec<[Stored<f32>; 2]>,
     pub(crate) colours: Vec<Stored<u32>>,
+    pub(crate) intensities: Vec<[u8; LANES]>,
     pub(crate) attributes: Vec<Vec<Stored<f32>>>,
 }
 
@@ -49,6 +52,10 @@ impl Mesh {
         Self::with_sources(geometry, Order::Given).expect("the geometry is sound").0
     }
 
+    pub(crate) fn of_samples(geometry: &Geometry) -> Self {
+        Self { is_of_samples: true, ..Self::new(geometry) }
+    }
+
     /// The mesh, and which of the geometry's vertices each of its own is.
     pub(super) fn with_sources(
         geometry: &Geometry,
@@ -69,6 +76,9 @@ impl Mesh {
         self.colours = regroup(groups, &geometry.colours, |v| {
             Stored(v.map(|[r, g, b, a]| u32::from_be_bytes([a, r, g, b])))
         });
+        let intensity = |vertex: u32| geometry.intensities.get(vertex as usize).copied().unwrap_or(0);
+        let measured = if geometry.intensities.is_empty() { &[] } else { groups };
+        self.intensities = measured.iter().map(|group| group.map(intensity)).collect();
         self.attributes = geometry.attributes.iter().map(|values| regroup(groups, values, Stored)).collect();
         let volumes: Vec<_> =
             self.clusters.par_iter().with_min_len(64).map(|cluster| self.volume(cluster)).collect();
@@ -94,15 +104,21 @@ impl Mesh {
         let bounds = Bounds::around(
             vertices.map(|vertex| self.position(vertex)).filter(|position| position.is_finite()),
         );
+        let (count, size) = (f32::from(cluster.primitives), bounds.size().max(Vec3::ZERO));
         if self.topology != Topology::Triangles {
-            return bounds.into();
+            return Volume::new(bounds, Amount { count, area: (size * size.yzx()).max_element() });
         }
-        let normal = |[a, b, c]: [Vec3; 3]| DVec3::from(b - a).cross((c - a).into()).try_normalize();
+        let mut area = 0.0;
+        let normal = |[a, b, c]: [Vec3; 3]| {
+            let across = DVec3::from(b - a).cross((c - a).into());
+            across.try_normalize().inspect(|normal| area += normal.dot(across) / 2.0)
+        };
         let mut normals = Vec::with_capacity(cluster.primitives.into());
         normals.extend(self.primitives_of(cluster).filter_map(normal));
         let axis = normals.iter().sum::<DVec3>().normalize_or(DVec3::Z);
         let least_cosine = normals.iter().map(|normal| normal.dot(axis)).fold(1.0, f64::min);
-        Volume { bounds, axis: axis.as_vec3(), angle: least_cosine.max(-1.0).acos() as f32 }
+        let amount = Amount { count, area: area as f32 };
+        Volume { bounds, axis: axis.as_vec3(), angle: least_cosine.max(-1.0).acos() as f32, amount }
     }
 
     /// What the mesh is made of.
@@ -130,6 +146,25 @@ impl Mesh {
         !self.colours.is_empty()
     }
 
+    /// Whether the vertices have intensities.
+    pub fn has_intensities(&self) -> bool {
+        !self.intensities.is_empty()
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let lists = [
+            size_of_val(&*self.clusters),
+            size_of_val(&*self.batches),
+            size_of_val(&*self.positions),
+            size_of_val(&*self.normals),
+            size_of_val(&*self.uvs),
+            size_of_val(&*self.colours),
+        ];
+        let attributes = self.attributes.iter().map(|values| size_of_val(&**values));
+        size_of::<Self>() + self.tree.bytes() + attributes.chain(lists).sum::<usize>()
+    }
+
     /// The box around the vertices.
     pub fn bounds(&self) -> Bounds {
         self.bounds
@@ -146,7 +181,7 @@ impl Mesh {
     }
 
     fn primitives_of(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
-        let position = |vertex: u8| self.position(cluster.first_group as usize * LANES + usize::from(vertex));
+        let position = |vertex: u8| self.position(cluster.vertex(vertex));
         (0..cluster.primitives).map(move |primitive| self.corners(cluster, primitive).map(position))
     }
 
@@ -160,9 +195,35 @@ impl Mesh {
     }
 
     #[inline]
-    fn position(&self, vertex: usize) -> Vec3 {
-        Vec3::from_array(self.positions[vertex / LANES].each_ref().map(|axis| axis.0[vertex % LANES]))
+    pub(crate) fn position(&self, vertex: usize) -> Vec3 {
+        row(&self.positions, vertex).into()
     }
+
+    #[inline]
+    pub(crate) fn normal(&self, vertex: usize) -> Vec3 {
+        row(&self.normals, vertex).into()
+    }
+
+    pub(crate) fn uv(&self, vertex: usize) -> Vec2 {
+        row(&self.uvs, vertex).into()
+    }
+
+    /// Red, green, blue and alpha, from 0 to 255.
+    #[inline]
+    pub(crate) fn colour(&self, vertex: usize) -> Vec4 {
+        let packed = self.colours.get(vertex / LANES).map_or(u32::MAX, |group| group.0[vertex % LANES]);
+        packed.rotate_left(8).to_be_bytes().map(f32::from).into()
+    }
+
+    pub(crate) fn attribute(&self, number: usize, vertex: usize) -> f32 {
+        self.attributes[number][vertex / LANES].0[vertex % LANES]
+    }
+}
+
+/// One vertex's floats, or zeros if the list is empty.
+#[inline]
+fn row<const N: usize>(groups: &[[Stored<f32>; N]], vertex: usize) -> [f32; N] {
+    groups.get(vertex / LANES).map_or([0.0; N], |group| group.each_ref().map(|axis| axis.0[vertex % LANES]))
 }
 
 fn regroup<T: Copy + Sync, G: Send>(

@@ -40,6 +40,8 @@ pub struct Geometry {
     pub uvs: Vec<Vec2>,
     /// Red, green, blue and straight alpha, as displayed.
     pub colours: Vec<[u8; 4]>,
+    /// How strongly each of a scan's points reflected, from 0 to 255. What is missing is 0.
+    pub intensities: Vec<u8>,
     /// Floats of your own, each as a list with one for every vertex. See [`add_attribute`](Self::add_attribute).
     pub attributes: Vec<Vec<f32>>,
     /// The vertices of each primitive in turn. If there are none, the vertices are taken in order.

@@ -16,4 +16,4 @@ pub use changeable::ChangeableMesh;
 pub(crate) use cluster::{Cluster, MAX_GROUPS, MAX_PRIMITIVES, MAX_VERTICES};
 pub use clustered::Mesh;
 pub use geometry::{Geometry, GeometryError, Topology};
-pub(crate) use tree::{Branch, Tree, Volume};
+pub(crate) use tree::{Amount, Branch, Bulk, Tree, Volume};

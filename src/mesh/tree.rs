@@ -21,21 +21,63 @@ pub(crate) struct Volume {
     pub axis: Vec3,
     /// From the axis to the cone's side, in radians.
     pub angle: f32,
+    pub amount: Amount,
 }
 
-impl From<Bounds> for Volume {
-    /// Things that may face any way.
-    fn from(bounds: Bounds) -> Self {
-        Self { bounds, axis: Vec3::Z, angle: PI }
+/// Roughly how much there is in a box, over all instances.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Amount {
+    pub count: f32,
+    /// Of the triangles, or of the surface that points and lines seem to lie on.
+    pub area: f32,
+}
+
+impl Amount {
+    pub fn total(parts: impl Iterator<Item = Self>) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            count: sum.count + part.count,
+            area: sum.area + part.area,
+        })
+    }
+}
+
+/// All of a branch's boxes together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bulk {
+    pub centre: Vec3,
+    pub half: Vec3,
+    pub amount: Amount,
+}
+
+impl Bulk {
+    /// The longest side.
+    #[inline(always)]
+    pub fn size(&self) -> f32 {
+        2.0 * self.half.max_element()
     }
 }
 
 impl Volume {
+    /// Things that may face any way.
+    pub fn new(bounds: Bounds, amount: Amount) -> Self {
+        Self { bounds, axis: Vec3::Z, angle: PI, amount }
+    }
+
     fn around(parts: &[Self]) -> Self {
         let axis = parts.iter().map(|part| part.axis).sum::<Vec3>().normalize_or(Vec3::Z);
         let angles = parts.iter().map(|part| part.axis.dot(axis).clamp(-1.0, 1.0).acos() + part.angle);
         let bounds = parts.iter().fold(Bounds::EMPTY, |bounds, part| bounds.union(part.bounds));
-        Self { bounds, axis, angle: angles.fold(0.0, f32::max) }
+        let amount = Amount::total(parts.iter().map(|part| part.amount));
+        Self { bounds, axis, angle: angles.fold(0.0, f32::max), amount }
+    }
+
+    fn bulk(&self) -> Bulk {
+        let columns = self.columns();
+        Bulk {
+            centre: Vec3::from_slice(&columns),
+            half: Vec3::from_slice(&columns[3..]),
+            amount: self.amount,
+        }
     }
 
     /// The centre, half of each side, the axis, and the sine of the angle, which is 2 where the cone is no use.
@@ -50,7 +92,7 @@ impl Volume {
 }
 
 /// Up to sixteen neighbouring boxes of a tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Branch(u32);
 
 impl Branch {
@@ -59,7 +101,7 @@ impl Branch {
     }
 
     #[inline(always)]
-    fn first(self) -> usize {
+    pub fn first(self) -> usize {
         self.0 as usize / LANES
     }
 
@@ -77,6 +119,8 @@ pub(crate) struct Tree {
     columns: Vec<f32>,
     /// A leaf's item, or another box's [`Branch`].
     links: Vec<u32>,
+    /// One for each branch, in the same order.
+    bulks: Box<[Bulk]>,
     leaves: usize,
     has_cones: bool,
     root: Option<Branch>,
@@ -116,12 +160,38 @@ impl Tree {
         }
         links.shrink_to_fit();
         let root = (!level.is_empty()).then(|| Branch::new(level.start, level.len()));
-        Self { columns, links, leaves: volumes.len(), has_cones, root }
+        let whole = root.map(|_| Volume::around(&boxes[level]));
+        let bulks = boxes[volumes.len()..].iter().chain(&whole).map(Volume::bulk).collect();
+        Self { columns, links, bulks, leaves: volumes.len(), has_cones, root }
     }
 
     /// The topmost boxes, if there are any.
     pub fn root(&self) -> Option<Branch> {
         self.root
+    }
+
+    #[inline(always)]
+    pub fn bulk(&self, branch: Branch) -> &Bulk {
+        let mut level = 0..self.leaves;
+        while branch.first() >= level.end {
+            level = level.end..level.end + level.len().div_ceil(LANES);
+        }
+        &self.bulks[level.end - self.leaves + (branch.first() - level.start) / LANES]
+    }
+
+    /// How much there is in the whole tree.
+    pub fn amount(&self) -> Amount {
+        self.bulks.last().map_or_else(Amount::default, |bulk| bulk.amount)
+    }
+
+    /// The longest side of one of a branch's boxes.
+    pub fn size(&self, branch: Branch, lane: usize) -> f32 {
+        let half = |column: usize| self.columns[column * self.links.len() + branch.first() + lane];
+        2.0 * half(3).max(half(4)).max(half(5))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.columns) + size_of_val(&*self.links) + size_of_val(&*self.bulks)
     }
 
     /// What one of a branch's boxes holds: an item's number, or else another branch.

@@ -1,13 +1,14 @@
 //! A model: meshes, their materials, and the nodes that place them.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::{DAffine3, DVec3};
 
 use super::material::Material;
 use super::node::{Child, Counts, Node, Placement, Summary};
 use super::object::Object;
-use crate::mesh::{Mesh, Topology};
+use crate::mesh::{Mesh, Topology, Tree};
 
 /// A mesh and what it is made of.
 #[derive(Clone, Debug)]
@@ -52,6 +53,7 @@ pub struct Model {
     looks: Vec<Look>,
     look_numbers: HashMap<Look, usize>,
     pub(super) nodes: Vec<Node>,
+    version: u64,
     /// Where the model's zero lies in its file's coordinates. Survey data is moved near zero when it
     /// is read, since `f32` would distort it.
     pub origin: DVec3,
@@ -65,7 +67,8 @@ impl Default for Model {
     /// A model with nothing in it.
     fn default() -> Self {
         let (meshes, materials, looks, look_numbers, nodes, origin, unit, objects) = Default::default();
-        let mut model = Self { meshes, materials, looks, look_numbers, nodes, origin, unit, objects };
+        let mut model =
+            Self { meshes, materials, looks, look_numbers, nodes, version: 0, origin, unit, objects };
         model.add_node([]);
         model
     }
@@ -106,6 +109,7 @@ impl Model {
     /// If a child is not yet in this model.
     pub fn add_node(&mut self, placements: impl IntoIterator<Item = Placement>) -> Child {
         self.nodes.push(Node::new(placements.into_iter().collect(), |child| self.summary(child)));
+        self.renew_version();
         self.root()
     }
 
@@ -115,6 +119,7 @@ impl Model {
     /// If there is no mesh or no material of that number.
     pub fn set_material(&mut self, mesh: usize, material: usize) {
         assert!(material < self.materials.len(), "the model has no material {material}");
+        self.renew_version();
         let (mesh, number) = &mut self.meshes[mesh];
         let look = Look {
             material,
@@ -158,6 +163,24 @@ impl Model {
     pub(crate) fn mesh(&self, number: u32) -> (&Mesh, usize) {
         let (mesh, look) = &self.meshes[number as usize];
         (mesh, *look)
+    }
+
+    /// The boxes of a mesh's clusters, or of a node's placements.
+    pub(crate) fn tree(&self, child: Child) -> &Tree {
+        match child {
+            Child::Mesh(number) => &self.mesh(number).0.tree,
+            Child::Node(number) => &self.nodes[number as usize].tree,
+        }
+    }
+
+    /// Models with the same version have the same meshes, looks and nodes, and so the same samples.
+    pub(crate) fn version(&self) -> u64 {
+        self.version
+    }
+
+    fn renew_version(&mut self) {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        self.version = NEXT.fetch_add(1, Relaxed);
     }
 
     pub(crate) fn looks(&self) -> &[Look] {

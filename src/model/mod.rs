@@ -9,6 +9,7 @@ mod node;
 mod object;
 mod outline;
 mod pose;
+pub(crate) mod sampling;
 pub mod shapes;
 
 pub use camera::{Camera, View};

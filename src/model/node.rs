@@ -3,7 +3,7 @@
 use glam::DAffine3;
 
 use super::extent::Extent;
-use crate::mesh::{Bounds, Mesh, Topology, Tree, Volume};
+use crate::mesh::{Amount, Bounds, Mesh, Topology, Tree, Volume};
 
 /// A mesh or a node of a model, by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,9 @@ impl Counts {
 pub(crate) struct Summary {
     pub extent: Extent,
     pub counts: Counts,
+    pub amount: Amount,
+    /// How many nodes lie on the longest way down to a mesh.
+    pub depth: u32,
 }
 
 impl Summary {
@@ -79,6 +82,8 @@ impl Summary {
         Self {
             extent: mesh.bounds().into(),
             counts: Counts { triangles, lines, points, instances: 1, nodes: 0 },
+            amount: mesh.tree.amount(),
+            depth: 0,
         }
     }
 }
@@ -112,9 +117,23 @@ impl Node {
             before
         };
         let before = placements.iter().map(count).collect();
-        let volumes: Vec<Volume> =
-            placements.iter().map(|placement| Bounds::from(placed(placement)).into()).collect();
-        let summary = Summary { extent: Extent::of_all(|| placements.iter().map(placed)), counts };
-        Self { placements: placements.into(), before, tree: Tree::new(&volumes), summary }
+        let volume = |placement: &Placement| {
+            let amount = summary_of(placement.child).amount;
+            let area = amount.area * stretch(&placement.parent_from_child);
+            Volume::new(Bounds::from(placed(placement)), Amount { area, ..amount })
+        };
+        let tree = Tree::new(&placements.iter().map(volume).collect::<Vec<_>>());
+        let depth =
+            placements.iter().map(|placement| summary_of(placement.child).depth + 1).max().unwrap_or(0);
+        let extent = Extent::of_all(|| placements.iter().map(placed));
+        let summary = Summary { extent, counts, amount: tree.amount(), depth };
+        Self { placements: placements.into(), before, tree, summary }
     }
+}
+
+/// The most that a transform enlarges a square between two of the axes.
+pub(super) fn stretch(transform: &DAffine3) -> f32 {
+    let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis];
+    x.cross(y).length_squared().max(y.cross(z).length_squared()).max(z.cross(x).length_squared()).sqrt()
+        as f32
 }

@@ -93,6 +93,16 @@ impl<'a> Pose<'a> {
         self.model.mesh(number as u32).0
     }
 
+    /// Whether a child is as the model has it, and shallow enough for samples to be gathered by recursion.
+    pub(crate) fn can_sample(&self, child: Child) -> bool {
+        match child {
+            Child::Mesh(_) => true,
+            Child::Node(number) => {
+                !self.nodes.contains_key(&number) && self.node(number).summary.depth <= 100
+            }
+        }
+    }
+
     pub(crate) fn node(&self, number: u32) -> &Node {
         self.nodes.get(&number).unwrap_or(&self.model.nodes[number as usize])
     }

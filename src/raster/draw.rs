@@ -1,6 +1,7 @@
 //! What to draw, and how.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use glam::{DAffine3, Mat4};
 
@@ -40,6 +41,26 @@ pub struct DepthBias {
     pub share: f32,
     /// And by as much as a triangle's depth changes over this many pixels.
     pub pixels: f32,
+}
+
+/// Draws the parts of a model that are finer than the pixels from samples of their surfaces.
+///
+/// A frame's time then goes by its pixels, and hardly by the size of the model. The [`Renderer`](super::Renderer)
+/// makes samples when it first needs them. What a pose changes is drawn exactly, down to where it is unchanged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sampling {
+    /// How many pixels apart samples may be. Points need to be at least this wide to leave no gaps.
+    pub grain: f32,
+    /// After making samples for this long, over all threads, a pass makes do with others. Without it, the
+    /// same draws always give the same picture.
+    pub patience: Option<Duration>,
+}
+
+impl Default for Sampling {
+    /// Samples for triangles of about a pixel or less.
+    fn default() -> Self {
+        Self { grain: 2.0, patience: None }
+    }
 }
 
 /// What all the draws of one [`Renderer::render`](super::Renderer::render) have in common.
@@ -95,6 +116,8 @@ pub struct State {
     pub thickness: f32,
     /// The width of points, where it is not that of lines.
     pub point_size: Option<f32>,
+    /// For a model. Without it, every primitive is drawn.
+    pub sampling: Option<Sampling>,
 }
 
 impl State {
@@ -118,6 +141,7 @@ impl Default for State {
             scissor: None,
             thickness: 1.0,
             point_size: None,
+            sampling: None,
         }
     }
 }
@@ -190,6 +214,15 @@ impl<'a> Draw<'a> {
             programs,
         };
         Self { subject: Subject::Model(posed.into()), state: State::default() }
+    }
+
+    /// The same draw with one shader for all that it holds.
+    pub fn shaded_by(mut self, shader: &'a impl Shader) -> Self {
+        match &mut self.subject {
+            Subject::Mesh(_, program) => *program = shader,
+            Subject::Model(posed) => posed.programs.fill(shader),
+        }
+        self
     }
 
     /// The same draw with other switches.

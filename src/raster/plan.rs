@@ -5,6 +5,7 @@ use super::screen::Viewport;
 use super::shader::Program;
 use crate::frame::{Blend, Probe};
 use crate::mesh::Topology;
+use crate::model::sampling::Store;
 
 /// How primitives go through a tile.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +59,7 @@ pub(super) struct Plan<'a> {
     pub pass: &'a Pass,
     pub viewport: Viewport,
     pub probe: Option<&'a Probe>,
+    pub store: &'a Store,
     pub steps: Vec<Step<'a>>,
     pub brushes: Vec<Brush<'a>>,
 }
@@ -86,9 +88,21 @@ impl Kind {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(pass: &'a Pass, draws: &'a [Draw<'a>], viewport: Viewport, probe: Option<&'a Probe>) -> Self {
-        let mut plan =
-            Self { pass, viewport, probe, steps: Vec::with_capacity(draws.len()), brushes: Vec::new() };
+    pub fn new(
+        pass: &'a Pass,
+        draws: &'a [Draw<'a>],
+        viewport: Viewport,
+        probe: Option<&'a Probe>,
+        store: &'a Store,
+    ) -> Self {
+        let mut plan = Self {
+            pass,
+            viewport,
+            probe,
+            store,
+            steps: Vec::with_capacity(draws.len()),
+            brushes: Vec::new(),
+        };
         let (mut first_primitive, mut run, mut before) = (0u64, 0, None);
         for draw in draws {
             let first_brush = plan.brushes.len();

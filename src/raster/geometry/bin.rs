@@ -16,6 +16,10 @@ use crate::raster::plan::Plan;
 use crate::raster::screen::{Area, Extent, TILE};
 use crate::raster::shader::ClipPositions;
 
+/// Samples cannot stand in for what is large, and a small file can pile up any number of large things. A sampled
+/// draw shows only the nearest so many.
+const MOST_LARGE_INSTANCES: usize = 250_000;
+
 /// Up to sixteen primitives that clipping made.
 #[derive(Default)]
 pub(crate) struct Pieces {
@@ -108,10 +112,14 @@ impl Bins {
         }
         let all = Entry { area, nearest: f32::MAX, instance, contents: Contents::Item(0), is_small: false };
         walk.push_boxes(simd, plan, &all, None);
+        let is_sampled = plan.steps[step as usize].draw.state.sampling.is_some();
+        let most_instances = if is_sampled { instance as usize + MOST_LARGE_INSTANCES } else { usize::MAX };
         while let Some(entry) = walk.stack.pop() {
-            if entry.is_small {
+            if walk.instances.len() > most_instances {
+                walk.stack.clear();
+            } else if entry.is_small {
                 bins[0].file(entry);
-            } else if let Some(cluster) = walk.open(simd, plan, &entry) {
+            } else if let Some(cluster) = walk.open(simd, plan, &entry, false) {
                 unmeasured.push((entry.instance, cluster));
             }
         }

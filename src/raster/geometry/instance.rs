@@ -2,9 +2,11 @@
 
 use glam::{DAffine3, Mat4, Vec4};
 
-use crate::mesh::{Mesh, Tree};
+use super::detail;
+use crate::mesh::{Branch, Mesh, Tree};
 use crate::model::Child;
-use crate::raster::draw::{Cull, Subject};
+use crate::model::sampling::{Request, Slot};
+use crate::raster::draw::{Cull, Posed, Sampling, Subject};
 use crate::raster::plan::{Brush, Plan};
 use crate::raster::shader::{Placed, Side};
 
@@ -13,6 +15,8 @@ pub(crate) struct Instance {
     pub step: u32,
     /// In a draw of one mesh, the number means nothing.
     pub child: Child,
+    /// The samples that it shows in place of a part of the child, and which of their meshes.
+    stand_in: Option<(Slot, u32)>,
     brush: u32,
     /// How many instances of its draw come before it, and how many primitives of its pass.
     pub number: u64,
@@ -54,6 +58,7 @@ impl Instance {
         let root = Self {
             step: number,
             child: Child::Mesh(0),
+            stand_in: None,
             brush: step.first_brush,
             number: 0,
             first_primitive: step.first_primitive,
@@ -79,7 +84,9 @@ impl Instance {
     #[inline(always)]
     pub fn placement(&self, plan: &Plan, index: u32) -> Option<Self> {
         let step = &plan.steps[self.step as usize];
-        let (Subject::Model(posed), Child::Node(node)) = (&step.draw.subject, self.child) else {
+        let (Subject::Model(posed), Child::Node(node), None) =
+            (&step.draw.subject, self.child, self.stand_in)
+        else {
             return None;
         };
         let node = posed.pose.node(node);
@@ -94,9 +101,43 @@ impl Instance {
             ..*self
         };
         let Child::Mesh(mesh) = placement.child else { return Some(below) };
-        let brush = step.first_brush + posed.pose.model().mesh(mesh).1 as u32;
-        let mirrored = self.mirrored ^ posed.is_view_mirrored ^ (view_from_local.matrix3.determinant() < 0.0);
-        Some(Self { brush, mirrored, ..below }.with_culling(plan))
+        Some(below.with_look(plan, posed, posed.pose.model().mesh(mesh).1))
+    }
+
+    /// The samples that take the place of a branch, or else of the root, if it is fine enough.
+    pub fn stand_ins(
+        self,
+        plan: &Plan,
+        branch: Option<Branch>,
+        sampling: &Sampling,
+    ) -> Option<impl Iterator<Item = Self>> {
+        let (Subject::Model(posed), None) = (&plan.steps[self.step as usize].draw.subject, self.stand_in)
+        else {
+            return None;
+        };
+        let (model, child) = (posed.pose.model(), self.child);
+        let branch = branch.or(model.tree(child).root()).filter(|_| posed.pose.can_sample(child))?;
+        let bulk = model.tree(child).bulk(branch);
+        let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, sampling.grain)?;
+        let slot = plan.store.stand_in(model, Request { child, branch, level }, sampling.patience);
+        let view_from_local = self.view_from_local * DAffine3::from_translation(bulk.centre.into());
+        let placed =
+            Self { view_from_local, clip_from_local: Some(posed.clip_from(&view_from_local)), ..self };
+        Some(slot.into_iter().flat_map(move |slot| {
+            (0..).zip(plan.store.meshes(slot)).map(move |(part, &(_, look))| {
+                Self { stand_in: Some((slot, part)), ..placed }.with_look(plan, posed, look)
+            })
+        }))
+    }
+
+    #[inline(always)]
+    fn with_look(self, plan: &Plan, posed: &Posed, look: usize) -> Self {
+        let step = &plan.steps[self.step as usize];
+        let mirrored = step.draw.state.mirrored
+            ^ posed.is_view_mirrored
+            ^ (self.view_from_local.matrix3.determinant() < 0.0);
+        Self { brush: step.first_brush + look as u32, mirrored, culled_toward: None, ..self }
+            .with_culling(plan)
     }
 
     /// A triangle's area on the screen has the sign of the determinant of its corners' `(x, y, w)`.
@@ -124,6 +165,9 @@ impl Instance {
     /// The mesh, or else the node's tree.
     #[inline(always)]
     pub fn contents<'a>(&self, plan: &Plan<'a>) -> Result<&'a Mesh, &'a Tree> {
+        if let Some((slot, part)) = self.stand_in {
+            return Ok(&plan.store.meshes(slot)[part as usize].0);
+        }
         match (&plan.steps[self.step as usize].draw.subject, self.child) {
             (Subject::Mesh(mesh, _), _) => Ok(mesh),
             (Subject::Model(posed), Child::Mesh(mesh)) => Ok(posed.pose.model().mesh(mesh).0),

@@ -3,6 +3,7 @@
 mod bin;
 mod boxes;
 mod clip;
+mod detail;
 mod instance;
 mod walk;
 

@@ -1,13 +1,16 @@
 //! Going down a draw's nodes, and then down each mesh's tree of clusters, from near to far.
 //!
 //! A pass starts the walk, for what is large on the screen. Each tile carries it on for itself, where
-//! it can also leave out what its depth buffer already hides.
+//! it can also leave out what its depth buffer already hides, and take samples for what is too fine.
+
+use std::ops::Range;
 
 use super::boxes::{self, OnScreen, Window};
 use super::instance::Instance;
 use crate::lanes::prelude::*;
 use crate::lanes::{Int, LANES, lane_numbers, set_bits};
 use crate::mesh::Branch;
+use crate::raster::draw::Sampling;
 use crate::raster::plan::Plan;
 use crate::raster::screen::Area;
 
@@ -70,7 +73,7 @@ impl Walk {
 
     /// Puts what is inside an entry on the stack. A cluster is the end of the walk, and is handed back by number.
     #[inline(always)]
-    pub fn open<S: Simd>(&mut self, simd: S, plan: &Plan, entry: &Entry) -> Option<u32> {
+    pub fn open<S: Simd>(&mut self, simd: S, plan: &Plan, entry: &Entry, may_sample: bool) -> Option<u32> {
         let (instance, branch) = match entry.contents {
             Contents::Clipped { cluster, .. } => return Some(cluster),
             Contents::Branch(branch) => (entry.instance, Some(branch)),
@@ -82,8 +85,32 @@ impl Walk {
                 (self.instances.len() as u32 - 1, None)
             }
         };
-        self.push_boxes(simd, plan, &Entry { instance, ..*entry }, branch);
+        let (mut opened, mut branch) = (instance..instance + 1, branch);
+        if may_sample
+            && let Some(sampling) =
+                &plan.steps[self.instances[instance as usize].step as usize].draw.state.sampling
+            && let Some(stand_ins) = self.add_stand_ins(plan, instance, branch, sampling)
+        {
+            (opened, branch) = (stand_ins, None);
+        }
+        for instance in opened {
+            self.push_boxes(simd, plan, &Entry { instance, ..*entry }, branch);
+        }
         None
+    }
+
+    /// If samples can take the place of a branch, or else of the root, adds an instance for each of their looks.
+    #[inline(never)]
+    fn add_stand_ins(
+        &mut self,
+        plan: &Plan,
+        instance: u32,
+        branch: Option<Branch>,
+        sampling: &Sampling,
+    ) -> Option<Range<u32>> {
+        let (first, sampled) = (self.instances.len() as u32, self.instances[instance as usize]);
+        self.instances.extend(sampled.stand_ins(plan, branch, sampling)?);
+        Some(first..self.instances.len() as u32)
     }
 
     /// Pushes those boxes of a branch, or else of the root, that may show within the entry's area.

@@ -48,6 +48,10 @@ pub struct Vertex<'a, S: Simd> {
     pub colour: Vec4<S>,
     /// The instance's matrices, in a [`Draw::posed`](crate::Draw::posed).
     pub in_view: &'a InView,
+    /// Whether these are corners of [samples](crate::raster::Sampling). Their space is then that of the node
+    /// or mesh that was sampled, from the middle of the part that they stand for.
+    pub is_sampled: bool,
+    intensities: &'a [[u8; LANES]],
     attributes: &'a [Vec<Stored<f32>>],
     group: usize,
 }
@@ -68,6 +72,13 @@ impl<'a, S: Simd> Vertex<'a, S> {
         V::read(&floats)
     }
 
+    /// How strongly a scan's point reflected, from 0 to 1.
+    #[inline(always)]
+    pub fn intensity(&self) -> Float<S> {
+        let bytes = self.intensities.get(self.group).unwrap_or(&[0; LANES]);
+        Float::load_array(self.position.x.simd, bytes.map(f32::from)) * (1.0 / 255.0)
+    }
+
     #[inline(always)]
     pub(super) fn load(simd: S, mesh: &'a Mesh, group: usize, in_view: &'a InView) -> Self {
         let [normal_x, normal_y, normal_z] = mesh.normals.get(group).unwrap_or(&[ZERO; 3]);
@@ -78,6 +89,8 @@ impl<'a, S: Simd> Vertex<'a, S> {
             uv: Vec2::new(u.load(simd), v.load(simd)),
             colour: unpack(mesh.colours.get(group).unwrap_or(&Stored([u32::MAX; LANES])).load(simd)),
             in_view,
+            is_sampled: mesh.is_of_samples,
+            intensities: &mesh.intensities,
             attributes: &mesh.attributes,
             group,
         }
@@ -93,6 +106,8 @@ impl<'a, S: Simd> Vertex<'a, S> {
             uv: Vec2::splat(simd, glam::Vec2::ZERO),
             colour: Vec4::splat(simd, glam::Vec4::ONE),
             in_view,
+            is_sampled: false,
+            intensities: &[],
             attributes: &[],
             group: 0,
         }

@@ -120,6 +120,9 @@ impl<'a> Scene<'a> {
 }
 
 fn primitive(Shown { placed, instance, .. }: Shown, corners: &Corners, id: u32) -> Option<Primitive> {
+    if placed.mesh.is_of_samples {
+        return None;
+    }
     let vertices = id::vertices(id).map(|vertex| (vertex as usize % MAX_VERTICES) as u8);
     let index = (0..placed.cluster.primitives)
         .find(|&index| placed.mesh.corners(placed.cluster, index) == vertices)?;

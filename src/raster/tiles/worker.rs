@@ -34,11 +34,13 @@ struct Routes<const SAMPLES: usize> {
     /// The clusters that wait for the end of their run.
     in_order: Vec<Reached>,
     layered: Vec<Reached>,
+    /// How many primitives have been reached, and how many samples.
+    counts: [u64; 2],
 }
 
 impl<const SAMPLES: usize> Worker<SAMPLES> {
-    /// Draws tiles until none is left. `varyings` is the most floats that any shader has.
-    pub fn work(&mut self, plan: &Plan, bins: &Bins, regions: &Regions, varyings: usize) {
+    /// Draws tiles until none is left, and counts their primitives and samples. `varyings` is the most floats that any shader has.
+    pub fn work(&mut self, plan: &Plan, bins: &Bins, regions: &Regions, varyings: usize) -> [u64; 2] {
         self.routes.waiting.shading.corners.reshape(varyings);
         let columns = plan.viewport.width.div_ceil(TILE);
         // Memory is filled faster in long rows, so neighbouring empty tiles are taken together.
@@ -57,6 +59,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                 });
             }
         }
+        std::mem::take(&mut self.routes.counts)
     }
 
     fn draw(&mut self, scene: &Scene, region: &mut Region) {
@@ -82,7 +85,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                     while let Some(entry) = walk.next() {
                         let instance = entry.instance as usize;
                         if !scene.skips(simd, &walk.instances[instance], (entry.area, entry.nearest), &mut routes.tile)
-                            && let Some(cluster) = walk.open(simd, plan, &entry)
+                            && let Some(cluster) = walk.open(simd, plan, &entry, true)
                         {
                             walk.prefetch(simd, plan);
                             routes.take(scene, &entry, cluster, walk);
@@ -99,8 +102,9 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
 impl<const SAMPLES: usize> Routes<SAMPLES> {
     fn take(&mut self, scene: &Scene, entry: &Entry, cluster: u32, walk: &Walk) {
         let instance = &walk.instances[entry.instance as usize];
-        let (Self { tile, rasterizer, hits, waiting, fragments, in_order, layered, .. }, shown) =
+        let (Self { tile, rasterizer, hits, waiting, fragments, in_order, layered, counts, .. }, shown) =
             (&mut *self, &scene.shown(instance, cluster));
+        counts[usize::from(shown.placed.mesh.is_of_samples)] += shown.primitives as u64;
         let (id, writes_colour) = (waiting.id_for(shown), shown.brush.state.colour_write);
         let has_won = match shown.brush.route {
             Route::InOrder => return in_order.push(Reached { entry: *entry, cluster, instance: *instance }),

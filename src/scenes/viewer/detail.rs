@@ -26,8 +26,12 @@ impl Detail {
         _model: &Model,
         _model_in_view: glam::DAffine3,
         _shot: &Shot,
-        _style: &mut Style,
+        style: &mut Style,
     ) {
+        if let Ok(g) = std::env::var("GRAIN") {
+            style.state.sampling =
+                Some(crate::raster::Sampling { grain: g.parse().unwrap(), patience: None });
+        }
     }
 
     pub fn finish(&mut self, _model: &Model, _view: &View, _shot: &Shot, _canvas: &mut Canvas) {}

@@ -1,0 +1,134 @@
+//! A branch's samples, taken from those of what is below it.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec3};
+
+use super::sample::{Place, Random, Sample, Shape};
+use super::store::Store;
+use super::thin::{FLAKE_AREA, thin};
+use super::{Level, Request};
+use crate::lanes::set_bits;
+use crate::mesh::{Branch, Bulk, Topology};
+use crate::model::node::stretch;
+use crate::model::{Child, Model, Placement};
+
+/// Loose things keep at least so many samples, however small they are, since every instance shows the same.
+const LEAST_FLAKES: f32 = 48.0;
+/// So many flakes are gathered for each that is kept.
+const FLAKES_OFFERED: f32 = 2.5;
+/// So many of a cluster's primitives are gathered for each cell that it spans.
+const TRIANGLES_OFFERED: f32 = 24.0;
+const POINTS_OFFERED: f32 = 3.0;
+
+struct Gatherer<'a> {
+    model: &'a Model,
+    store: &'a Store,
+    request: Request,
+    /// The middle of the branch. Samples are measured from here, which keeps them precise.
+    origin: Vec3,
+    flake_area: f32,
+    random: Random,
+    samples: Vec<Sample>,
+}
+
+/// The same request always gives the same samples.
+pub(super) fn samples(model: &Model, store: &Store, request: Request) -> Vec<Sample> {
+    let Request { child, branch, level } = request;
+    let (bulk, Child::Mesh(number) | Child::Node(number)) = (model.tree(child).bulk(branch), child);
+    let mut gatherer = Gatherer {
+        model,
+        store,
+        request,
+        origin: bulk.centre,
+        flake_area: (FLAKE_AREA * level.area()).min(bulk.amount.area / LEAST_FLAKES),
+        random: Random(u64::from(number) << 32 | branch.first() as u64),
+        samples: Vec::new(),
+    };
+    gatherer.add_branch(branch);
+    thin(gatherer.samples, level.side(), gatherer.flake_area, &mut gatherer.random)
+}
+
+/// The coarsest level at which something is sampled for those above it. Any coarser would lose its shape.
+fn coarsest(bulk: &Bulk) -> Level {
+    Level::within((bulk.size() / 4.0).powi(2))
+}
+
+impl Gatherer<'_> {
+    fn add_branch(&mut self, branch: Branch) {
+        let (child, tree) = (self.request.child, self.model.tree(self.request.child));
+        for lane in set_bits(branch.lanes()) {
+            match (tree.inside(branch, lane), child) {
+                (Ok(cluster), Child::Mesh(mesh)) => self.add_cluster(mesh, cluster, tree.size(branch, lane)),
+                (Ok(index), Child::Node(node)) => {
+                    self.add_placement(&self.model.nodes[node as usize].placements[index as usize])
+                }
+                (Err(below), _) => {
+                    // The lowest branches are too many to remember.
+                    let (bulk, level) = (tree.bulk(below), coarsest(tree.bulk(below)));
+                    if level <= self.request.level && tree.inside(below, 0).is_err() {
+                        let samples = self.samples_of(Request { child, branch: below, level });
+                        let shift = bulk.centre - self.origin;
+                        self.add_all(&samples, 1.0, |sample| sample.shifted(shift));
+                    } else {
+                        self.add_branch(below);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_cluster(&mut self, number: u32, cluster: u32, size: f32) {
+        let (mesh, look) = self.model.mesh(number);
+        let (cluster, has_faces) = (&mesh.clusters[cluster as usize], mesh.topology() == Topology::Triangles);
+        let (per_cell, least) = if has_faces { (TRIANGLES_OFFERED, 6) } else { (POINTS_OFFERED, 1) };
+        let wanted = (per_cell * size * size / self.request.level.area()).ceil() as u8;
+        let taken = wanted.max(least).min(cluster.primitives);
+        let stride = f32::from(cluster.primitives) / f32::from(taken);
+        for step in 0..taken {
+            let primitive = ((f32::from(step) + self.random.next()) * stride) as u8;
+            let primitive = if stride > 1.0 { primitive.min(cluster.primitives - 1) } else { step };
+            let mut sample = Sample::of((mesh, number, look), cluster, primitive, self.origin);
+            if has_faces && stride > 1.0 {
+                (sample.shape, sample.area) = (Shape::Delegate, sample.area * stride);
+            }
+            self.add(sample);
+        }
+    }
+
+    fn add_placement(&mut self, &Placement { child, parent_from_child }: &Placement) {
+        let Some(branch) = self.model.tree(child).root() else { return };
+        let (bulk, stretch) = (self.model.tree(child).bulk(branch), stretch(&parent_from_child));
+        let nearest = Level::within(self.request.level.area() / stretch * std::f32::consts::SQRT_2);
+        let samples = self.samples_of(Request { child, branch, level: nearest.min(coarsest(bulk)) });
+        let [from, to] = [bulk.centre, -self.origin].map(|shift| DAffine3::from_translation(shift.into()));
+        let place = Place::new((to * parent_from_child * from).as_affine3a());
+        self.add_all(&samples, stretch, |sample| sample.placed(&place));
+    }
+
+    /// Most small flakes would be dropped later, so they are dropped before they are moved, and the rest grow.
+    fn add_all(&mut self, samples: &[Sample], stretch: f32, moved: impl Fn(&Sample) -> Sample) {
+        let (chance_by_area, mut due) = (FLAKES_OFFERED * stretch / self.flake_area, self.random.next());
+        for sample in samples {
+            let chance =
+                if sample.shape == Shape::Flake { (sample.area * chance_by_area).min(1.0) } else { 1.0 };
+            due += chance;
+            if due >= 1.0 {
+                due -= 1.0;
+                let sample = moved(sample);
+                self.add(Sample { area: sample.area / chance, ..sample });
+            }
+        }
+    }
+
+    fn add(&mut self, sample: Sample) {
+        let has_extent = sample.area > 0.0 || matches!(sample.shape, Shape::Line | Shape::Point);
+        if has_extent && sample.centre().is_finite() {
+            self.samples.push(Sample { area: sample.area.min(1e30), ..sample });
+        }
+    }
+
+    fn samples_of(&self, request: Request) -> Arc<[Sample]> {
+        self.store.samples(self.model, request)
+    }
+}

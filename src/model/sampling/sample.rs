@@ -1,0 +1,160 @@
+//! One sample, and the random numbers that choose it.
+
+use glam::{Affine3A, Mat3, Vec3, Vec4};
+
+use crate::mesh::{Cluster, Mesh, Topology};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    /// A triangle as it is.
+    Triangle,
+    /// A triangle that also stands for some that were passed over.
+    Delegate,
+    /// A flat piece of a surface that must not leak: the parallelogram on the three corners.
+    Patch,
+    /// One of many loose things, such as leaves. It is drawn as a triangle of its area.
+    Flake,
+    Line,
+    Point,
+}
+
+/// The primitive that a sample takes its material from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source {
+    pub mesh: u32,
+    /// Its corners among the mesh's vertices.
+    pub vertices: [u32; 3],
+    /// Where its middle is now.
+    pub middle: Vec3,
+    /// What has been done to offsets in the mesh.
+    pub turn: Mat3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    pub shape: Shape,
+    /// Counter-clockwise from the front.
+    pub corners: [Vec3; 3],
+    /// How much surface it stands for.
+    pub area: f32,
+    /// For shading, or zero.
+    pub normal: Vec3,
+    /// Red, green, blue and alpha, from 0 to 255.
+    pub colour: Vec4,
+    pub look: u32,
+    pub source: Source,
+}
+
+impl Sample {
+    /// One of a mesh's primitives, measured from `origin`.
+    pub fn of(
+        (mesh, number, look): (&Mesh, u32, usize),
+        cluster: &Cluster,
+        primitive: u8,
+        origin: Vec3,
+    ) -> Self {
+        let vertices = mesh.corners(cluster, primitive).map(|vertex| cluster.vertex(vertex));
+        let corners @ [a, b, c] = vertices.map(|vertex| mesh.position(vertex) - origin);
+        let (shape, count) = match mesh.topology() {
+            Topology::Triangles => (Shape::Triangle, 3),
+            Topology::Lines => (Shape::Line, 2),
+            Topology::Points => (Shape::Point, 1),
+        };
+        let own = || vertices[..count].iter();
+        Self {
+            shape,
+            corners,
+            area: (b - a).as_dvec3().cross((c - a).into()).length() as f32 / 2.0,
+            normal: own().map(|&vertex| mesh.normal(vertex)).sum::<Vec3>().normalize_or_zero(),
+            colour: own().map(|&vertex| mesh.colour(vertex)).sum::<Vec4>() / count as f32,
+            look: look as u32,
+            source: Source {
+                mesh: number,
+                vertices: vertices.map(|vertex| vertex as u32),
+                middle: (a + b + c) / 3.0,
+                turn: Mat3::IDENTITY,
+            },
+        }
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        let [a, b, c] = self.corners;
+        if matches!(self.shape, Shape::Patch) { b.midpoint(c) } else { (a + b + c) / 3.0 }
+    }
+
+    /// The unit normal of its front, or zero.
+    pub fn facing(&self) -> Vec3 {
+        let [a, b, c] = self.corners;
+        (b - a).as_dvec3().cross((c - a).into()).normalize_or_zero().as_vec3()
+    }
+
+    /// Its corners, with the fourth of a patch.
+    pub fn outline(&self) -> [Vec3; 4] {
+        let [a, b, c] = self.corners;
+        [a, b, c, if self.shape == Shape::Patch { b + c - a } else { a }]
+    }
+
+    pub fn longest_side(&self) -> Vec3 {
+        let [a, b, c] = self.corners;
+        let longer = |a: Vec3, b: Vec3| if a.length_squared() < b.length_squared() { b } else { a };
+        let side = longer(b - a, c - a);
+        if self.shape == Shape::Patch { side } else { longer(side, c - b) }
+    }
+
+    pub fn shifted(&self, by: Vec3) -> Self {
+        let source = Source { middle: self.source.middle + by, ..self.source };
+        Self { corners: self.corners.map(|corner| corner + by), source, ..*self }
+    }
+
+    pub fn placed(&self, place: &Place) -> Self {
+        let mut corners = self.corners.map(|corner| place.points.transform_point3(corner));
+        let mut source = Source {
+            middle: place.points.transform_point3(self.source.middle),
+            turn: Mat3::from(place.points.matrix3) * self.source.turn,
+            ..self.source
+        };
+        if place.is_mirrored && !matches!(self.shape, Shape::Line | Shape::Point) {
+            corners.swap(1, 2);
+            source.vertices.swap(1, 2);
+        }
+        let stretch = if place.is_even { 1.0 } else { (place.normals * self.facing()).length() };
+        let area = self.area * place.scale * place.scale * stretch;
+        let normal = (place.normals * self.normal).normalize_or_zero();
+        Self { corners, area, normal, source, ..*self }
+    }
+}
+
+/// What a placement does to samples.
+pub(super) struct Place {
+    points: Affine3A,
+    /// The length of the longest axis.
+    scale: f32,
+    /// Its cofactors once that scale is taken out, which turn normals and stretch areas.
+    normals: Mat3,
+    is_even: bool,
+    is_mirrored: bool,
+}
+
+impl Place {
+    pub fn new(points: Affine3A) -> Self {
+        let [x, y, z] = [points.x_axis, points.y_axis, points.z_axis].map(Vec3::from);
+        let scale = x.length().max(y.length()).max(z.length());
+        let [x, y, z] = [x, y, z].map(|axis| axis / scale);
+        let volume = x.dot(y.cross(z));
+        let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * volume.signum();
+        Self { points, scale, normals, is_even: volume.abs() > 0.999, is_mirrored: volume < 0.0 }
+    }
+}
+
+/// Steele, Lea and Flood's SplitMix64.
+pub(super) struct Random(pub u64);
+
+impl Random {
+    /// From 0 up to 1.
+    pub fn next(&mut self) -> f32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (bits >> 40) as f32 / (1 << 24) as f32
+    }
+}

@@ -1,0 +1,124 @@
+//! From samples to meshes.
+//!
+//! A sample is drawn as a small piece of the plane that it was taken from, with the texture coordinates of
+//! that plane. So culling, mip-maps, cut-outs, blending and every shader treat it as they would its source.
+
+use glam::{Vec2, Vec3};
+
+use super::sample::{Sample, Shape, Source};
+use super::thin::FLAKE_AREA;
+use crate::mesh::{Geometry, Mesh, Topology};
+use crate::model::Model;
+
+/// How much a patch of a whole surface overlaps its neighbours, which do not lie in quite its plane.
+const OVERLAP: f32 = 1.15;
+/// A flake that stands for a dense cell is drawn at up to this many times the usual area.
+const LARGEST_FLAKE: f32 = 1.5;
+
+/// A mesh for each look, with that look's number. The samples' cells have this `side`.
+pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh, usize)> {
+    let mut sorted: Vec<&Sample> = samples.iter().collect();
+    sorted.sort_by_key(|sample| sample.look);
+    let mesh = |alike: &[&Sample]| {
+        let look = alike[0].look as usize;
+        let mut geometry = Geometry { topology: model.looks()[look].topology, ..Geometry::default() };
+        for sample in alike {
+            add(&mut geometry, model.mesh(sample.source.mesh).0, sample, side);
+        }
+        geometry.attributes.iter_mut().for_each(|values| values.resize(geometry.positions.len(), 0.0));
+        (Mesh::of_samples(&geometry), look)
+    };
+    sorted.chunk_by(|a, b| a.look == b.look).map(mesh).collect()
+}
+
+fn add(geometry: &mut Geometry, mesh: &Mesh, sample: &Sample, side: f32) {
+    let (corners, indices) = drawn_as(sample, side);
+    let Source { vertices, turn, .. } = sample.source;
+    let (vertices, first) = (vertices.map(|vertex| vertex as usize), geometry.positions.len());
+    geometry.indices.extend(indices.iter().map(|index| index + first as u32));
+    let plane = mesh.has_uvs().then(|| Plane::new(mesh, &sample.source));
+    for (corner, &position) in corners[..indices.len().min(4)].iter().enumerate() {
+        // Only a triangle that is still itself has corners that differ.
+        let own = (sample.shape == Shape::Triangle).then(|| vertices[corner]);
+        let vertex = own.unwrap_or(vertices[0]);
+        if mesh.has_normals() {
+            let turned = |vertex| (turn.inverse().transpose() * mesh.normal(vertex)).try_normalize();
+            geometry.normals.push(own.and_then(turned).unwrap_or(sample.normal));
+        }
+        if mesh.has_colours() {
+            let colour = own.map_or(sample.colour, |vertex| mesh.colour(vertex));
+            geometry.colours.push((colour + 0.5).to_array().map(|channel| channel as u8));
+        }
+        if let Some(plane) = &plane {
+            let is_flat = own.is_none() && geometry.topology == Topology::Triangles;
+            geometry.uvs.push(if is_flat {
+                plane.at(position, vertices.map(|vertex| mesh.uv(vertex)))
+            } else {
+                mesh.uv(vertex)
+            });
+        }
+        if let Some(intensities) = mesh.intensities.get(vertex / crate::lanes::LANES) {
+            geometry.intensities.resize(geometry.positions.len(), 0);
+            geometry.intensities.push(intensities[vertex % crate::lanes::LANES]);
+        }
+        geometry.attributes.resize(geometry.attributes.len().max(mesh.attributes.len()), Vec::new());
+        for (number, values) in geometry.attributes.iter_mut().enumerate().take(mesh.attributes.len()) {
+            values.resize(geometry.positions.len(), 0.0);
+            values.push(mesh.attribute(number, vertex));
+        }
+        geometry.positions.push(position);
+    }
+}
+
+/// A sample's vertices, and the indices that join them.
+fn drawn_as(sample: &Sample, side: f32) -> ([Vec3; 4], &'static [u32]) {
+    let (outline @ [a, b, c, _], centre, cell_area) = (sample.outline(), sample.centre(), side * side);
+    match sample.shape {
+        Shape::Triangle | Shape::Delegate => (outline, &[0, 1, 2]),
+        Shape::Point => (outline, &[0]),
+        Shape::Line => {
+            let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(side) / 2.0;
+            ([a.midpoint(b) - reach, a.midpoint(b) + reach, a, a], &[0, 1])
+        }
+        Shape::Patch => {
+            // One that is well short of its cell is a leaf rather than a part of something, and keeps its area.
+            let fill = (sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length()).min(1.0);
+            let wholeness = ((sample.area / cell_area - 0.15) / 0.35).clamp(0.0, 1.0);
+            let scale = fill.sqrt() + (OVERLAP - fill.sqrt()) * wholeness;
+            (outline.map(|corner| centre + (corner - centre) * scale), &[0, 1, 2, 2, 1, 3])
+        }
+        Shape::Flake => {
+            const SINE: f32 = 0.866_025_4;
+            let area = sample.area.min(LARGEST_FLAKE * FLAKE_AREA * cell_area);
+            let along = (b - a).normalize_or_zero() * (area / (1.5 * SINE)).sqrt();
+            let (back, across) = (centre - along / 2.0, sample.facing().cross(along) * SINE);
+            ([centre + along, back + across, back - across, centre], &[0, 1, 2])
+        }
+    }
+}
+
+/// The plane of a sample's source, as the weights of its second and third corners.
+struct Plane {
+    middle: Vec3,
+    slopes: [Vec3; 2],
+}
+
+impl Plane {
+    fn new(mesh: &Mesh, source: &Source) -> Self {
+        let [a, b, c] = source.vertices.map(|vertex| mesh.position(vertex as usize));
+        let [second, third] = [b - a, c - a].map(|side| (source.turn * side).as_dvec3());
+        let normal = second.cross(third);
+        let slopes = [third.cross(normal), normal.cross(second)]
+            .map(|slope| (slope / normal.length_squared()).as_vec3());
+        Self {
+            middle: source.middle,
+            slopes: slopes.map(|slope| if slope.is_finite() { slope } else { Vec3::ZERO }),
+        }
+    }
+
+    /// Carries the corners' values on to any point.
+    fn at(&self, point: Vec3, [a, b, c]: [Vec2; 3]) -> Vec2 {
+        let [second, third] = self.slopes.map(|slope| slope.dot(point - self.middle) + 1.0 / 3.0);
+        a + (b - a) * second + (c - a) * third
+    }
+}

@@ -1,0 +1,167 @@
+//! Keeping samples from pass to pass, within a budget.
+//!
+//! Threads add to the store as they draw, and never wait for one another: two may make the same samples,
+//! which come out alike. Nothing is removed during a pass.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, RwLock, RwLockReadGuard};
+use std::time::{Duration, Instant};
+
+use super::sample::Sample;
+use super::{Request, gather, stand_in};
+use crate::mesh::Mesh;
+use crate::model::Model;
+
+/// Above this many bytes, what has gone unused the longest is forgotten.
+const BUDGET: usize = 160 << 20;
+/// A stand-in's or a list's share of the tables.
+const OVERHEAD: usize = 200;
+
+/// Where a stand-in is kept, until the next pass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot(u32);
+
+/// A model's [version](Model::version), and what is asked of it.
+type Key = (u64, Request);
+type StandIn = Box<[(Mesh, usize)]>;
+
+struct Kept<T> {
+    value: T,
+    bytes: usize,
+    /// The last pass that used it.
+    used: AtomicU32,
+}
+
+#[derive(Default)]
+struct Tables {
+    lists: HashMap<Key, Kept<Arc<[Sample]>>>,
+    stand_ins: HashMap<Key, Kept<Slot>>,
+    free: Vec<Slot>,
+    bytes: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Store {
+    tables: RwLock<Tables>,
+    slots: Vec<OnceLock<StandIn>>,
+    pass: u32,
+    /// How many nanoseconds this pass has spent on making samples, over all threads.
+    spent: AtomicU64,
+    /// How often it took another level for lack of time.
+    substitutes: AtomicU32,
+}
+
+impl Store {
+    /// Makes room for a pass over so many pixels.
+    pub fn begin_pass(&mut self, pixels: usize) {
+        (self.spent, self.substitutes) = Default::default();
+        let (wanted, tables) = ((pixels / 8).max(1 << 16), self.tables.get_mut().expect("no holder panics"));
+        tables.free.extend((self.slots.len()..wanted).map(|slot| Slot(slot as u32)));
+        self.slots.resize_with(wanted.max(self.slots.len()), OnceLock::new);
+        if tables.bytes > BUDGET || tables.free.len() < self.slots.len() / 2 {
+            let last_used = tables.last_to_forget().min(self.pass.saturating_sub(1));
+            let Tables { lists, stand_ins, free, bytes } = tables;
+            for (_, kept) in stand_ins.extract_if(|_, kept| *kept.used.get_mut() <= last_used) {
+                self.slots[kept.value.0 as usize].take();
+                free.push(kept.value);
+                *bytes -= kept.bytes;
+            }
+            lists
+                .extract_if(|_, kept| *kept.used.get_mut() <= last_used)
+                .for_each(|(_, kept)| *bytes -= kept.bytes);
+        }
+        self.pass = self.pass.saturating_add(1);
+    }
+
+    /// How long this pass has spent on making samples, over all threads.
+    pub fn spent(&self) -> Duration {
+        Duration::from_nanos(self.spent.load(Relaxed))
+    }
+
+    /// Whether this pass has had all that it asked for.
+    pub fn is_complete(&self) -> bool {
+        self.substitutes.load(Relaxed) == 0
+    }
+
+    /// About how much memory the samples take.
+    pub fn bytes(&self) -> usize {
+        self.read().bytes
+    }
+
+    /// Each of a stand-in's meshes, with the number of its look.
+    #[inline(always)]
+    pub fn meshes(&self, slot: Slot) -> &[(Mesh, usize)] {
+        self.slots[slot.0 as usize].get().map_or(&[], |meshes| meshes)
+    }
+
+    /// Finds or makes a stand-in. Once the pass has spent its `patience`, a nearby level or a cheap one will do.
+    pub fn stand_in(&self, model: &Model, mut request: Request, patience: Option<Duration>) -> Option<Slot> {
+        let at = |steps| Request { level: request.level.coarser(steps), ..request };
+        let find =
+            |steps| self.read().stand_ins.get(&(model.version(), at(steps))).map(|kept| self.used(kept));
+        if let Some(slot) = find(0) {
+            return Some(slot);
+        }
+        if patience.is_some_and(|patience| self.spent() > patience) {
+            self.substitutes.fetch_add(1, Relaxed);
+            match [1, -1, 2, -2, 3, 4].into_iter().find_map(find) {
+                Some(slot) => return Some(slot),
+                None => request = at(2),
+            }
+        }
+        let (start, key) = (Instant::now(), (model.version(), request));
+        let meshes = stand_in::meshes(model, &gather::samples(model, self, request), request.level.side());
+        let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
+        self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+
+        let Tables { stand_ins, free, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
+        if !stand_ins.contains_key(&key) {
+            let slot = free.pop()?;
+            self.slots[slot.0 as usize].get_or_init(|| meshes.into());
+            stand_ins.insert(key, Kept { value: slot, bytes: size, used: self.pass.into() });
+            *bytes += size;
+        }
+        Some(stand_ins[&key].value)
+    }
+
+    /// Finds or makes the samples that others are gathered from.
+    pub(super) fn samples(&self, model: &Model, request: Request) -> Arc<[Sample]> {
+        let key = (model.version(), request);
+        if let Some(kept) = self.read().lists.get(&key) {
+            return self.used(kept);
+        }
+        let samples: Arc<[Sample]> = gather::samples(model, self, request).into();
+        let Tables { lists, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
+        lists.entry(key).or_insert_with(|| {
+            let size = OVERHEAD + size_of_val(&*samples);
+            *bytes += size;
+            Kept { value: samples.clone(), bytes: size, used: self.pass.into() }
+        });
+        samples
+    }
+
+    fn read(&self) -> RwLockReadGuard<'_, Tables> {
+        self.tables.read().expect("no holder panics")
+    }
+
+    fn used<T: Clone>(&self, kept: &Kept<T>) -> T {
+        kept.used.store(self.pass, Relaxed);
+        kept.value.clone()
+    }
+}
+
+impl Tables {
+    /// The pass by which a quarter of the bytes were last used.
+    fn last_to_forget(&self) -> u32 {
+        let lists = self.lists.values().map(|kept| (kept.used.load(Relaxed), kept.bytes));
+        let stand_ins = self.stand_ins.values().map(|kept| (kept.used.load(Relaxed), kept.bytes));
+        let (mut ages, mut freed): (Vec<_>, _) = (lists.chain(stand_ins).collect(), 0);
+        ages.sort_unstable();
+        let is_enough = |&(_, bytes): &(u32, usize)| {
+            freed += bytes;
+            freed >= self.bytes / 4
+        };
+        ages.into_iter().find(is_enough).map_or(0, |(used, _)| used)
+    }
+}

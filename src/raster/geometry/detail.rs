@@ -1,0 +1,44 @@
+//! Whether a branch is fine enough on the screen to be sampled, and how closely.
+
+use glam::{Mat4, Vec3, Vec3Swizzles};
+
+use crate::mesh::Bulk;
+use crate::model::sampling::Level;
+use crate::raster::screen::{SUBPIXELS, Viewport};
+
+/// Fewer primitives are as quick to draw as their samples.
+const LEAST_PRIMITIVES: f32 = 32.0;
+/// Samples must each stand for this many primitives, which are then about a pixel or less.
+const LEAST_SAVING: f32 = 3.0;
+/// What needs more samples is taken in parts, which are culled more closely and shared more widely.
+const MOST_SAMPLES: f32 = 1500.0;
+/// Parts of what has this many layers lie on one another, and would need no fewer.
+const MOST_LAYERS: f32 = 64.0;
+/// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
+const MOST_CROWDING: f32 = 3.0;
+
+/// The level at which samples are at most `grain` pixels apart, if they are worth drawing.
+#[inline(always)]
+pub(super) fn level(bulk: &Bulk, matrix: &Mat4, viewport: &Viewport, grain: f32) -> Option<Level> {
+    let (clip, w_row) = (*matrix * bulk.centre.extend(1.0), matrix.row(3).truncate());
+    if bulk.amount.count < LEAST_PRIMITIVES || bulk.half.dot(w_row.abs()) > 0.3 * clip.w {
+        return None;
+    }
+    // How many pixels across and down a step along each axis goes.
+    let [across, down] = [0, 1].map(|axis| {
+        (matrix.row(axis).truncate() - w_row * (clip[axis] / clip.w))
+            * (viewport.scale[axis] / SUBPIXELS / clip.w)
+    });
+    let size = bulk.size();
+    let (sight, shape) = (across.normalize_or_zero().cross(down.normalize_or_zero()), bulk.half / size);
+    let faces: Vec3 = shape.yzx() * shape.zxy();
+    let crowding = faces.max_element() / faces.dot(sight.abs());
+    let cell = grain * grain / (across.length() * down.length())
+        * if crowding > MOST_CROWDING { (crowding / MOST_CROWDING).min(1024.0) } else { 1.0 };
+
+    let layers = bulk.amount.area / (size * size);
+    let samples = layers.min(8.0) * size * size / cell;
+    let is_worth_it =
+        bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || layers > MOST_LAYERS);
+    is_worth_it.then(|| Level::within(cell))
+}
