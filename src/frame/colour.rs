@@ -60,6 +60,11 @@ impl Colour {
     }
 }
 
+/// From light to the sRGB colour that displays it.
+pub(crate) fn displayed(light: Vec3) -> Vec3 {
+    light.map(|c| if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 })
+}
+
 /// The text is not a colour.
 #[derive(Debug, thiserror::Error)]
 #[error("expected six hex digits such as ff8040")]

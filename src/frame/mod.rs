@@ -15,6 +15,7 @@ pub use appearance::{DrawMode, Fog};
 pub(crate) use appearance::{WIRE, WIRE_GROUND, normal_colour};
 #[cfg(feature = "app")]
 pub use cells::{Cell, Cells, Lettering};
+pub(crate) use colour::displayed;
 pub use colour::{Colour, NotAColour};
 pub use probe::{Fragment, Primitive, Probe, Source};
 pub use rules::{Blend, Compare};

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -11,10 +12,12 @@ use super::error::Cause;
 use super::normals::{self, Surface};
 use super::progress::{self, Progress};
 use super::report::Report;
+use super::rigging::{self, Flex};
 use super::shape::Shape;
 use super::textures::{Pictures, Recipe};
 use super::{limits, text};
-use crate::model::{self, Child, Extent, Placement};
+use crate::model::rig::{Attachment, Body, Rig, Stance};
+use crate::model::{self, Child, Extent, Map, Mapping, Placement, Slot, Variant};
 use crate::{Blend, Material, Mesh, Model, Texture, Topology};
 
 /// An object or a group. Any number of groups may hold it.
@@ -26,6 +29,7 @@ pub(super) struct Item(usize);
 pub(super) struct Paint {
     pub material: Material,
     pub texture: Option<Recipe>,
+    pub maps: Vec<(Slot, Recipe, Mapping)>,
     /// Whether the file gave the colour. If not, it is white under a texture or vertex colours.
     pub has_colour: bool,
     /// Whether the file says what alpha does. If not, what alpha there is decides.
@@ -53,6 +57,9 @@ struct Object {
     surfaces: Vec<Surface>,
     /// The number of each surface's paint.
     paints: Vec<usize>,
+    /// What the surfaces have for variants, and for bending.
+    variants: Vec<Vec<(usize, usize)>>,
+    flexes: Vec<Option<Box<Flex>>>,
     trust: Trust,
 }
 
@@ -63,6 +70,11 @@ pub(super) struct Builder<'a> {
     pub pictures: Pictures,
     /// What the file's lengths are measured in, as a symbol such as `mm`.
     pub unit: Option<&'static str>,
+    /// The reader gives the skeleton, clips, lamps and cameras. The rest comes from its shapes and from [`attach`](Self::attach).
+    pub rig: Rig,
+    /// The names of the variants that shapes give by number.
+    pub variants: Vec<String>,
+    attached: Vec<(usize, Item, DAffine3)>,
     /// Each with the least alpha of the vertex colours that it is used with, if it is.
     paints: Vec<(Paint, Option<u8>)>,
     items: Vec<Content>,
@@ -71,8 +83,20 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(path: &'a Path, report: &'a mut Report, progress: &'a Progress) -> Self {
-        let (pictures, paints, items, primitives) = Default::default();
-        Self { path, report, progress, pictures, unit: None, paints, items, primitives }
+        let (pictures, rig, variants, attached, paints, items, primitives) = Default::default();
+        Self {
+            path,
+            report,
+            progress,
+            pictures,
+            unit: None,
+            rig,
+            variants,
+            attached,
+            paints,
+            items,
+            primitives,
+        }
     }
 
     /// Later warnings of the same `kind` are only counted.
@@ -94,11 +118,17 @@ impl<'a> Builder<'a> {
     /// Adds shapes that meet without cracks, each with its paint's number.
     pub fn object(&mut self, mut shapes: Vec<(Shape, usize)>, trust: Trust) -> Result<Item, Cause> {
         shapes.retain(|(shape, _)| !shape.indices.is_empty());
-        let origin =
-            origin_for(Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())));
+        let origin = if shapes.iter().any(|(shape, _)| shape.extras.flex.is_some()) {
+            DVec3::ZERO
+        } else {
+            origin_for(Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())))
+        };
         let has_colours = shapes.iter().any(|(shape, _)| !shape.colours.is_empty());
-        let (mut surfaces, mut paints) = (Vec::new(), Vec::new());
-        for (shape, paint) in shapes {
+        let (mut surfaces, mut paints, mut variants, mut flexes) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (mut shape, paint) in shapes {
+            variants.push(std::mem::take(&mut shape.extras.variants));
+            flexes.push(shape.extras.flex.take());
             limits::PRIMITIVES.spend(&mut self.primitives, shape.indices.len() / shape.topology.corners())?;
             let (surface, least_alpha) = (shape.narrow(origin), &mut self.paints[paint].1);
             let alphas = surface.geometry.colours.iter().map(|colour| colour[3]);
@@ -106,12 +136,25 @@ impl<'a> Builder<'a> {
             surfaces.push(surface);
             paints.push(paint);
         }
-        Ok(self.add(Content::Object(Object { name: String::new(), origin, surfaces, paints, trust })))
+        Ok(self.add(Content::Object(Object {
+            name: String::new(),
+            origin,
+            surfaces,
+            paints,
+            variants,
+            flexes,
+            trust,
+        })))
     }
 
     /// Adds a group of earlier items, each with where it stands in the group.
     pub fn group(&mut self, members: Vec<(Item, DAffine3)>) -> Item {
         self.add(Content::Group(members))
+    }
+
+    /// Shows an item on one of the rig's joints, which it then follows. It needs no group.
+    pub fn attach(&mut self, joint: usize, item: Item, joint_from_item: DAffine3) {
+        self.attached.push((joint, item, joint_from_item));
     }
 
     /// Names an object, unless it has a name.
@@ -129,11 +172,16 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(mut self, root: Item) -> Result<Model, Cause> {
-        let recipes = self.paints.iter().filter_map(|(paint, _)| paint.texture).collect();
+        let recipes = self
+            .paints
+            .iter()
+            .flat_map(|(paint, _)| paint.maps.iter().map(|map| map.1).chain(paint.texture))
+            .collect();
+        let rest = self.rig.skeleton.stance(&[], 0.0);
         let (progress, share) = (self.progress, progress::BUILDING / self.primitives.max(1) as f32);
         let mut items = std::mem::take(&mut self.items);
         let meshes_of = |item: &mut Content| match item {
-            Content::Object(object) => object.take_meshes(progress, share),
+            Content::Object(object) => object.take_meshes(&rest, progress, share),
             Content::Group(_) => Ok(Vec::new()),
         };
         let (textures, meshes) = rayon::join(
@@ -143,20 +191,28 @@ impl<'a> Builder<'a> {
         progress.check()?;
         let mut model = Model::default();
         model.unit = self.unit;
+        model.variants =
+            self.variants.drain(..).map(|name| Variant { name, materials: Vec::new() }).collect();
         for (paint, least_alpha) in self.paints.drain(..) {
-            let texture = paint.texture.and_then(|recipe| textures.get(&recipe).cloned());
-            model.add_material(paint.into_material(texture, least_alpha));
+            model.add_material(paint.into_material(&textures, least_alpha));
         }
         let mut placed: Vec<Placement> = Vec::with_capacity(items.len());
         for (content, meshes) in items.into_iter().zip(meshes?) {
             let members: Vec<Placement> = match content {
-                Content::Object(Object { name, origin, paints, .. }) => {
+                Content::Object(Object { name, origin, paints, variants, .. }) => {
                     let first = model.parts().len();
                     if !meshes.is_empty() {
                         model.objects.push(model::Object { name, meshes: first..first + meshes.len() });
                     }
-                    let add =
-                        |(mesh, paint)| model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin));
+                    for (mesh, variants) in (first..).zip(variants) {
+                        for (variant, paint) in variants {
+                            model.variants[variant].materials.push((mesh, paint));
+                        }
+                    }
+                    let add = |((mesh, body), paint): ((Mesh, Option<Body>), usize)| {
+                        self.rig.bodies.extend(body.map(|body| Body { mesh: model.parts().len(), ..body }));
+                        model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin))
+                    };
                     meshes.into_iter().zip(paints).map(add).collect()
                 }
                 Content::Group(members) => {
@@ -168,7 +224,11 @@ impl<'a> Builder<'a> {
             };
             placed.push(self.join(members, &mut model));
         }
-        self.set_root(placed[root.0], &mut model)?;
+        let attached = self.attached.iter().map(|&(joint, Item(item), joint_from_item)| {
+            (joint, placed[item].child.at(joint_from_item * placed[item].parent_from_child))
+        });
+        let attached: Vec<_> = attached.collect();
+        self.set_root(placed[root.0], &attached, &rest, &mut model)?;
         self.explain_blanks(&mut model);
         Ok(model)
     }
@@ -177,11 +237,7 @@ impl<'a> Builder<'a> {
     fn join(&mut self, mut members: Vec<Placement>, model: &mut Model) -> Placement {
         members.retain(|member| member.child != Child::NOTHING);
         let listed = members.len();
-        members.retain(|Placement { child, parent_from_child }| {
-            let extent = model.summary(*child).extent.transformed(parent_from_child);
-            parent_from_child.as_affine3a().is_finite()
-                && limits::is_sound(extent.min.abs().max(extent.max.abs()))
-        });
+        members.retain(|member| is_sound(member, model));
         let message = format_args!("skipped a node that moves a vertex to where it {}", limits::UNSOUND);
         self.report.warn_times(listed - members.len(), "node", self.path, None, message);
         match members[..] {
@@ -192,18 +248,45 @@ impl<'a> Builder<'a> {
     }
 
     fn set_root(
-        &self,
-        Placement { child, parent_from_child }: Placement,
+        &mut self,
+        still: Placement,
+        attached: &[(usize, Placement)],
+        rest: &Stance,
         model: &mut Model,
     ) -> Result<(), Cause> {
-        if child == Child::NOTHING {
+        let (mut members, mut hung) = (Vec::new(), Vec::new());
+        for &(joint, Placement { child, parent_from_child }) in attached {
+            let member = child.at(rest.place(joint) * parent_from_child);
+            if child != Child::NOTHING && is_sound(&member, model) {
+                hung.push((joint, parent_from_child));
+                members.push(member);
+            }
+        }
+        members.extend(Some(still).filter(|still| still.child != Child::NOTHING));
+        if members.is_empty() {
             return Err(self.report.first_loss(self.path).map_or_else(
                 || "there is no geometry in it; export it again with a mesh selected".into(),
                 |loss| format!("no geometry is sound ({loss}); export it again").into(),
             ));
         }
-        model.origin = origin_for(model.summary(child).extent.transformed(&parent_from_child));
-        model.add_node([child.at(DAffine3::from_translation(-model.origin) * parent_from_child)]);
+        let extents = members
+            .iter()
+            .map(|member| model.summary(member.child).extent.transformed(&member.parent_from_child));
+        // Bones bend a mesh in the model's own space, which must then be the file's.
+        if self.rig.bodies.iter().all(|body| body.bones.is_empty()) {
+            model.origin = origin_for(Extent::around(extents.flat_map(|extent| [extent.min, extent.max])));
+        }
+        let model_from_file = DAffine3::from_translation(-model.origin);
+        let node = model.add_node(
+            members.iter().map(|member| member.child.at(model_from_file * member.parent_from_child)),
+        );
+        let attachment =
+            |(placement, (joint, joint_from_child))| Attachment { node, placement, joint, joint_from_child };
+        model.rig = Rig {
+            attachments: hung.into_iter().enumerate().map(attachment).collect(),
+            ..std::mem::take(&mut self.rig)
+        };
+        model.rig.skeleton.model_from_skeleton = model_from_file;
         limits::DRAWN_PRIMITIVES.check(model.counts().primitives())?;
         limits::INSTANCES.check(model.counts().instances.saturating_add(model.counts().nodes))
     }
@@ -231,8 +314,12 @@ impl<'a> Builder<'a> {
 
 impl Paint {
     /// `least_alpha` is that of the vertex colours that it is used with, if there are any.
-    fn into_material(self, texture: Option<Arc<Texture>>, least_alpha: Option<u8>) -> Material {
-        let mut material = Material { texture, ..self.material };
+    fn into_material(self, textures: &HashMap<Recipe, Arc<Texture>>, least_alpha: Option<u8>) -> Material {
+        let texture = self.texture.and_then(|recipe| textures.get(&recipe).cloned());
+        let map =
+            |(slot, recipe, mapping)| Some(Map { slot, texture: textures.get(&recipe)?.clone(), mapping });
+        let mut material =
+            Material { texture, maps: self.maps.into_iter().filter_map(map).collect(), ..self.material };
         if !self.has_colour && (material.texture.is_some() || least_alpha.is_some()) {
             material.colour = Vec3::ONE.extend(material.colour.w);
         }
@@ -247,21 +334,33 @@ impl Paint {
 
 impl Object {
     /// Uses up the surfaces. Each primitive is a `share` of the progress.
-    fn take_meshes(&mut self, progress: &Progress, share: f32) -> Result<Vec<Mesh>, Cause> {
-        let Self { surfaces, trust, .. } = self;
+    fn take_meshes(
+        &mut self,
+        rest: &Stance,
+        progress: &Progress,
+        share: f32,
+    ) -> Result<Vec<(Mesh, Option<Body>)>, Cause> {
+        let Self { surfaces, flexes, trust, .. } = self;
         if *trust == Trust::Mend {
             surfaces.iter_mut().for_each(|surface| normals::turn_to_normals(&mut surface.geometry));
             normals::complete(surfaces, progress)?;
         }
-        let meshes = std::mem::take(surfaces).into_par_iter().map(|mut surface| {
-            if *trust == Trust::AsGiven && !surface.geometry.normals.is_empty() {
-                normals::complete(std::slice::from_mut(&mut surface), progress)?;
-            }
-            let mesh = Mesh::new(&surface.geometry);
-            progress.advance(share * mesh.primitive_count() as f32).map(|()| mesh)
-        });
+        let meshes = std::mem::take(surfaces).into_par_iter().zip(std::mem::take(flexes)).map(
+            |(mut surface, flex)| {
+                if *trust == Trust::AsGiven && !surface.geometry.normals.is_empty() {
+                    normals::complete(std::slice::from_mut(&mut surface), progress)?;
+                }
+                let (mesh, body) = rigging::mesh(&surface, flex, rest);
+                progress.advance(share * mesh.primitive_count() as f32).map(|()| (mesh, body))
+            },
+        );
         meshes.collect()
     }
+}
+
+fn is_sound(Placement { child, parent_from_child }: &Placement, model: &Model) -> bool {
+    let extent = model.summary(*child).extent.transformed(parent_from_child);
+    parent_from_child.as_affine3a().is_finite() && limits::is_sound(extent.min.abs().max(extent.max.abs()))
 }
 
 /// The point to measure from: zero, unless `f32` would blur what is in the box.

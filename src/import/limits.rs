@@ -22,6 +22,9 @@ pub(super) const DRAWN_PRIMITIVES: Limit =
     Limit(2_000_000_000, "triangles, lines and points over all instances");
 pub(super) const INSTANCES: Limit = Limit(50_000_000, "nodes and instances");
 pub(super) const MESHES: Limit = Limit(2_000_000, "meshes and joints");
+/// In one mesh.
+pub(super) const MORPHED_VERTICES: Limit = Limit(200_000_000, "vertices over all morph targets");
+pub(super) const KEYS: Limit = Limit(500_000_000, "numbers in its animations");
 /// Cutting up a concave face can take the square of this.
 pub(super) const FACE_CORNERS: Limit = Limit(20_000, "corners");
 pub(super) const TEXELS: Limit = Limit(1 << 30, "texels in all");

@@ -18,6 +18,7 @@ mod polygon;
 mod progress;
 mod report;
 mod resolver;
+mod rigging;
 mod shape;
 mod stl;
 mod text;

@@ -26,6 +26,8 @@ pub(super) struct Surface {
     pub joints: Vec<u32>,
     /// Each triangle's smoothing group. If empty, all are [`BY_ANGLE`].
     pub groups: Vec<u32>,
+    /// The vertex that each of those added at the end is a copy of.
+    pub copies: Vec<u32>,
 }
 
 impl Surface {
@@ -103,20 +105,19 @@ fn fill(
                 neighbours.normal(first_face + corner / 3, surface.joint(surface.geometry.indices[corner]))
             })
             .collect_into_vec(&mut wanted);
-        let Geometry { positions, normals, uvs, colours, indices, .. } = &mut surface.geometry;
         copies.clear();
-        for (index, &normal) in indices[block].iter_mut().zip(&wanted) {
-            let vertex = *index as usize;
-            if normals[vertex] == Vec3::ZERO {
-                normals[vertex] = normal;
-            } else if normals[vertex] != normal && !given[vertex] {
-                *index = *copies.entry((vertex, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
-                    positions.push(positions[vertex]);
-                    uvs.extend(uvs.get(vertex).copied());
-                    colours.extend(colours.get(vertex).copied());
-                    normals.push(normal);
-                    normals.len() as u32 - 1
-                });
+        for (corner, &normal) in block.zip(&wanted) {
+            let geometry = &mut surface.geometry;
+            let vertex = geometry.indices[corner] as usize;
+            if geometry.normals[vertex] == Vec3::ZERO {
+                geometry.normals[vertex] = normal;
+            } else if geometry.normals[vertex] != normal && !given[vertex] {
+                let copy =
+                    *copies.entry((vertex, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
+                        surface.copies.push(vertex as u32);
+                        geometry.copy_vertex(vertex)
+                    });
+                (geometry.indices[corner], geometry.normals[copy as usize]) = (copy, normal);
             }
         }
     }

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::normals::{self, Surface};
+use super::rigging::Flex;
 use crate::{Geometry, Topology};
 
 /// Fewer vertices are not worth waking a thread for, and a file may have a million small meshes.
@@ -28,6 +29,18 @@ pub(super) struct Shape {
     pub joints: Vec<u32>,
     /// See [`Surface::groups`].
     pub groups: Vec<u32>,
+    /// What only whole shapes have: neither [`append`](Self::append) nor a [`Painter`] keeps it.
+    pub extras: Extras,
+}
+
+#[derive(Default)]
+pub(super) struct Extras {
+    pub more_uvs: Vec<Vec<Vec2>>,
+    pub tangents: Vec<Vec4>,
+    /// Pairs of a variant's number and the paint that it gives the shape.
+    pub variants: Vec<(usize, usize)>,
+    /// If there is one, the shape's vertices are as they were bound, before any morphing.
+    pub flex: Option<Box<Flex>>,
 }
 
 impl Shape {
@@ -67,10 +80,12 @@ impl Shape {
             normals: self.normals,
             uvs: self.uvs,
             colours: self.colours.iter().map(to_bytes).collect(),
+            more_uvs: self.extras.more_uvs,
+            tangents: self.extras.tangents,
             indices: self.indices,
             ..Geometry::default()
         };
-        Surface { geometry, joints: self.joints, groups: self.groups }
+        Surface { geometry, joints: self.joints, groups: self.groups, copies: Vec::new() }
     }
 }
 

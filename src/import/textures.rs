@@ -34,9 +34,20 @@ pub(super) struct Recipe {
     pub colour: Option<Picture>,
     /// Gives its alpha if it has any, and otherwise its brightness, in place of the colour's own alpha.
     pub mask: Option<Picture>,
-    pub ignores_alpha: bool,
+    pub reading: Reading,
     pub wrap: [Wrap; 2],
     pub filter: Filter,
+}
+
+/// What a texture takes from its picture.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) enum Reading {
+    #[default]
+    Whole,
+    /// All but the alpha, as every map of a physical factor must.
+    Solid,
+    /// The alpha, as grey.
+    Alpha,
 }
 
 /// The pictures that a model names.
@@ -160,10 +171,14 @@ impl Recipe {
         } else {
             Cow::Borrowed(picture)
         };
-        let (texels, least_alpha) = (picture.as_chunks::<4>().0, if self.ignores_alpha { 255 } else { 0 });
+        let texels = picture.as_chunks::<4>().0;
         let texture = Texture::from_fn(width as usize, height as usize, self.wrap, |x, y| {
             let [r, g, b, a] = texels[y * width as usize + x];
-            Colour::from_rgba8([r, g, b, a | least_alpha])
+            Colour::from_rgba8(match self.reading {
+                Reading::Whole => [r, g, b, a],
+                Reading::Solid => [r, g, b, 255],
+                Reading::Alpha => [a, a, a, 255],
+            })
         });
         texture.with_filter(self.filter)
     }

@@ -219,6 +219,24 @@ impl<S: Simd> Vec4<S> {
 
 // Matrix products are never fused, so that every instruction set puts a vertex in the same place.
 
+impl<S: Simd> Mul<Vec2<S>> for glam::Mat2 {
+    type Output = Vec2<S>;
+
+    #[inline(always)]
+    fn mul(self, v: Vec2<S>) -> Vec2<S> {
+        Vec2::splat(v.x.simd, self.x_axis) * v.x + Vec2::splat(v.x.simd, self.y_axis) * v.y
+    }
+}
+
+impl<S: Simd> Mul<Vec2<S>> for glam::Affine2 {
+    type Output = Vec2<S>;
+
+    #[inline(always)]
+    fn mul(self, point: Vec2<S>) -> Vec2<S> {
+        self.matrix2 * point + self.translation
+    }
+}
+
 impl<S: Simd> Mul<Vec3<S>> for glam::Mat3 {
     type Output = Vec3<S>;
 

@@ -1,6 +1,6 @@
 //! Meshes, stored as the pipeline reads them.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::bounds::Bounds;
@@ -22,6 +22,8 @@ pub struct Mesh {
     pub(crate) normals: Vec<[Stored<f32>; 3]>,
     pub(crate) uvs: Vec<[Stored<f32>; 2]>,
     pub(crate) colours: Vec<Stored<u32>>,
+    pub(crate) more_uvs: Vec<Vec<[Stored<f32>; 2]>>,
+    pub(crate) tangents: Vec<[Stored<f32>; 4]>,
     pub(crate) attributes: Vec<Vec<Stored<f32>>>,
 }
 
@@ -65,13 +67,25 @@ impl Mesh {
     pub(super) fn fill(&mut self, groups: &[[u32; LANES]], geometry: &Geometry) -> Vec<Volume> {
         self.positions = regroup(groups, &geometry.positions, |v| columns(v.map(|v| v.to_array())));
         self.normals = regroup(groups, &geometry.normals, |v| columns(v.map(|v| v.to_array())));
-        self.uvs = regroup(groups, &geometry.uvs, |v| columns(v.map(|v| v.to_array())));
+        let uv_set = |uvs: &Vec<Vec2>| regroup(groups, uvs, |v| columns(v.map(|v| v.to_array())));
+        (self.uvs, self.more_uvs) = (uv_set(&geometry.uvs), geometry.more_uvs.iter().map(uv_set).collect());
+        self.tangents = regroup(groups, &geometry.tangents, |v| columns(v.map(|v| v.to_array())));
         self.colours = regroup(groups, &geometry.colours, |v| {
             Stored(v.map(|[r, g, b, a]| u32::from_be_bytes([a, r, g, b])))
         });
         self.attributes = geometry.attributes.iter().map(|values| regroup(groups, values, Stored)).collect();
+        self.measure(Self::volume)
+    }
+
+    /// Fits the boxes to vertices that have moved. Cones would cost more than they save in one frame.
+    pub(super) fn refit(&mut self) {
+        let volumes = self.measure(|mesh, cluster| mesh.box_around(cluster).into());
+        self.tree = self.tree.refitted(&volumes);
+    }
+
+    fn measure(&mut self, volume: fn(&Self, &Cluster) -> Volume) -> Vec<Volume> {
         let volumes: Vec<_> =
-            self.clusters.par_iter().with_min_len(64).map(|cluster| self.volume(cluster)).collect();
+            self.clusters.par_iter().with_min_len(64).map(|cluster| volume(self, cluster)).collect();
         self.bounds = volumes.iter().fold(Bounds::EMPTY, |bounds, volume| bounds.union(volume.bounds));
         volumes
     }
@@ -89,11 +103,25 @@ impl Mesh {
         }
     }
 
+    /// Passes over coordinates that are not finite.
+    fn box_around(&self, cluster: &Cluster) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for axis in 0..3 {
+            let (mut least, mut most) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
+            for group in &self.positions[cluster.groups()] {
+                for ((least, most), value) in least.iter_mut().zip(&mut most).zip(group[axis].0) {
+                    *least = if value < *least && value >= f32::MIN { value } else { *least };
+                    *most = if value > *most && value <= f32::MAX { value } else { *most };
+                }
+            }
+            bounds.min[axis] = least.into_iter().fold(f32::INFINITY, f32::min);
+            bounds.max[axis] = most.into_iter().fold(f32::NEG_INFINITY, f32::max);
+        }
+        if bounds.min.cmple(bounds.max).all() { bounds } else { Bounds::EMPTY }
+    }
+
     fn volume(&self, cluster: &Cluster) -> Volume {
-        let vertices = cluster.groups().start * LANES..cluster.groups().end * LANES;
-        let bounds = Bounds::around(
-            vertices.map(|vertex| self.position(vertex)).filter(|position| position.is_finite()),
-        );
+        let bounds = self.box_around(cluster);
         if self.topology != Topology::Triangles {
             return bounds.into();
         }
@@ -122,7 +150,12 @@ impl Mesh {
 
     /// Whether the vertices have texture coordinates.
     pub fn has_uvs(&self) -> bool {
-        !self.uvs.is_empty()
+        !self.uvs.is_empty() || self.more_uvs.iter().any(|uvs| !uvs.is_empty())
+    }
+
+    /// Whether the vertices have tangents.
+    pub fn has_tangents(&self) -> bool {
+        !self.tangents.is_empty()
     }
 
     /// Whether the vertices have colours.
@@ -165,7 +198,7 @@ impl Mesh {
     }
 }
 
-fn regroup<T: Copy + Sync, G: Send>(
+pub(super) fn regroup<T: Copy + Sync, G: Send>(
     groups: &[[u32; LANES]],
     values: &[T],
     store: impl Fn([T; LANES]) -> G + Sync,
@@ -178,6 +211,6 @@ fn regroup<T: Copy + Sync, G: Send>(
         .collect()
 }
 
-fn columns<const N: usize>(rows: [[f32; N]; LANES]) -> [Stored<f32>; N] {
+pub(super) fn columns<const N: usize>(rows: [[f32; N]; LANES]) -> [Stored<f32>; N] {
     std::array::from_fn(|axis| Stored(rows.map(|row| row[axis])))
 }

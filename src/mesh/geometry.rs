@@ -1,6 +1,6 @@
 //! Plain lists of vertices and indices.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 /// What a mesh's indices describe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ impl Topology {
 
 /// Plain indexed geometry, to fill in and turn into a [`Mesh`](crate::Mesh).
 ///
-/// `normals`, `uvs` and `colours` are each either empty or have a value for every vertex that is used.
+/// Every list of values is either empty or has a value for every vertex that is used.
 #[derive(Clone, Debug, Default)]
 pub struct Geometry {
     /// What `indices` describe.
@@ -40,6 +40,10 @@ pub struct Geometry {
     pub uvs: Vec<Vec2>,
     /// Red, green, blue and straight alpha, as displayed.
     pub colours: Vec<[u8; 4]>,
+    /// Further sets of texture coordinates, for maps that are laid out another way.
+    pub more_uvs: Vec<Vec<Vec2>>,
+    /// The way that `u` grows along the surface, for normal maps. `w` is -1 where the map is mirrored, and otherwise 1.
+    pub tangents: Vec<Vec4>,
     /// Floats of your own, each as a list with one for every vertex. See [`add_attribute`](Self::add_attribute).
     pub attributes: Vec<Vec<f32>>,
     /// The vertices of each primitive in turn. If there are none, the vertices are taken in order.
@@ -90,6 +94,22 @@ impl Geometry {
         first
     }
 
+    /// Adds a copy of a vertex, and gives its number.
+    #[cfg(feature = "import")]
+    pub(crate) fn copy_vertex(&mut self, vertex: usize) -> u32 {
+        fn copy<T: Copy>(list: &mut Vec<T>, vertex: usize) {
+            list.extend(list.get(vertex).copied());
+        }
+        copy(&mut self.positions, vertex);
+        copy(&mut self.normals, vertex);
+        copy(&mut self.uvs, vertex);
+        copy(&mut self.colours, vertex);
+        copy(&mut self.tangents, vertex);
+        self.more_uvs.iter_mut().for_each(|uvs| copy(uvs, vertex));
+        self.attributes.iter_mut().for_each(|values| copy(values, vertex));
+        self.positions.len() as u32 - 1
+    }
+
     /// The vertex at a place in the list of corners.
     #[inline]
     pub(super) fn vertex(&self, corner: usize) -> u32 {
@@ -114,11 +134,16 @@ impl Geometry {
 
     /// Checks that each list is either empty or has so many values.
     pub(super) fn check_lists(&self, needed: usize) -> Result<(), GeometryError> {
-        let lists =
-            [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("colours", self.colours.len())];
+        let lists = [
+            ("normals", self.normals.len()),
+            ("uvs", self.uvs.len()),
+            ("colours", self.colours.len()),
+            ("tangents", self.tangents.len()),
+        ];
         let attributes = self.attributes.iter().map(|values| ("attributes", values.len()));
         let short = lists
             .into_iter()
+            .chain(self.more_uvs.iter().map(|uvs| ("more_uvs", uvs.len())))
             .filter(|&(_, found)| found > 0)
             .chain(attributes)
             .find(|&(_, found)| found < needed);

@@ -7,6 +7,8 @@ use glam::{DAffine3, DVec3};
 use super::material::Material;
 use super::node::{Child, Counts, Node, Placement, Summary};
 use super::object::Object;
+use super::physical::Variant;
+use super::rig::Rig;
 use crate::mesh::{Mesh, Topology};
 
 /// A mesh and what it is made of.
@@ -26,6 +28,7 @@ pub(crate) struct Look {
     pub has_normals: bool,
     pub has_uvs: bool,
     pub has_colours: bool,
+    pub has_tangents: bool,
 }
 
 /// Meshes, materials, and a graph of nodes that places each mesh any number of times.
@@ -59,13 +62,19 @@ pub struct Model {
     pub unit: Option<&'static str>,
     /// Its meshes, as its file groups and names them.
     pub objects: Vec<Object>,
+    /// The other choices of materials that it offers.
+    pub variants: Vec<Variant>,
+    /// What moves it.
+    pub rig: Rig,
 }
 
 impl Default for Model {
     /// A model with nothing in it.
     fn default() -> Self {
-        let (meshes, materials, looks, look_numbers, nodes, origin, unit, objects) = Default::default();
-        let mut model = Self { meshes, materials, looks, look_numbers, nodes, origin, unit, objects };
+        let (meshes, materials, looks, look_numbers, nodes, origin, unit, objects, variants, rig) =
+            Default::default();
+        let mut model =
+            Self { meshes, materials, looks, look_numbers, nodes, origin, unit, objects, variants, rig };
         model.add_node([]);
         model
     }
@@ -122,11 +131,17 @@ impl Model {
             has_normals: mesh.has_normals(),
             has_uvs: mesh.has_uvs(),
             has_colours: mesh.has_colours(),
+            has_tangents: mesh.has_tangents(),
         };
         *number = *self.look_numbers.entry(look).or_insert_with(|| {
             self.looks.push(look);
             self.looks.len() - 1
         });
+    }
+
+    /// The number of a mesh's material.
+    pub fn material_of(&self, mesh: usize) -> usize {
+        self.looks[self.meshes[mesh].1].material
     }
 
     /// The node that holds all that is drawn.

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
+use super::physical::{Map, Mapping, Physical};
 use crate::frame::Blend;
 use crate::texture::{Opacity, Texture};
 
-/// A surface's look under the stock lighting. Colours are as displayed, 0 to 1.
+/// A surface's look. Its own colours are as displayed, 0 to 1.
 #[derive(Clone, Debug)]
 pub struct Material {
     /// The name that its file gave it.
@@ -16,6 +17,8 @@ pub struct Material {
     pub colour: Vec4,
     /// Used where the mesh has texture coordinates.
     pub texture: Option<Arc<Texture>>,
+    /// Where on the mesh the texture lies.
+    pub mapping: Mapping,
     /// The highlight's colour.
     pub specular: Vec3,
     /// The higher, the tighter the highlight. Below 1 there is none.
@@ -28,6 +31,10 @@ pub struct Material {
     pub single_sided: bool,
     /// Mixes vertex colours in linear light, as glTF asks, rather than as they are displayed.
     pub mixes_linearly: bool,
+    /// What physically based shading adds to the base colour.
+    pub physical: Physical,
+    /// The textures that vary those factors.
+    pub maps: Vec<Map>,
 }
 
 impl Material {
@@ -66,6 +73,9 @@ impl Default for Material {
             unlit: false,
             single_sided: false,
             mixes_linearly: false,
+            mapping: Mapping::default(),
+            physical: Physical::default(),
+            maps: Vec::new(),
         }
     }
 }

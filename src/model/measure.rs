@@ -9,6 +9,8 @@ use super::extent::Extent;
 use super::graph::Model;
 use super::node::Child;
 use super::outline::Outline;
+use super::pose::Pose;
+use super::rig::Clip;
 use crate::mesh::{Bounds, Mesh, Topology};
 
 /// So many more primitives than a model stores can be visited in a moment.
@@ -24,7 +26,7 @@ impl Model {
     /// primitives are turned off the axes.
     pub fn extent(&self) -> Extent {
         let mut extent = Extent::EMPTY;
-        self.visit_hull(DAffine3::IDENTITY, &mut |point| extent = extent.with(point));
+        Pose::rest(self).visit_hull(DAffine3::IDENTITY, &mut |point| extent = extent.with(point));
         extent.with_ball_around_box()
     }
 
@@ -35,9 +37,21 @@ impl Model {
 
     /// The outline of everything that is drawn, once placed in the world.
     pub fn outline(&self, world_from_model: Mat4) -> Outline {
+        self.outline_playing(world_from_model, &[])
+    }
+
+    /// The outline of all that is drawn at any moment of some clips.
+    pub fn outline_playing(&self, world_from_model: Mat4, clips: &[Clip]) -> Outline {
         let world_from_model = DAffine3::from_mat4(world_from_model.as_dmat4());
+        let duration = clips.iter().map(Clip::duration).fold(0.0, f64::max);
+        let affordable = CHEAP_PRIMITIVES / 4 / self.counts().primitives().max(1);
+        let moments = if duration > 0.0 { affordable.clamp(8, 64) } else { 0 };
         Outline::around_visited(&|visit| {
-            self.visit_hull(world_from_model, &mut |point| visit(point.as_vec3()))
+            // The last moment stops short of the end, where the clip starts again.
+            for time in (0..=moments).map(|moment| moment as f64 * duration / (moments as f64 + 1e-3)) {
+                Pose::playing(self, clips, time)
+                    .visit_hull(world_from_model, &mut |point| visit(point.as_vec3()));
+            }
         })
     }
 
@@ -65,19 +79,22 @@ impl Model {
             uses.par_iter().map(|(mesh, (matrix, weight))| area(mesh, matrix) * weight).collect();
         areas.iter().fold(0.0, |sum, area| sum + area)
     }
+}
 
+impl Pose<'_> {
     /// Visits points whose convex hull holds the model: its vertices if that is cheap, or else corners of boxes.
     fn visit_hull(&self, world_from_model: DAffine3, visit: &mut impl FnMut(DVec3)) {
-        let stored: u64 = self.parts().map(|(mesh, _)| mesh.primitive_count() as u64).sum();
+        let stored: u64 = self.model().parts().map(|(mesh, _)| mesh.primitive_count() as u64).sum();
         let is_cheap = self.counts().primitives() <= stored + CHEAP_PRIMITIVES;
         let mut stack = Vec::new();
-        let mut next = Some((self.root(), world_from_model, if is_cheap { usize::MAX } else { CHEAP_BOXES }));
+        let mut next =
+            Some((self.model().root(), world_from_model, if is_cheap { usize::MAX } else { CHEAP_BOXES }));
         while let Some((child, transform, allowance)) = next {
             match child {
-                Child::Mesh(number) if is_cheap => (self.mesh(number).0.positions())
+                Child::Mesh(number) if is_cheap => (self.mesh(number as usize).positions())
                     .for_each(|position| visit(transform.transform_point3(position.into()))),
                 Child::Node(number) if allowance > 0 => {
-                    let placements = &self.nodes[number as usize].placements;
+                    let placements = &self.node(number).placements;
                     let share = if is_cheap { allowance } else { allowance / placements.len().max(1) };
                     stack.push((placements.iter(), transform, share));
                 }

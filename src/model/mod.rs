@@ -8,7 +8,9 @@ mod measure;
 mod node;
 mod object;
 mod outline;
+mod physical;
 mod pose;
+pub mod rig;
 pub mod shapes;
 
 pub use camera::{Camera, View};
@@ -19,4 +21,5 @@ pub use material::Material;
 pub use node::{Child, Counts, Placement};
 pub use object::Object;
 pub use outline::Outline;
+pub use physical::{Map, Mapping, Physical, Slot, Variant, Workflow};
 pub use pose::{Change, Pose};

@@ -1,11 +1,14 @@
 //! A model at one moment.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use glam::DAffine3;
+use rayon::prelude::*;
 
 use super::graph::Model;
-use super::node::{Child, Counts, Node, Summary};
+use super::node::{Child, Counts, Node, Placement, Summary};
+use super::rig::{Body, Clip};
 use crate::mesh::Mesh;
 
 /// What a pose does to one placement.
@@ -17,19 +20,23 @@ pub enum Change {
     Hide,
 }
 
-/// A model with some of its placements moved or hidden. The model itself stays as it is, so any
+/// A model with some of its placements moved or hidden, and some of its meshes bent. The model itself stays as it is, so any
 /// number of poses can share it.
 #[derive(Clone, Debug)]
 pub struct Pose<'a> {
     model: &'a Model,
     /// The nodes that differ from the model's: those that were changed, and all above them.
     nodes: BTreeMap<u32, Node>,
+    /// The meshes that are bent or morphed.
+    meshes: BTreeMap<u32, Mesh>,
+    /// Where the rig's joints are, once a clip has moved them.
+    joints: Vec<DAffine3>,
 }
 
 impl<'a> Pose<'a> {
     /// The model as it was built.
     pub fn rest(model: &'a Model) -> Self {
-        Self { model, nodes: BTreeMap::new() }
+        Self { model, nodes: BTreeMap::new(), meshes: BTreeMap::new(), joints: Vec::new() }
     }
 
     /// Each change names a node, and one of its placements by number.
@@ -37,28 +44,60 @@ impl<'a> Pose<'a> {
     /// # Panics
     /// If the model has no such placement.
     pub fn new(model: &'a Model, changes: impl IntoIterator<Item = (Child, usize, Change)>) -> Self {
+        Self::rest(model).with(changes)
+    }
+
+    /// The model at a moment of some of its rig's clips. Each loops over its own length.
+    pub fn playing(model: &'a Model, clips: &[Clip], time: f64) -> Self {
+        if clips.is_empty() {
+            return Self::rest(model);
+        }
+        let (rig, stance) = (&model.rig, model.rig.skeleton.stance(clips, time));
+        let deform = |body: &Body| {
+            (body.mesh as u32, body.deformer.apply(&stance.matrices(&body.bones), stance.weights(body.joint)))
+        };
+        let meshes = rig.bodies.par_iter().map(deform).collect();
+        let moves = rig.attachments.iter().map(|hung| {
+            (hung.node, hung.placement, Change::Move(stance.place(hung.joint) * hung.joint_from_child))
+        });
+        let pose = Self { meshes, ..Self::rest(model) }.with(moves);
+        Self { joints: stance.model_from_joint, ..pose }
+    }
+
+    /// The same pose with more changes, as for [`new`](Self::new).
+    pub fn with(mut self, changes: impl IntoIterator<Item = (Child, usize, Change)>) -> Self {
         let mut changed = BTreeMap::new();
         for (parent, index, change) in changes {
             let Child::Node(number) = parent else { panic!("{parent:?} has no placements") };
-            let placements =
-                changed.entry(number).or_insert_with(|| model.nodes[number as usize].placements.to_vec());
+            let placements = changed.entry(number).or_insert_with(|| self.node(number).placements.to_vec());
             match change {
                 Change::Move(transform) => placements[index].parent_from_child = transform,
                 Change::Hide => placements[index].child = Child::NOTHING,
             }
         }
-        let mut pose = Self::rest(model);
         // Children come before their parents, so one sweep carries every change up to the root.
-        for (number, node) in (0..).zip(&model.nodes) {
-            let differs = |child| matches!(child, Child::Node(below) if pose.nodes.contains_key(&below));
-            let is_above_change = || node.placements.iter().any(|placement| differs(placement.child));
-            if let Some(placements) =
-                changed.remove(&number).or_else(|| is_above_change().then(|| node.placements.to_vec()))
+        for number in 0..self.model.nodes.len() as u32 {
+            let (placements, differs) =
+                (&self.node(number).placements, |placement: &Placement| match placement.child {
+                    Child::Node(below) => self.nodes.contains_key(&below),
+                    Child::Mesh(below) => self.meshes.contains_key(&below),
+                });
+            if let Some(placements) = changed
+                .remove(&number)
+                .or_else(|| placements.iter().any(differs).then(|| placements.to_vec()))
             {
-                pose.nodes.insert(number, Node::new(placements, |child| pose.summary(child)));
+                self.nodes.insert(number, Node::new(placements, |child| self.summary(child)));
             }
         }
-        pose
+        self
+    }
+
+    /// Where each of the rig's joints is in the model's space.
+    pub fn joints(&self) -> Cow<'_, [DAffine3]> {
+        match &self.joints[..] {
+            [] => self.model.rig.skeleton.stance(&[], 0.0).model_from_joint.into(),
+            moved => moved.into(),
+        }
     }
 
     /// The model that is posed.
@@ -89,8 +128,8 @@ impl<'a> Pose<'a> {
     }
 
     /// The mesh that [`instances`](Self::instances) gives this number.
-    pub fn mesh(&self, number: usize) -> &'a Mesh {
-        self.model.mesh(number as u32).0
+    pub fn mesh(&self, number: usize) -> &Mesh {
+        self.meshes.get(&(number as u32)).unwrap_or(self.model.mesh(number as u32).0)
     }
 
     pub(crate) fn node(&self, number: u32) -> &Node {
@@ -100,7 +139,7 @@ impl<'a> Pose<'a> {
     pub(crate) fn summary(&self, child: Child) -> Summary {
         match child {
             Child::Node(number) => self.node(number).summary,
-            mesh => self.model.summary(mesh),
+            Child::Mesh(number) => Summary::of(self.mesh(number as usize)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DAffine3, Mat4};
 
 use super::shader::{Stock, Style};
-use super::surface::{Plain, VertexColours};
+use super::surface::{Mapped, Plain, VertexColours};
 use crate::model::{Look, Material, Model, Pose, View};
 use crate::raster::{Draw, Program, State};
 
@@ -44,8 +44,14 @@ impl<'a> DrawList<'a> {
     }
 
     fn shader(&self, look: &Look, material: &'a Material, style: &Style) -> Box<dyn Program + 'a> {
-        let (projection, texture) =
-            (self.view.clip_from_view, material.texture.as_deref().filter(|_| look.has_uvs));
+        let (projection, texture) = (
+            self.view.clip_from_view,
+            material
+                .texture
+                .as_deref()
+                .filter(|_| look.has_uvs)
+                .map(|texture| Mapped(texture, material.mapping)),
+        );
         let colours = VertexColours { texture, mixes_linearly: material.mixes_linearly };
         match (texture, look.has_colours) {
             (None, false) => Box::new(Stock::new(Plain, look, material, style, projection)),

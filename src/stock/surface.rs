@@ -3,7 +3,7 @@
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Mask, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb, srgb_from_linear};
 use crate::mesh::Topology;
-use crate::model::Look;
+use crate::model::{Look, Mapping};
 use crate::raster::{Pixel, Varyings, Vertex};
 use crate::texture::Texture;
 
@@ -37,28 +37,32 @@ impl Paint for Plain {
     }
 }
 
-impl Paint for &Texture {
+/// A texture, and where it lies.
+#[derive(Clone, Copy)]
+pub(super) struct Mapped<'a>(pub &'a Texture, pub Mapping);
+
+impl Paint for Mapped<'_> {
     type Varyings<S: Simd> = Vec2<S>;
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Vec2<S> {
-        vertex.uv
+        self.1.texture_from_uv * vertex.uv_of(self.1.uv_set)
     }
 
     #[inline(always)]
     fn apply<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Vec4<S> {
-        base * self.sample(uv, ddx, ddy)
+        base * self.0.sample(uv, ddx, ddy)
     }
 
     #[inline(always)]
     fn alpha<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Float<S> {
-        base.w * self.sample_alpha(uv, ddx, ddy)
+        base.w * self.0.sample_alpha(uv, ddx, ddy)
     }
 }
 
 /// Vertex colours, and a texture as well if there is one.
 pub(super) struct VertexColours<'a> {
-    pub texture: Option<&'a Texture>,
+    pub texture: Option<Mapped<'a>>,
     pub mixes_linearly: bool,
 }
 
@@ -70,7 +74,10 @@ impl Paint for VertexColours<'_> {
         let colour = vertex.colour;
         (
             if self.mixes_linearly { linear_from_srgb(colour.xyz()).extend(colour.w) } else { colour },
-            vertex.uv,
+            match self.texture {
+                Some(texture) => texture.vertex(vertex),
+                None => vertex.uv,
+            },
         )
     }
 

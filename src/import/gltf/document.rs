@@ -32,11 +32,14 @@ const KNOWN_EXTENSIONS: [&str; 10] = [
 ];
 
 /// The parts of the JSON that are read, besides the nodes. Flaws in the others do not matter.
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 17] = [
     "accessors",
+    "animations",
     "asset",
     "bufferViews",
     "buffers",
+    "cameras",
+    "extensions",
     "extensionsRequired",
     "extensionsUsed",
     "images",

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use crate::import::text::printable;
+
 /// A negative index stands for none.
 pub(super) fn whole(value: &Value) -> Option<usize> {
     value.as_f64().filter(|&number| number >= 0.0).map(|number| number as usize)
@@ -11,6 +13,10 @@ pub(super) fn whole(value: &Value) -> Option<usize> {
 
 pub(super) fn float(value: &Value, absent: f32) -> f32 {
     value.as_f64().map_or(absent, |number| number as f32)
+}
+
+pub(super) fn name(entry: &Value) -> String {
+    printable(entry["name"].as_str().unwrap_or_default())
 }
 
 pub(super) fn list(value: &Value) -> &[Value] {

@@ -1,15 +1,18 @@
 //! glTF 2 and GLB.
 
 mod accessor;
+mod animation;
 mod document;
+mod fixtures;
 mod json;
 mod material;
 mod nodes;
 mod primitive;
+mod texture;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::DAffine3;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -21,8 +24,9 @@ use super::{limits, progress, text};
 use document::Document;
 use json::{list, whole};
 use material::Look;
-use nodes::Skeleton;
-use primitive::Deformation;
+use primitive::Carrier;
+
+use crate::model::rig::{Property, Skeleton};
 
 type Member = (Item, DAffine3);
 
@@ -38,7 +42,10 @@ struct Reader<'a, 'b> {
     document: &'a Document<'a>,
     builder: &'a mut Builder<'b>,
     images: Vec<Result<Picture, Cause>>,
-    skeleton: Skeleton,
+    /// Where each node is at rest, if the file needs a skeleton.
+    rest: Vec<DAffine3>,
+    /// The nodes that clips move, each with whether it is their morph weights.
+    animated: HashSet<(usize, bool)>,
     looks: HashMap<Option<usize>, Look>,
     /// The meshes that nodes use as they are.
     meshes: HashMap<usize, Item>,
@@ -58,13 +65,25 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     let scenes =
         document.get("scenes", &document.root["scene"]).into_iter().chain(list(&document.root["scenes"]));
     let shown = scenes.map(|scene| nodes::indices(&scene["nodes"])).find(|nodes| !nodes.is_empty());
-    let is_placed = shown.is_some() && list(&document.root["skins"]).is_empty();
-    let skeleton = if is_placed { Skeleton::default() } else { Skeleton::new(document)? };
-    let shown = shown.unwrap_or_else(|| skeleton.tops.clone());
-    let images = material::locate_images(document, builder);
+    let (root, extensions) = (&document.root, &document.root["extensions"]);
+    let has_weights = list(&root["meshes"]).iter().any(|mesh| mesh["primitives"][0]["targets"].is_array());
+    let rigged =
+        [&root["skins"], &root["animations"], &root["cameras"], &extensions["KHR_lights_punctual"]["lights"]];
+    let needs_joints = shown.is_none() || has_weights || rigged.iter().any(|kind| !list(kind).is_empty());
+    let joints = if needs_joints { nodes::joints(document)? } else { Vec::new() };
+    let shown =
+        shown.unwrap_or_else(|| (0..joints.len()).filter(|&node| joints[node].parent.is_none()).collect());
+    (builder.rig.clips, builder.rig.skeleton) = (animation::clips(document, builder)?, Skeleton::new(joints));
+    let channels = builder.rig.clips.iter().flat_map(|clip| &clip.channels);
+    let animated =
+        channels.map(|channel| (channel.joint, matches!(channel.property, Property::Weights(_)))).collect();
+    let rest = builder.rig.skeleton.stance(&[], 0.0).model_from_joint;
+    builder.variants =
+        list(&extensions["KHR_materials_variants"]["variants"]).iter().map(json::name).collect();
+    let images = texture::locate_images(document, builder);
     let (looks, meshes, skinned, meshes_and_joints, copies) = Default::default();
     builder.unit = Some("m");
-    Reader { document, builder, images, skeleton, looks, meshes, skinned, meshes_and_joints, copies }
+    Reader { document, builder, images, rest, animated, looks, meshes, skinned, meshes_and_joints, copies }
         .scene(&shown)
 }
 
@@ -133,7 +152,13 @@ impl Reader<'_, '_> {
             }
             outcome => outcome?,
         }
-        let parent_from_node = nodes::parent_from(node);
+        fixtures::mount(self.document, index, node, &mut self.builder.rig);
+        if self.animated.contains(&(index, false)) {
+            let item = self.builder.group(members);
+            self.builder.attach(index, item, DAffine3::IDENTITY);
+            return Ok(None);
+        }
+        let parent_from_node = nodes::joint(node).parent_from_joint();
         Ok(match members[..] {
             [] => None,
             [(only, node_from_only)] => Some((only, parent_from_node * node_from_only)),
@@ -144,7 +169,7 @@ impl Reader<'_, '_> {
     /// Adds the node's mesh, or each copy of it, to its members.
     fn place_mesh(&mut self, index: usize, node: &Value, members: &mut Vec<Member>) -> Result<(), Cause> {
         let Some(number) = whole(&node["mesh"]) else { return Ok(()) };
-        let is_deformed = whole(&node["skin"]).is_some() || node["weights"].is_array();
+        let is_deformed = whole(&node["skin"]).is_some() || self.morphs(index);
         let mesh = if is_deformed {
             self.mesh(index, node)?
         } else if let Some(&known) = self.meshes.get(&number) {
@@ -154,9 +179,6 @@ impl Reader<'_, '_> {
             self.meshes.insert(number, mesh);
             mesh
         };
-        for name in [&node["name"], &self.document.get("meshes", &node["mesh"])?["name"]] {
-            self.builder.name(mesh, name.as_str().unwrap_or_default());
-        }
         match nodes::copies(self.document, node)? {
             Some(copies) => {
                 limits::INSTANCES.spend(&mut self.copies, copies.len())?;
@@ -167,41 +189,66 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
+    fn morphs(&self, node: usize) -> bool {
+        let weights = self.builder.rig.skeleton.joints().get(node).map_or(&[][..], |joint| &joint.weights);
+        self.animated.contains(&(node, true)) || weights.iter().any(|&weight| weight != 0.0)
+    }
+
+    /// A primitive's look, widened to what its variants need, and each of those with its paint.
+    fn look(&mut self, primitive: &Value) -> (Look, Vec<(usize, usize)>) {
+        let count = self.builder.variants.len();
+        let mut look_of = |material: &Value| {
+            *self
+                .looks
+                .entry(whole(material))
+                .or_insert_with(|| Look::new(self.document, material, &self.images, self.builder))
+        };
+        let (mut look, mut variants) = (look_of(&primitive["material"]), Vec::new());
+        for mapping in list(&primitive["extensions"]["KHR_materials_variants"]["mappings"]) {
+            let other = look_of(&mapping["material"]);
+            look = look.or(other);
+            variants.extend(
+                nodes::indices(&mapping["variants"])
+                    .into_iter()
+                    .filter(|&variant| variant < count)
+                    .map(|variant| (variant, other.paint)),
+            );
+        }
+        (look, variants)
+    }
+
     /// The primitives of a node's mesh that the node places.
     fn mesh(&mut self, index: usize, node: &Value) -> Result<Item, Cause> {
         let (document, number) = (self.document, &node["mesh"]);
         let mesh = document.get("meshes", number)?;
-        let joints = match whole(&node["skin"]) {
-            Some(_) => self.skeleton.joints(document, &node["skin"], &mut self.meshes_and_joints)?,
-            None => Vec::new(),
+        let bones = match whole(&node["skin"]) {
+            Some(_) => nodes::bones(document, &node["skin"], &mut self.meshes_and_joints)?,
+            None => Arc::default(),
         };
-        let weights = list(if node["weights"].is_array() { &node["weights"] } else { &mesh["weights"] });
-        let deformation = Deformation { weights, joints, is_mirrored: self.skeleton.is_mirrored(index) };
-
+        let is_mirrored = self.rest.get(index).is_some_and(|place| place.matrix3.determinant() < 0.0);
+        let carrier = Carrier { node: index, bones, morphs: self.morphs(index), is_mirrored };
         let primitives = list(&mesh["primitives"]);
         limits::MESHES.spend(&mut self.meshes_and_joints, primitives.len())?;
         self.builder
             .check_room(primitives.iter().map(|primitive| primitive::size(document, primitive)).sum())?;
-        let look = |primitive: &Value| {
-            let new = || Look::new(document, &primitive["material"], &self.images, self.builder);
-            *self.looks.entry(whole(&primitive["material"])).or_insert_with(new)
-        };
-        let looks: Vec<Look> = primitives.iter().map(look).collect();
-        let read = |(primitive, look)| primitive::read(document, primitive, &deformation, look);
+        let looks: Vec<_> = primitives.iter().map(|primitive| self.look(primitive)).collect();
+        let read =
+            |(primitive, (look, _)): (_, &(Look, _))| primitive::read(document, primitive, &carrier, *look);
         let results: Vec<_> = primitives.par_iter().zip(&looks).map(read).collect();
         let meshes = list(&document.root["meshes"]).len().max(self.meshes_and_joints);
         self.builder.progress.advance(progress::PARSING / meshes as f32)?;
 
         let (mut rigid, mut skinned) = (Vec::new(), Vec::new());
-        for ((primitive, look), result) in primitives.iter().zip(looks).zip(results) {
+        for ((primitive, (look, variants)), result) in primitives.iter().zip(looks).zip(results) {
             match result {
-                Ok((shape, skipped)) => {
+                Ok((mut shape, skipped)) => {
+                    shape.extras.variants = variants;
                     let message = format_args!(
                         "skipped a face of mesh {number} whose vertex is out of range or {}",
                         limits::UNSOUND
                     );
                     self.builder.report.warn_times(skipped, "vertex", self.builder.path, None, message);
-                    let shapes = if deformation.skins(primitive) { &mut skinned } else { &mut rigid };
+                    let shapes = if carrier.skins(primitive) { &mut skinned } else { &mut rigid };
                     shapes.push((shape, look.paint));
                 }
                 Err(cause) => {
@@ -211,8 +258,18 @@ impl Reader<'_, '_> {
             }
         }
         if !skinned.is_empty() {
-            self.skinned.push((self.builder.object(skinned, Trust::AsGiven)?, DAffine3::IDENTITY));
+            let object = self.builder.object(skinned, Trust::AsGiven)?;
+            self.name(object, node, mesh);
+            self.skinned.push((object, DAffine3::IDENTITY));
         }
-        self.builder.object(rigid, Trust::AsGiven)
+        let object = self.builder.object(rigid, Trust::AsGiven)?;
+        self.name(object, node, mesh);
+        Ok(object)
+    }
+
+    fn name(&mut self, object: Item, node: &Value, mesh: &Value) {
+        for source in [node, mesh] {
+            self.builder.name(object, &json::name(source));
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! The geometry of one glTF primitive.
 
-use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec3};
+use std::sync::Arc;
+
+use glam::{DVec3, DVec4, Vec2, Vec3};
 use serde_json::Value;
 
 use super::accessor::Accessor;
@@ -9,24 +11,28 @@ use super::json::{list, whole};
 use super::material::{Look, displayed};
 use crate::Topology;
 use crate::import::error::Cause;
-use crate::import::shape::Shape;
+use crate::import::rigging::Flex;
+use crate::import::shape::{Extras, Shape};
 use crate::import::{limits, polygon};
+use crate::mesh::{Deformation, Target};
+use crate::model::rig::Bone;
 
 const TRIANGLES: usize = 4;
 
-/// What moves a mesh's vertices before its node does.
-pub(super) struct Deformation<'a> {
-    /// One for each morph target.
-    pub weights: &'a [Value],
+/// The node that carries a mesh.
+pub(super) struct Carrier {
+    pub node: usize,
     /// Empty if there is no skin.
-    pub joints: Vec<DMat4>,
+    pub bones: Arc<[Bone]>,
+    /// Whether its morph weights are ever other than 0.
+    pub morphs: bool,
     /// A node does not move a skinned mesh, but if it is mirrored the clockwise side is still the front.
     pub is_mirrored: bool,
 }
 
-impl Deformation<'_> {
+impl Carrier {
     pub fn skins(&self, primitive: &Value) -> bool {
-        !self.joints.is_empty() && whole(&primitive["attributes"]["JOINTS_0"]).is_some()
+        !self.bones.is_empty() && whole(&primitive["attributes"]["JOINTS_0"]).is_some()
     }
 }
 
@@ -51,8 +57,8 @@ pub(super) fn size(document: &Document, primitive: &Value) -> usize {
 pub(super) fn read(
     document: &Document,
     primitive: &Value,
-    deformation: &Deformation,
-    look: &Look,
+    carrier: &Carrier,
+    look: Look,
 ) -> Result<(Shape, usize), Cause> {
     let count = Accessor::optional(document, &primitive["attributes"]["POSITION"])?
         .ok_or("it has no positions")?
@@ -67,29 +73,46 @@ pub(super) fn read(
     let vertices = Vertices { document, primitive, used: renumber(&mut indices, count) };
 
     let mut positions = vertices.attribute("POSITION", [0.0; 3], DVec3::from_array)?;
-    let mut normals = vertices.attribute("NORMAL", [0.0; 3], DVec3::from_array)?;
-    vertices.morph(deformation.weights, &mut positions, &mut normals)?;
-    if deformation.skins(primitive) {
-        vertices.skin(&deformation.joints, &mut positions, &mut normals)?;
-        if deformation.is_mirrored && topology == Topology::Triangles {
-            indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
-        }
+    let normals = vertices.attribute("NORMAL", [0.0; 3], vector)?;
+    if carrier.skins(primitive) && carrier.is_mirrored && topology == Topology::Triangles {
+        indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
     }
     for position in positions.iter_mut().filter(|position| !limits::is_sound(**position)) {
         *position = DVec3::NAN;
     }
     retain(&mut indices, topology, |index| !positions[index].is_nan());
 
-    let uvs = vertices.attribute(&format!("TEXCOORD_{}", look.uv_set), [0.0; 2], |uv| {
-        look.texture_from_uv.transform_point2(DVec2::from_array(uv).as_vec2())
-    })?;
+    let uv_set = |set: usize| {
+        let is_used = set == 0 || look.uv_sets >> set & 1 == 1;
+        if is_used {
+            vertices
+                .attribute(&format!("TEXCOORD_{set}"), [0.0; 2], |[u, v]| Vec2::new(u as f32, 1.0 - v as f32))
+        } else {
+            Ok(Vec::new())
+        }
+    };
+    let (uvs, more_uvs) =
+        (uv_set(0)?, (1..=(look.uv_sets | 1).ilog2() as usize).map(uv_set).collect::<Result<_, _>>()?);
+    let mut tangents = Vec::new();
+    if look.needs_tangents && !normals.is_empty() {
+        tangents = vertices.attribute("TANGENT", [1.0; 4], |tangent| DVec4::from_array(tangent).as_vec4())?;
+    }
+    let extras = Extras {
+        more_uvs,
+        flex: vertices.flex(carrier, !tangents.is_empty())?,
+        tangents,
+        variants: Vec::new(),
+    };
     let colours = vertices.attribute("COLOR_0", [1.0; 4], |colour| {
         let colour = displayed(DVec4::from_array(colour));
         if look.is_opaque { colour.with_w(1.0) } else { colour }
     })?;
-    let normals: Vec<Vec3> = normals.iter().map(|normal| normal.as_vec3()).collect();
     let skipped = listed - indices.len() / topology.corners();
-    Ok((Shape { topology, positions, normals, uvs, colours, indices, ..Shape::default() }, skipped))
+    Ok((Shape { topology, positions, normals, uvs, colours, indices, extras, ..Shape::default() }, skipped))
+}
+
+fn vector(numbers: [f64; 3]) -> Vec3 {
+    DVec3::from_array(numbers).as_vec3()
 }
 
 fn assemble(mode: usize, order: Vec<u32>) -> Result<(Topology, Vec<u32>), Cause> {
@@ -160,38 +183,34 @@ impl Vertices<'_> {
         Ok(self.used.iter().map(|&item| convert(accessor.get(item as usize, absent))).collect())
     }
 
-    fn morph(&self, weights: &[Value], positions: &mut [DVec3], normals: &mut [DVec3]) -> Result<(), Cause> {
-        let weights = weights.iter().map(|weight| weight.as_f64().unwrap_or(0.0));
-        for (target, weight) in
-            list(&self.primitive["targets"]).iter().zip(weights).filter(|pair| pair.1 != 0.0)
+    fn flex(&self, carrier: &Carrier, has_tangents: bool) -> Result<Option<Box<Flex>>, Cause> {
+        let (mut deformation, is_skinned) = (Deformation::default(), carrier.skins(self.primitive));
+        let targets = list(&self.primitive["targets"]).iter().filter(|_| carrier.morphs);
+        limits::MORPHED_VERTICES.check(targets.clone().count().saturating_mul(self.used.len()))?;
+        for target in targets {
+            let changes = |name| self.gather(target, name, [0.0; 3], vector);
+            let tangents = if has_tangents { changes("TANGENT")? } else { Vec::new() };
+            deformation.targets.push(Target {
+                positions: changes("POSITION")?,
+                normals: changes("NORMAL")?,
+                tangents,
+            });
+        }
+        for set in (0..)
+            .take_while(|set| is_skinned && !self.primitive["attributes"][format!("JOINTS_{set}")].is_null())
         {
-            for (values, name) in [(&mut *positions, "POSITION"), (&mut *normals, "NORMAL")] {
-                let moves = self.gather(target, name, [0.0; 3], DVec3::from_array)?;
-                values.iter_mut().zip(moves).for_each(|(value, by)| *value += by * weight);
-            }
+            let bones =
+                self.attribute(&format!("JOINTS_{set}"), [0.0; 4], |bones| bones.map(|bone| bone as u32))?;
+            let weights = self.attribute(&format!("WEIGHTS_{set}"), [0.0; 4], |weights| {
+                weights.map(|weight| weight as f32)
+            })?;
+            let influence = |which: usize| {
+                bones.iter().zip(&weights).map(|(bones, weights)| (bones[which], weights[which])).collect()
+            };
+            deformation.influences.extend((0..4).map(influence));
         }
-        Ok(())
-    }
-
-    fn skin(&self, joints: &[DMat4], positions: &mut [DVec3], normals: &mut [DVec3]) -> Result<(), Cause> {
-        let mut blends = vec![DMat4::ZERO; positions.len()];
-        for set in (0..).take_while(|set| !self.primitive["attributes"][format!("JOINTS_{set}")].is_null()) {
-            let numbers =
-                self.attribute(&format!("JOINTS_{set}"), [0.0; 4], |numbers| numbers.map(|n| n as usize))?;
-            let weights = self.attribute(&format!("WEIGHTS_{set}"), [0.0; 4], |weights| weights)?;
-            for ((blend, numbers), weights) in blends.iter_mut().zip(numbers).zip(weights) {
-                for (number, weight) in numbers.into_iter().zip(weights) {
-                    *blend += joints.get(number).map_or(DMat4::ZERO, |&joint| joint * weight);
-                }
-            }
-        }
-        // The last entry of a blend is the sum of its weights.
-        for (vertex, blend) in blends.into_iter().enumerate().filter(|(_, blend)| blend.w_axis.w > 0.0) {
-            positions[vertex] = (blend * positions[vertex].extend(1.0)).truncate() / blend.w_axis.w;
-            if let Some(normal) = normals.get_mut(vertex) {
-                *normal = (DMat3::from_mat4(blend).inverse().transpose() * *normal).normalize_or_zero();
-            }
-        }
-        Ok(())
+        let bones = if is_skinned { carrier.bones.clone() } else { Arc::default() };
+        Ok((is_skinned || !deformation.targets.is_empty())
+            .then(|| Flex { deformation, bones, joint: carrier.node }.into()))
     }
 }

@@ -88,7 +88,13 @@ fn add_paint(definition: &Definition, library: &Path, builder: &mut Builder) -> 
     // A picture named for both brings its own alpha.
     let mask = alpha.filter(|_| alpha != colour);
     let texture = map.map(|map| Recipe { colour, mask, wrap: [map.wrap; 2], ..Recipe::default() });
-    let mut paint = Paint { material: material.clone(), texture, has_colour: *has_colour, has_blend: false };
+    let mut paint = Paint {
+        material: material.clone(),
+        texture,
+        has_colour: *has_colour,
+        has_blend: false,
+        ..Paint::default()
+    };
     // Programs in which a texture replaces `Kd` may leave it black.
     if colour_map.is_some() && material.colour.truncate() == Vec3::ZERO {
         paint.material.colour = Vec3::ONE.extend(material.colour.w);

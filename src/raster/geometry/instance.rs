@@ -126,7 +126,7 @@ impl Instance {
     pub fn contents<'a>(&self, plan: &Plan<'a>) -> Result<&'a Mesh, &'a Tree> {
         match (&plan.steps[self.step as usize].draw.subject, self.child) {
             (Subject::Mesh(mesh, _), _) => Ok(mesh),
-            (Subject::Model(posed), Child::Mesh(mesh)) => Ok(posed.pose.model().mesh(mesh).0),
+            (Subject::Model(posed), Child::Mesh(mesh)) => Ok(posed.pose.mesh(mesh as usize)),
             (Subject::Model(posed), Child::Node(node)) => Err(&posed.pose.node(node).tree),
         }
     }

@@ -1,5 +1,7 @@
 //! What a vertex stage can ask about its vertices.
 
+use std::sync::LazyLock;
+
 use glam::{DAffine3, DMat3, Mat3, Mat4};
 
 use super::varyings::{MAX_VARYINGS, Varyings};
@@ -8,6 +10,7 @@ use crate::lanes::{Float, LANES, Stored, Vec2, Vec3, Vec4, lane_numbers, unpack}
 use crate::mesh::Mesh;
 
 const ZERO: Stored<f32> = Stored::splat(0.0);
+static NO_MESH: LazyLock<Mesh> = LazyLock::new(Mesh::default);
 
 /// Where one instance of a model's mesh stands before the camera. For a mesh alone, these change nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,7 +51,7 @@ pub struct Vertex<'a, S: Simd> {
     pub colour: Vec4<S>,
     /// The instance's matrices, in a [`Draw::posed`](crate::Draw::posed).
     pub in_view: &'a InView,
-    attributes: &'a [Vec<Stored<f32>>],
+    mesh: &'a Mesh,
     group: usize,
 }
 
@@ -60,12 +63,29 @@ impl<'a, S: Simd> Vertex<'a, S> {
         let mut floats = [self.position.x; MAX_VARYINGS];
         for (index, float) in floats.iter_mut().enumerate().take(V::FLOATS) {
             *float = self
+                .mesh
                 .attributes
                 .get(number + index)
                 .map_or(&ZERO, |values| &values[self.group])
                 .load(float.simd);
         }
         V::read(&floats)
+    }
+
+    /// The tangent, or zero if the mesh has none.
+    #[inline(always)]
+    pub fn tangent(&self) -> Vec4<S> {
+        let ([x, y, z, w], simd) = (self.mesh.tangents.get(self.group).unwrap_or(&[ZERO; 4]), self.uv.x.simd);
+        Vec4::new(x.load(simd), y.load(simd), z.load(simd), w.load(simd))
+    }
+
+    /// The texture coordinate of a set, counted from 0. A set that the mesh lacks gives the first.
+    #[inline(always)]
+    pub fn uv_of(&self, set: usize) -> Vec2<S> {
+        match self.mesh.more_uvs.get(set.wrapping_sub(1)).and_then(|uvs| uvs.get(self.group)) {
+            Some([u, v]) => Vec2::new(u.load(self.uv.x.simd), v.load(self.uv.x.simd)),
+            None => self.uv,
+        }
     }
 
     #[inline(always)]
@@ -78,7 +98,7 @@ impl<'a, S: Simd> Vertex<'a, S> {
             uv: Vec2::new(u.load(simd), v.load(simd)),
             colour: unpack(mesh.colours.get(group).unwrap_or(&Stored([u32::MAX; LANES])).load(simd)),
             in_view,
-            attributes: &mesh.attributes,
+            mesh,
             group,
         }
     }
@@ -93,7 +113,7 @@ impl<'a, S: Simd> Vertex<'a, S> {
             uv: Vec2::splat(simd, glam::Vec2::ZERO),
             colour: Vec4::splat(simd, glam::Vec4::ONE),
             in_view,
-            attributes: &[],
+            mesh: &NO_MESH,
             group: 0,
         }
     }

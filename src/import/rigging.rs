@@ -1,0 +1,37 @@
+//! Shapes that bend and morph.
+
+use std::sync::Arc;
+
+use super::normals::Surface;
+use crate::Mesh;
+use crate::mesh::{Deformation, Deformer, Target};
+use crate::model::rig::{Body, Bone, Stance};
+
+/// What moves a shape's vertices. A shape with bones must stand untransformed in the file's space.
+pub(super) struct Flex {
+    pub deformation: Deformation,
+    pub bones: Arc<[Bone]>,
+    /// The joint that holds its morph weights.
+    pub joint: usize,
+}
+
+/// The surface at rest and, if it moves, its body, which has yet to be given the mesh's number.
+pub(super) fn mesh(surface: &Surface, flex: Option<Box<Flex>>, rest: &Stance) -> (Mesh, Option<Body>) {
+    let Some(Flex { mut deformation, bones, joint }) = flex.map(|flex| *flex) else {
+        return (Mesh::new(&surface.geometry), None);
+    };
+    deformation.influences.iter_mut().for_each(|list| add_copies(list, surface));
+    for Target { positions, normals, tangents } in &mut deformation.targets {
+        [positions, normals, tangents].into_iter().for_each(|list| add_copies(list, surface));
+    }
+    let deformer = Deformer::new(&surface.geometry, &deformation).expect("the geometry is sound");
+    let mesh = deformer.apply(&rest.matrices(&bones), rest.weights(joint));
+    (mesh, Some(Body { mesh: 0, bones, joint, deformer }))
+}
+
+/// Making normals may have copied some vertices.
+fn add_copies<T: Copy>(list: &mut Vec<T>, surface: &Surface) {
+    for &vertex in &surface.copies {
+        list.extend(list.get(vertex as usize).copied());
+    }
+}
