@@ -5,6 +5,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::normals::{self, Surface};
+use super::rigging::Flex;
 use crate::{Geometry, Topology};
 
 /// Fewer vertices are not worth waking a thread for, and a file may have a million small meshes.
@@ -21,13 +22,24 @@ pub(super) struct Shape {
     /// From 0 to 1, once [`scale_colours`] has seen them. NaN is white.
     pub colours: Vec<Vec4>,
     /// How strongly each point of a scan returned, on any scale.
-    #[allow(dead_code)]
     pub intensities: Vec<f32>,
     pub indices: Vec<u32>,
     /// See [`Surface::joints`]. If empty, each vertex is a joint of its own.
     pub joints: Vec<u32>,
     /// See [`Surface::groups`].
     pub groups: Vec<u32>,
+    /// What only whole shapes have: neither [`append`](Self::append) nor a [`Painter`] keeps it.
+    pub extras: Extras,
+}
+
+#[derive(Default)]
+pub(super) struct Extras {
+    pub more_uvs: Vec<Vec<Vec2>>,
+    pub tangents: Vec<Vec4>,
+    /// Pairs of a variant's number and the paint that it gives the shape.
+    pub variants: Vec<(usize, usize)>,
+    /// If there is one, the shape's vertices are as they were bound, before any morphing.
+    pub flex: Option<Box<Flex>>,
 }
 
 impl Shape {
@@ -41,6 +53,7 @@ impl Shape {
         join(&mut self.normals, &other.normals, vertices, Vec3::ZERO);
         join(&mut self.uvs, &other.uvs, vertices, Vec2::ZERO);
         join(&mut self.colours, &other.colours, vertices, Vec4::NAN);
+        join(&mut self.intensities, &other.intensities, vertices, 0.0);
         join(&mut self.groups, &other.groups, triangles, normals::BY_ANGLE);
         self.joints.extend(other.joints);
         self.positions.extend(other.positions);
@@ -67,10 +80,13 @@ impl Shape {
             normals: self.normals,
             uvs: self.uvs,
             colours: self.colours.iter().map(to_bytes).collect(),
+            intensities: stretched(&self.intensities),
+            more_uvs: self.extras.more_uvs,
+            tangents: self.extras.tangents,
             indices: self.indices,
             ..Geometry::default()
         };
-        Surface { geometry, joints: self.joints, groups: self.groups }
+        Surface { geometry, joints: self.joints, groups: self.groups, copies: Vec::new() }
     }
 }
 
@@ -97,6 +113,21 @@ impl Painter {
             join(&mut shape.colours, colour.as_slice(), [before, 1], Vec4::ONE);
             before as u32
         })
+    }
+}
+
+/// Scanners each have a scale of their own, and a few glints far above the rest. All but the darkest and the
+/// brightest hundredth are spread over a byte.
+fn stretched(intensities: &[f32]) -> Vec<u8> {
+    let some = intensities.iter().step_by(intensities.len() / 10_000 + 1);
+    let mut sorted: Vec<f32> = some.copied().filter(|intensity| intensity.is_finite()).collect();
+    sorted.sort_unstable_by(f32::total_cmp);
+    match sorted[sorted.len() / 100..sorted.len() - sorted.len() / 100] {
+        [low, .., high] if low < high => intensities
+            .iter()
+            .map(|intensity| ((intensity - low) / (high - low) * 255.0 + 0.5) as u8)
+            .collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Mesh {
     pub(crate) uvs: Vec<[Stored<f32>; 2]>,
     pub(crate) colours: Vec<Stored<u32>>,
     pub(crate) intensities: Vec<[u8; LANES]>,
+    pub(crate) more_uvs: Vec<Vec<[Stored<f32>; 2]>>,
+    pub(crate) tangents: Vec<[Stored<f32>; 4]>,
     pub(crate) attributes: Vec<Vec<Stored<f32>>>,
 }
 
@@ -72,7 +74,9 @@ impl Mesh {
     pub(super) fn fill(&mut self, groups: &[[u32; LANES]], geometry: &Geometry) -> Vec<Volume> {
         self.positions = regroup(groups, &geometry.positions, |v| columns(v.map(|v| v.to_array())));
         self.normals = regroup(groups, &geometry.normals, |v| columns(v.map(|v| v.to_array())));
-        self.uvs = regroup(groups, &geometry.uvs, |v| columns(v.map(|v| v.to_array())));
+        let uv_set = |uvs: &Vec<Vec2>| regroup(groups, uvs, |v| columns(v.map(|v| v.to_array())));
+        (self.uvs, self.more_uvs) = (uv_set(&geometry.uvs), geometry.more_uvs.iter().map(uv_set).collect());
+        self.tangents = regroup(groups, &geometry.tangents, |v| columns(v.map(|v| v.to_array())));
         self.colours = regroup(groups, &geometry.colours, |v| {
             Stored(v.map(|[r, g, b, a]| u32::from_be_bytes([a, r, g, b])))
         });
@@ -80,8 +84,18 @@ impl Mesh {
         let measured = if geometry.intensities.is_empty() { &[] } else { groups };
         self.intensities = measured.iter().map(|group| group.map(intensity)).collect();
         self.attributes = geometry.attributes.iter().map(|values| regroup(groups, values, Stored)).collect();
+        self.measure(Self::volume)
+    }
+
+    /// Fits the boxes to vertices that have moved. Cones would cost more than they save in one frame.
+    pub(super) fn refit(&mut self) {
+        let volumes = self.measure(|mesh, cluster| Volume::new(mesh.box_around(cluster), Amount::default()));
+        self.tree = self.tree.refitted(&volumes);
+    }
+
+    fn measure(&mut self, volume: fn(&Self, &Cluster) -> Volume) -> Vec<Volume> {
         let volumes: Vec<_> =
-            self.clusters.par_iter().with_min_len(64).map(|cluster| self.volume(cluster)).collect();
+            self.clusters.par_iter().with_min_len(64).map(|cluster| volume(self, cluster)).collect();
         self.bounds = volumes.iter().fold(Bounds::EMPTY, |bounds, volume| bounds.union(volume.bounds));
         volumes
     }
@@ -99,11 +113,25 @@ impl Mesh {
         }
     }
 
+    /// Passes over coordinates that are not finite.
+    fn box_around(&self, cluster: &Cluster) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for axis in 0..3 {
+            let (mut least, mut most) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
+            for group in &self.positions[cluster.groups()] {
+                for ((least, most), value) in least.iter_mut().zip(&mut most).zip(group[axis].0) {
+                    *least = if value < *least && value >= f32::MIN { value } else { *least };
+                    *most = if value > *most && value <= f32::MAX { value } else { *most };
+                }
+            }
+            bounds.min[axis] = least.into_iter().fold(f32::INFINITY, f32::min);
+            bounds.max[axis] = most.into_iter().fold(f32::NEG_INFINITY, f32::max);
+        }
+        if bounds.min.cmple(bounds.max).all() { bounds } else { Bounds::EMPTY }
+    }
+
     fn volume(&self, cluster: &Cluster) -> Volume {
-        let vertices = cluster.groups().start * LANES..cluster.groups().end * LANES;
-        let bounds = Bounds::around(
-            vertices.map(|vertex| self.position(vertex)).filter(|position| position.is_finite()),
-        );
+        let bounds = self.box_around(cluster);
         let (count, size) = (f32::from(cluster.primitives), bounds.size().max(Vec3::ZERO));
         if self.topology != Topology::Triangles {
             return Volume::new(bounds, Amount { count, area: (size * size.yzx()).max_element() });
@@ -138,7 +166,12 @@ impl Mesh {
 
     /// Whether the vertices have texture coordinates.
     pub fn has_uvs(&self) -> bool {
-        !self.uvs.is_empty()
+        !self.uvs.is_empty() || self.more_uvs.iter().any(|uvs| !uvs.is_empty())
+    }
+
+    /// Whether the vertices have tangents.
+    pub fn has_tangents(&self) -> bool {
+        !self.tangents.is_empty()
     }
 
     /// Whether the vertices have colours.
@@ -160,6 +193,8 @@ impl Mesh {
             size_of_val(&*self.normals),
             size_of_val(&*self.uvs),
             size_of_val(&*self.colours),
+            size_of_val(&*self.tangents),
+            size_of_val(&*self.uvs) * self.more_uvs.len(),
         ];
         let attributes = self.attributes.iter().map(|values| size_of_val(&**values));
         size_of::<Self>() + self.tree.bytes() + attributes.chain(lists).sum::<usize>()
@@ -204,8 +239,18 @@ impl Mesh {
         row(&self.normals, vertex).into()
     }
 
-    pub(crate) fn uv(&self, vertex: usize) -> Vec2 {
-        row(&self.uvs, vertex).into()
+    /// From a set counted from 0. A set that the mesh lacks gives the first.
+    pub(crate) fn uv(&self, set: usize, vertex: usize) -> Vec2 {
+        let more = self.more_uvs.get(set.wrapping_sub(1)).filter(|uvs| !uvs.is_empty());
+        row(more.unwrap_or(&self.uvs), vertex).into()
+    }
+
+    pub(crate) fn tangent(&self, vertex: usize) -> Vec4 {
+        row(&self.tangents, vertex).into()
+    }
+
+    pub(crate) fn intensity(&self, vertex: usize) -> u8 {
+        self.intensities.get(vertex / LANES).map_or(0, |group| group[vertex % LANES])
     }
 
     /// Red, green, blue and alpha, from 0 to 255.
@@ -216,7 +261,7 @@ impl Mesh {
     }
 
     pub(crate) fn attribute(&self, number: usize, vertex: usize) -> f32 {
-        self.attributes[number][vertex / LANES].0[vertex % LANES]
+        self.attributes.get(number).map_or(0.0, |values| values[vertex / LANES].0[vertex % LANES])
     }
 }
 
@@ -226,7 +271,7 @@ fn row<const N: usize>(groups: &[[Stored<f32>; N]], vertex: usize) -> [f32; N] {
     groups.get(vertex / LANES).map_or([0.0; N], |group| group.each_ref().map(|axis| axis.0[vertex % LANES]))
 }
 
-fn regroup<T: Copy + Sync, G: Send>(
+pub(super) fn regroup<T: Copy + Sync, G: Send>(
     groups: &[[u32; LANES]],
     values: &[T],
     store: impl Fn([T; LANES]) -> G + Sync,
@@ -239,6 +284,6 @@ fn regroup<T: Copy + Sync, G: Send>(
         .collect()
 }
 
-fn columns<const N: usize>(rows: [[f32; N]; LANES]) -> [Stored<f32>; N] {
+pub(super) fn columns<const N: usize>(rows: [[f32; N]; LANES]) -> [Stored<f32>; N] {
     std::array::from_fn(|axis| Stored(rows.map(|row| row[axis])))
 }

@@ -123,7 +123,7 @@ impl<'a> Palette<'a> {
         Some(Recipe {
             colour: Some(picture?),
             beneath,
-            ignores_alpha: true,
+            reading: crate::import::textures::Reading::Solid,
             wrap: texture.wrap,
             filter,
             ..Recipe::default()

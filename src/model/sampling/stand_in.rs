@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::sample::{Sample, Shape, Source};
 use super::thin::FLAKE_AREA;
-use crate::mesh::{Geometry, Mesh, Topology};
+use crate::mesh::{Geometry, Mesh};
 use crate::model::Model;
 
 /// How much a patch of a whole surface overlaps its neighbours, which do not lie in quite its plane.
@@ -22,51 +22,60 @@ pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh,
     let mesh = |alike: &[&Sample]| {
         let look = alike[0].look as usize;
         let mut geometry = Geometry { topology: model.looks()[look].topology, ..Geometry::default() };
-        for sample in alike {
-            add(&mut geometry, model.mesh(sample.source.mesh).0, sample, side);
-        }
-        geometry.attributes.iter_mut().for_each(|values| values.resize(geometry.positions.len(), 0.0));
+        let sources = || alike.iter().map(|sample| model.mesh(sample.source.mesh).0);
+        let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
+        geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
+        geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
+        let has = [most(|mesh| mesh.tangents.len()) > 0, most(|mesh| mesh.intensities.len()) > 0];
+        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, has, mesh, sample, side));
         (Mesh::of_samples(&geometry), look)
     };
     sorted.chunk_by(|a, b| a.look == b.look).map(mesh).collect()
 }
 
-fn add(geometry: &mut Geometry, mesh: &Mesh, sample: &Sample, side: f32) {
+fn add(
+    geometry: &mut Geometry,
+    [has_tangents, has_intensities]: [bool; 2],
+    mesh: &Mesh,
+    sample: &Sample,
+    side: f32,
+) {
     let (corners, indices) = drawn_as(sample, side);
-    let Source { vertices, turn, .. } = sample.source;
-    let (vertices, first) = (vertices.map(|vertex| vertex as usize), geometry.positions.len());
+    let (vertices, first) = (sample.source.vertices.map(|vertex| vertex as usize), geometry.positions.len());
     geometry.indices.extend(indices.iter().map(|index| index + first as u32));
-    let plane = mesh.has_uvs().then(|| Plane::new(mesh, &sample.source));
+    let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
+    let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
+        .then(|| Plane::new(mesh, &sample.source));
+    let turn = sample.source.turn.as_dmat3();
     for (corner, &position) in corners[..indices.len().min(4)].iter().enumerate() {
         // Only a triangle that is still itself has corners that differ.
         let own = (sample.shape == Shape::Triangle).then(|| vertices[corner]);
         let vertex = own.unwrap_or(vertices[0]);
+        let uv = |set| match &plane {
+            Some(plane) => plane.at(position, vertices.map(|vertex| mesh.uv(set, vertex))),
+            None => mesh.uv(set, vertex),
+        };
+        geometry.positions.push(position);
+        geometry.uvs.extend(mesh.has_uvs().then(|| uv(0)));
+        (1..).zip(&mut geometry.more_uvs).for_each(|(set, uvs)| uvs.push(uv(set)));
         if mesh.has_normals() {
-            let turned = |vertex| (turn.inverse().transpose() * mesh.normal(vertex)).try_normalize();
-            geometry.normals.push(own.and_then(turned).unwrap_or(sample.normal));
+            let turned =
+                |vertex| (turn.inverse().transpose() * mesh.normal(vertex).as_dvec3()).try_normalize();
+            geometry.normals.push(own.and_then(turned).map_or(sample.normal, |normal| normal.as_vec3()));
         }
         if mesh.has_colours() {
             let colour = own.map_or(sample.colour, |vertex| mesh.colour(vertex));
             geometry.colours.push((colour + 0.5).to_array().map(|channel| channel as u8));
         }
-        if let Some(plane) = &plane {
-            let is_flat = own.is_none() && geometry.topology == Topology::Triangles;
-            geometry.uvs.push(if is_flat {
-                plane.at(position, vertices.map(|vertex| mesh.uv(vertex)))
-            } else {
-                mesh.uv(vertex)
-            });
+        if has_tangents {
+            let tangent = mesh.tangent(vertex).as_dvec4();
+            let along = (turn * tangent.truncate()).normalize_or_zero();
+            geometry.tangents.push(along.extend(tangent.w * turn.determinant().signum()).as_vec4());
         }
-        if let Some(intensities) = mesh.intensities.get(vertex / crate::lanes::LANES) {
-            geometry.intensities.resize(geometry.positions.len(), 0);
-            geometry.intensities.push(intensities[vertex % crate::lanes::LANES]);
-        }
-        geometry.attributes.resize(geometry.attributes.len().max(mesh.attributes.len()), Vec::new());
-        for (number, values) in geometry.attributes.iter_mut().enumerate().take(mesh.attributes.len()) {
-            values.resize(geometry.positions.len(), 0.0);
-            values.push(mesh.attribute(number, vertex));
-        }
-        geometry.positions.push(position);
+        geometry.intensities.extend(has_intensities.then(|| mesh.intensity(vertex)));
+        (0..)
+            .zip(&mut geometry.attributes)
+            .for_each(|(number, values)| values.push(mesh.attribute(number, vertex)));
     }
 }
 

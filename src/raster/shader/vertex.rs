@@ -1,5 +1,7 @@
 //! What a vertex stage can ask about its vertices.
 
+use std::sync::LazyLock;
+
 use glam::{DAffine3, DMat3, Mat3, Mat4};
 
 use super::varyings::{MAX_VARYINGS, Varyings};
@@ -8,6 +10,7 @@ use crate::lanes::{Float, LANES, Stored, Vec2, Vec3, Vec4, lane_numbers, unpack}
 use crate::mesh::Mesh;
 
 const ZERO: Stored<f32> = Stored::splat(0.0);
+static NO_MESH: LazyLock<Mesh> = LazyLock::new(Mesh::default);
 
 /// Where one instance of a model's mesh stands before the camera. For a mesh alone, these change nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,11 +51,7 @@ pub struct Vertex<'a, S: Simd> {
     pub colour: Vec4<S>,
     /// The instance's matrices, in a [`Draw::posed`](crate::Draw::posed).
     pub in_view: &'a InView,
-    /// Whether these are corners of [samples](crate::raster::Sampling). Their space is then that of the node
-    /// or mesh that was sampled, from the middle of the part that they stand for.
-    pub is_sampled: bool,
-    intensities: &'a [[u8; LANES]],
-    attributes: &'a [Vec<Stored<f32>>],
+    mesh: &'a Mesh,
     group: usize,
 }
 
@@ -64,6 +63,7 @@ impl<'a, S: Simd> Vertex<'a, S> {
         let mut floats = [self.position.x; MAX_VARYINGS];
         for (index, float) in floats.iter_mut().enumerate().take(V::FLOATS) {
             *float = self
+                .mesh
                 .attributes
                 .get(number + index)
                 .map_or(&ZERO, |values| &values[self.group])
@@ -72,10 +72,33 @@ impl<'a, S: Simd> Vertex<'a, S> {
         V::read(&floats)
     }
 
+    /// The tangent, or zero if the mesh has none.
+    #[inline(always)]
+    pub fn tangent(&self) -> Vec4<S> {
+        let ([x, y, z, w], simd) = (self.mesh.tangents.get(self.group).unwrap_or(&[ZERO; 4]), self.uv.x.simd);
+        Vec4::new(x.load(simd), y.load(simd), z.load(simd), w.load(simd))
+    }
+
+    /// The texture coordinate of a set, counted from 0. A set that the mesh lacks gives the first.
+    #[inline(always)]
+    pub fn uv_of(&self, set: usize) -> Vec2<S> {
+        match self.mesh.more_uvs.get(set.wrapping_sub(1)).and_then(|uvs| uvs.get(self.group)) {
+            Some([u, v]) => Vec2::new(u.load(self.uv.x.simd), v.load(self.uv.x.simd)),
+            None => self.uv,
+        }
+    }
+
+    /// Whether these are corners of [samples](crate::raster::Sampling). Their space is then that of the node
+    /// or mesh that was sampled, from the middle of the part that they stand for.
+    #[inline(always)]
+    pub fn is_sampled(&self) -> bool {
+        self.mesh.is_of_samples
+    }
+
     /// How strongly a scan's point reflected, from 0 to 1.
     #[inline(always)]
     pub fn intensity(&self) -> Float<S> {
-        let bytes = self.intensities.get(self.group).unwrap_or(&[0; LANES]);
+        let bytes = self.mesh.intensities.get(self.group).unwrap_or(&[0; LANES]);
         Float::load_array(self.position.x.simd, bytes.map(f32::from)) * (1.0 / 255.0)
     }
 
@@ -89,9 +112,7 @@ impl<'a, S: Simd> Vertex<'a, S> {
             uv: Vec2::new(u.load(simd), v.load(simd)),
             colour: unpack(mesh.colours.get(group).unwrap_or(&Stored([u32::MAX; LANES])).load(simd)),
             in_view,
-            is_sampled: mesh.is_of_samples,
-            intensities: &mesh.intensities,
-            attributes: &mesh.attributes,
+            mesh,
             group,
         }
     }
@@ -106,9 +127,7 @@ impl<'a, S: Simd> Vertex<'a, S> {
             uv: Vec2::splat(simd, glam::Vec2::ZERO),
             colour: Vec4::splat(simd, glam::Vec4::ONE),
             in_view,
-            is_sampled: false,
-            intensities: &[],
-            attributes: &[],
+            mesh: &NO_MESH,
             group: 0,
         }
     }
