@@ -1,5 +1,6 @@
 //! Cutting geometry into clusters: a few dozen neighbouring primitives and their vertices.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -82,6 +83,27 @@ pub(super) fn cut(geometry: &Geometry, order: Order) -> Cut {
     }
     cut.clusters.shrink_to_fit();
     cut.batches.shrink_to_fit();
+    cut
+}
+
+/// Sixteen neighbouring patches to a cluster, each in one lane of three groups.
+pub(super) fn cut_patches(geometry: &Geometry) -> Cut {
+    let item = |(index, [_, b, c]): (u32, &[glam::Vec3; 3])| Item { centre: b + c, index };
+    let mut items: Vec<Item> = (0..).zip(geometry.positions.as_chunks().0).map(item).collect();
+    split::sort(&mut items);
+    let corners = from_fn(|corner| from_fn(|lane| (corner * LANES + lane) as u8));
+    let mut cut = Cut { batches: vec![corners], ..Cut::default() };
+    for (number, items) in (0..).zip(items.chunks(LANES)) {
+        let first = |lane: usize| 3 * items.get(lane).unwrap_or(&items[0]).index;
+        cut.groups.extend([0, 1, 2].map(|corner| from_fn(|lane| first(lane) + corner)));
+        cut.clusters.push(Cluster {
+            first_group: 3 * number,
+            first_batch: 0,
+            first_primitive: LANES as u32 * number,
+            groups: 3,
+            primitives: items.len() as u8,
+        });
+    }
     cut
 }
 

@@ -9,13 +9,22 @@ use super::geometry::{Geometry, GeometryError, Topology};
 use super::tree::{Amount, Tree, Volume};
 use crate::lanes::{LANES, Simd, Stored, prefetch};
 
+/// Whether a mesh stands in for something finer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Role {
+    #[default]
+    Itself,
+    Samples,
+    /// Copies of the triangles that were too large to sample.
+    Survivors,
+}
+
 /// Geometry that is ready to draw: cut into small clusters, which are culled and sorted whole.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     topology: Topology,
     bounds: Bounds,
-    /// Whether it stands in for something finer.
-    pub(crate) is_of_samples: bool,
+    pub(crate) role: Role,
     pub(crate) clusters: Vec<Cluster>,
     pub(crate) batches: Vec<Corners>,
     pub(crate) tree: Tree,
@@ -54,8 +63,26 @@ impl Mesh {
         Self::with_sources(geometry, Order::Given).expect("the geometry is sound").0
     }
 
+    /// A mesh that stands in for something finer. It has no indices, and each triangle is half of a *patch*:
+    /// the parallelogram whose diagonal joins its second and third corners.
     pub(crate) fn of_samples(geometry: &Geometry) -> Self {
-        Self { is_of_samples: true, ..Self::new(geometry) }
+        let Cut { clusters, batches, groups } = match geometry.topology {
+            Topology::Triangles => cluster::cut_patches(geometry),
+            _ => cluster::cut(geometry, Order::Spatial),
+        };
+        let mut mesh =
+            Self { topology: geometry.topology, role: Role::Samples, clusters, batches, ..Self::default() };
+        mesh.tree = Tree::new(&mesh.fill(&groups, geometry));
+        mesh
+    }
+
+    pub(crate) fn of_survivors(geometry: &Geometry) -> Self {
+        Self { role: Role::Survivors, ..Self::new(geometry) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_of_patches(&self) -> bool {
+        self.role == Role::Samples && self.topology == Topology::Triangles
     }
 
     /// The mesh, and which of the geometry's vertices each of its own is.
@@ -131,7 +158,10 @@ impl Mesh {
     }
 
     fn volume(&self, cluster: &Cluster) -> Volume {
-        let bounds = self.box_around(cluster);
+        let mut bounds = self.box_around(cluster);
+        if self.is_of_patches() {
+            bounds = bounds.union(Bounds::around(self.primitives_of(cluster).map(|[a, b, c]| b + c - a)));
+        }
         let (count, size) = (f32::from(cluster.primitives), bounds.size().max(Vec3::ZERO));
         if self.topology != Topology::Triangles {
             return Volume::new(bounds, Amount { count, area: (size * size.yzx()).max_element() });

@@ -16,6 +16,7 @@ pub use bounds::Bounds;
 pub use changeable::ChangeableMesh;
 pub(crate) use cluster::{Cluster, MAX_GROUPS, MAX_PRIMITIVES, MAX_VERTICES};
 pub use clustered::Mesh;
+pub(crate) use clustered::Role;
 pub use deform::{Deformation, Deformer, Target};
 pub use geometry::{Geometry, GeometryError, Topology};
 pub(crate) use tree::{Amount, Branch, Bulk, Tree, Volume};

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::lanes::LANES;
+
 /// Something's number, and where it is.
 #[derive(Clone, Copy)]
 pub(super) struct Item {
@@ -20,4 +22,17 @@ pub(super) fn halve(items: &mut [Item], unit: usize) -> (&mut [Item], &mut [Item
     let (axis, middle) = ((high - low).max_position(), items.len().div_ceil(unit) / 2 * unit);
     items.select_nth_unstable_by(middle, |a, b| a.centre[axis].total_cmp(&b.centre[axis]));
     items.split_at_mut(middle)
+}
+
+/// Makes each run of 16 items compact, and each run of 256, and so on.
+pub(super) fn sort(items: &mut [Item]) {
+    if items.len() > LANES {
+        let (len, unit) = (items.len(), LANES.pow((items.len() - 1).ilog(LANES)));
+        let (first, second) = halve(items, unit);
+        if len < SHARED_FROM {
+            [first, second].into_iter().for_each(sort);
+        } else {
+            rayon::join(|| sort(first), || sort(second));
+        }
+    }
 }

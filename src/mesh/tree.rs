@@ -130,7 +130,7 @@ impl Tree {
     pub fn new(volumes: &[Volume]) -> Self {
         let item = |(index, volume): (u32, &Volume)| Item { centre: volume.bounds.centre(), index };
         let mut items: Vec<Item> = (0..).zip(volumes).map(item).collect();
-        sort(&mut items);
+        split::sort(&mut items);
         Self::in_order(items.iter().map(|item| item.index).collect(), volumes)
     }
 
@@ -225,18 +225,5 @@ impl Tree {
     #[inline(always)]
     fn column<S: Simd>(&self, simd: S, branch: Branch, column: usize) -> Float<S> {
         Float::from_slice(simd, &self.columns[column * self.links.len() + branch.first()..][..LANES])
-    }
-}
-
-/// Makes each run of 16 items compact, and each run of 256, and so on.
-fn sort(items: &mut [Item]) {
-    if items.len() > LANES {
-        let (len, unit) = (items.len(), LANES.pow((items.len() - 1).ilog(LANES)));
-        let (first, second) = split::halve(items, unit);
-        if len < split::SHARED_FROM {
-            [first, second].into_iter().for_each(sort);
-        } else {
-            rayon::join(|| sort(first), || sort(second));
-        }
     }
 }

@@ -216,13 +216,12 @@ impl<'a> Draw<'a> {
         Self { subject: Subject::Model(posed.into()), state: State::default() }
     }
 
-    /// The same draw with one shader for all that it holds.
-    pub fn shaded_by(mut self, shader: &'a impl Shader) -> Self {
+    /// Puts one shader in the place of those that it has.
+    pub fn shade_with(&mut self, shader: &'a impl Shader) {
         match &mut self.subject {
             Subject::Mesh(_, program) => *program = shader,
             Subject::Model(posed) => posed.programs.fill(shader),
         }
-        self
     }
 
     /// The same draw with other switches.

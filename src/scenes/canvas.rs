@@ -1,8 +1,9 @@
 //! What a scene draws on, and what it is asked to draw.
 
 use crate::frame::{Colour, DepthScale, DrawMode, Frame};
-use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State};
+use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State, Tally};
 use crate::stock::Style;
+use crate::view::Legend;
 use crate::view::marks::Mark;
 
 /// How the pixels inside a triangle are found. Both ways find the same ones.
@@ -93,6 +94,8 @@ pub struct Canvas {
     pub(crate) heeded: Heeded,
     /// A diagram to go over the picture.
     pub(crate) marks: Vec<Mark>,
+    /// What the picture's colours mean.
+    pub(crate) legend: Option<Legend>,
     renderer: Renderer,
 }
 
@@ -104,8 +107,13 @@ impl Canvas {
 
     /// Forgets all that the last picture left, apart from the frame.
     pub(crate) fn start_picture(&mut self) {
-        (self.primitives, self.heeded) = Default::default();
+        (self.primitives, self.heeded, self.legend) = Default::default();
         self.marks.clear();
+    }
+
+    /// What the last pass came to.
+    pub fn tally(&self) -> Tally {
+        self.renderer.tally()
     }
 
     /// Draws a pass into the frame.

@@ -8,6 +8,7 @@ mod cube;
 mod donut;
 mod input;
 mod orbit;
+mod pace;
 mod pyramids;
 mod raycaster;
 mod setting;

@@ -2,6 +2,7 @@
 
 pub mod ascii;
 pub mod depth;
+pub mod eye_dome;
 pub mod glyphs;
 pub mod graph;
 pub mod heat;

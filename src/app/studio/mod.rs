@@ -217,7 +217,7 @@ impl Studio {
         self.legend = match (view, probe) {
             (ViewKind::Depth, _) => depth::paint(frame),
             (ViewKind::Overdraw, Some(probe)) => Some(heat::paint(frame, &probe)),
-            _ => None,
+            _ => self.scene.legend.take(),
         };
         pixel
     }

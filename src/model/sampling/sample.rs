@@ -12,7 +12,7 @@ pub(super) enum Shape {
     Delegate,
     /// A flat piece of a surface that must not leak: the parallelogram on the three corners.
     Patch,
-    /// One of many loose things, such as leaves. It is drawn as a triangle of its area.
+    /// One of many loose things, such as leaves. It is drawn as a square of its area.
     Flake,
     Line,
     Point,

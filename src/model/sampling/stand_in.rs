@@ -15,10 +15,11 @@ const OVERLAP: f32 = 1.15;
 /// A flake that stands for a dense cell is drawn at up to this many times the usual area.
 const LARGEST_FLAKE: f32 = 1.5;
 
-/// A mesh for each look, with that look's number. The samples' cells have this `side`.
+/// For each look a mesh of samples, and one of the triangles that are large enough to stay, each with that look's number. The samples' cells have this `side`.
 pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh, usize)> {
     let mut sorted: Vec<&Sample> = samples.iter().collect();
-    sorted.sort_by_key(|sample| sample.look);
+    let kind = |sample: &&Sample| (sample.look, sample.shape == Shape::Triangle);
+    sorted.sort_by_key(kind);
     let mesh = |alike: &[&Sample]| {
         let look = alike[0].look as usize;
         let mut geometry = Geometry { topology: model.looks()[look].topology, ..Geometry::default() };
@@ -28,9 +29,16 @@ pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh,
         geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
         let has = [most(|mesh| mesh.tangents.len()) > 0, most(|mesh| mesh.intensities.len()) > 0];
         sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, has, mesh, sample, side));
-        (Mesh::of_samples(&geometry), look)
+        (
+            if alike[0].shape == Shape::Triangle {
+                Mesh::of_survivors(&geometry)
+            } else {
+                Mesh::of_samples(&geometry)
+            },
+            look,
+        )
     };
-    sorted.chunk_by(|a, b| a.look == b.look).map(mesh).collect()
+    sorted.chunk_by(|a, b| kind(a) == kind(b)).map(mesh).collect()
 }
 
 fn add(
@@ -40,14 +48,13 @@ fn add(
     sample: &Sample,
     side: f32,
 ) {
-    let (corners, indices) = drawn_as(sample, side);
-    let (vertices, first) = (sample.source.vertices.map(|vertex| vertex as usize), geometry.positions.len());
-    geometry.indices.extend(indices.iter().map(|index| index + first as u32));
+    let corners = drawn_as(sample, side);
+    let vertices = sample.source.vertices.map(|vertex| vertex as usize);
     let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
     let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
         .then(|| Plane::new(mesh, &sample.source));
     let turn = sample.source.turn.as_dmat3();
-    for (corner, &position) in corners[..indices.len().min(4)].iter().enumerate() {
+    for (corner, &position) in corners[..geometry.topology.corners()].iter().enumerate() {
         // Only a triangle that is still itself has corners that differ.
         let own = (sample.shape == Shape::Triangle).then(|| vertices[corner]);
         let vertex = own.unwrap_or(vertices[0]);
@@ -79,29 +86,28 @@ fn add(
     }
 }
 
-/// A sample's vertices, and the indices that join them.
-fn drawn_as(sample: &Sample, side: f32) -> ([Vec3; 4], &'static [u32]) {
-    let (outline @ [a, b, c, _], centre, cell_area) = (sample.outline(), sample.centre(), side * side);
+/// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
+fn drawn_as(sample: &Sample, side: f32) -> [Vec3; 3] {
+    let (corners @ [a, b, c], centre, cell_area) = (sample.corners, sample.centre(), side * side);
     match sample.shape {
-        Shape::Triangle | Shape::Delegate => (outline, &[0, 1, 2]),
-        Shape::Point => (outline, &[0]),
+        Shape::Triangle | Shape::Delegate | Shape::Point => corners,
         Shape::Line => {
             let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(side) / 2.0;
-            ([a.midpoint(b) - reach, a.midpoint(b) + reach, a, a], &[0, 1])
+            [a.midpoint(b) - reach, a.midpoint(b) + reach, a]
         }
         Shape::Patch => {
             // One that is well short of its cell is a leaf rather than a part of something, and keeps its area.
             let fill = (sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length()).min(1.0);
             let wholeness = ((sample.area / cell_area - 0.15) / 0.35).clamp(0.0, 1.0);
             let scale = fill.sqrt() + (OVERLAP - fill.sqrt()) * wholeness;
-            (outline.map(|corner| centre + (corner - centre) * scale), &[0, 1, 2, 2, 1, 3])
+            corners.map(|corner| centre + (corner - centre) * scale)
         }
         Shape::Flake => {
-            const SINE: f32 = 0.866_025_4;
-            let area = sample.area.min(LARGEST_FLAKE * FLAKE_AREA * cell_area);
-            let along = (b - a).normalize_or_zero() * (area / (1.5 * SINE)).sqrt();
-            let (back, across) = (centre - along / 2.0, sample.facing().cross(along) * SINE);
-            ([centre + along, back + across, back - across, centre], &[0, 1, 2])
+            let along =
+                (b - a).normalize_or_zero() * sample.area.min(LARGEST_FLAKE * FLAKE_AREA * cell_area).sqrt();
+            let across = sample.facing().cross(along);
+            let corner = centre - (along + across) / 2.0;
+            [corner, corner + along, corner + across]
         }
     }
 }

@@ -3,6 +3,7 @@
 mod assemble;
 mod blocks;
 mod hits;
+mod patches;
 mod points;
 mod setup;
 mod small;
@@ -12,6 +13,7 @@ pub(super) use hits::Hits;
 
 use self::assemble::Assembler;
 use self::blocks::Coverage;
+use self::patches::Patches;
 use self::points::Squares;
 use self::setup::{Batch, Outline, Placement};
 use super::geometry::{Pieces, Shown};
@@ -38,13 +40,18 @@ pub(super) struct Rasterizer<const SAMPLES: usize> {
     assembler: Assembler,
     batch: Batch<SAMPLES>,
     coverage: Coverage,
+    patches: Patches,
 }
 
 impl<const SAMPLES: usize> Rasterizer<SAMPLES> {
     /// Projects a cluster's vertices. Gives the pixels and the nearness that they really reach, if any.
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, work: &Work) -> Option<(Area, f32)> {
-        self.assembler.load(simd, work)
+        if work.shown.placed.mesh.is_of_patches() {
+            self.patches.load(simd, work)
+        } else {
+            self.assembler.load(simd, work)
+        }
     }
 
     /// Covers the loaded cluster. Unless it must keep to their order, it takes primitives as is fastest,
@@ -59,6 +66,9 @@ impl<const SAMPLES: usize> Rasterizer<SAMPLES> {
         sink: &mut impl Sink<S, SAMPLES>,
     ) {
         let (place, brush) = (Placement::new(work), work.shown.brush);
+        if work.shown.placed.mesh.is_of_patches() {
+            return self.patches.cover(simd, &place, hits, sink);
+        }
         if brush.topology == Topology::Points {
             for batch in 0..work.shown.primitives.div_ceil(LANES) {
                 let squares = Squares::new(self.assembler.points(simd, work, batch), &place, brush);

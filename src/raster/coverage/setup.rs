@@ -70,7 +70,7 @@ pub(super) struct Placement {
     pub cluster_id: u32,
     pub bias: DepthBias,
     /// The sign of the areas that are culled, or 0.
-    culled: f32,
+    pub culled: f32,
 }
 
 impl Placement {

@@ -9,7 +9,7 @@ use crate::raster::screen::{SUBPIXELS, Viewport};
 /// Fewer primitives are as quick to draw as their samples.
 const LEAST_PRIMITIVES: f32 = 32.0;
 /// Samples must each stand for this many primitives, which are then about a pixel or less.
-const LEAST_SAVING: f32 = 3.0;
+const LEAST_SAVING: f32 = 2.0;
 /// What needs more samples is taken in parts, which are culled more closely and shared more widely.
 const MOST_SAMPLES: f32 = 1500.0;
 /// Parts of what has this many layers lie on one another, and would need no fewer.

@@ -4,7 +4,7 @@ use super::tile::Tile;
 use crate::frame::{Colour, Fragment, Primitive, Probe, Source};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, LANES, Mask, lanes_of};
-use crate::mesh::{MAX_VERTICES, Topology};
+use crate::mesh::{MAX_VERTICES, Role, Topology};
 use crate::raster::coverage::{Rasterizer, Work};
 use crate::raster::geometry::{Bins, Entry, Instance, Shown};
 use crate::raster::plan::Plan;
@@ -120,7 +120,7 @@ impl<'a> Scene<'a> {
 }
 
 fn primitive(Shown { placed, instance, .. }: Shown, corners: &Corners, id: u32) -> Option<Primitive> {
-    if placed.mesh.is_of_samples {
+    if placed.mesh.role != Role::Itself {
         return None;
     }
     let vertices = id::vertices(id).map(|vertex| (vertex as usize % MAX_VERTICES) as u8);

@@ -175,10 +175,6 @@ impl Scene for Viewer {
         self.detail.welcome();
     }
 
-    fn overlay(&mut self, canvas: &mut Canvas, _: &Shot) {
-        self.detail.overlay(canvas);
-    }
-
     fn settings_changed(&mut self) {
         if self.up != self.subject.up {
             (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
@@ -216,12 +212,15 @@ impl Scene for Viewer {
         let (mut list, mut style) = (DrawList::new(view), self.style(shot, canvas.frame.size().y));
         let model_in_view =
             DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye * self.up.rotation();
-        self.detail.prepare(&self.subject.model, model_in_view, shot, &mut style);
+        let shot =
+            &self.detail.prepare(&self.subject, (model_in_view, canvas.frame.size(), 0.0), shot, &mut style);
         list.add_posed(Pose::rest(&self.subject.model), to_eye * self.up.rotation(), &style);
         if let Some((grid, _)) = grid {
             list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
         }
-        canvas.render(&shot.pass(view.depth), &list.draws());
+        let mut draws = list.draws();
+        self.detail.colour(&mut draws[0]);
+        canvas.render(&shot.pass(view.depth), &draws);
         self.detail.finish(&self.subject.model, &view, shot, canvas);
     }
 }
