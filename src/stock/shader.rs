@@ -11,21 +11,6 @@ use crate::mesh::Topology;
 use crate::model::{Look, Material};
 use crate::raster::{Pixel, Shader, State, Vertex};
 
-/// How the stock shader draws a model, whatever its materials.
-#[derive(Clone, Debug, Default)]
-pub struct Style {
-    /// What surfaces show.
-    pub mode: DrawMode,
-    /// Lights each triangle by its own plane, ignoring the mesh's normals.
-    pub flat: bool,
-    /// Draws the triangles' edges over the shading.
-    pub edges: bool,
-    /// Haze.
-    pub fog: Option<Fog>,
-    /// The switches for every draw. Materials decide `blend`.
-    pub state: State,
-}
-
 pub(super) struct Stock<P> {
     clip_from_view: Mat4,
     surface: Surface<P>,

@@ -1,0 +1,191 @@
+//! The light that leaves a surface. From the bottom, its layers are a body, polish, fibres and varnish.
+//!
+//! Each is passed over unless the material has it. Light that bounces between facets is restored as in
+//! Fdez-Agüera, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting" (2019).
+
+use std::f32::consts::FRAC_1_PI;
+
+use super::lights::Lights;
+use super::lobes::{Albedos, Angles, grazing};
+use super::surface::{Carried, Spot};
+use super::tone;
+use crate::lanes::prelude::*;
+use crate::lanes::{Float, Vec3, mix, pow, saturate, smoothstep};
+use crate::model::{Physical, Slot, Workflow};
+use crate::raster::Pixel;
+
+/// Any smoother, and a lamp's highlight would fall between pixels.
+const SMOOTHEST: f32 = 0.05;
+/// What varnish reflects face on.
+const VARNISH: f32 = 0.04;
+
+/// Everything that lighting one group of pixels reads.
+pub(super) struct Scene<'a, S: Simd> {
+    pub pixel: &'a Pixel<'a, S, Carried<S>>,
+    pub spot: &'a Spot<'a, S>,
+    pub factors: &'a Physical,
+    pub lights: &'a Lights,
+    pub albedos: &'a Albedos,
+    pub viewer: Vec3<S>,
+    /// How much of the key light, and of the light from all around, reaches it.
+    pub sunlit: Float<S>,
+    pub openness: Float<S>,
+}
+
+/// A smooth or rough interface.
+#[derive(Clone, Copy)]
+struct Polish<S: Simd> {
+    normal: Vec3<S>,
+    roughness: Float<S>,
+    facing: Float<S>,
+    face_on: Vec3<S>,
+    at_graze: Float<S>,
+}
+
+impl<S: Simd> Scene<'_, S> {
+    #[inline(always)]
+    pub fn light(&self) -> Vec3<S> {
+        let Self { pixel, spot, factors, lights, .. } = *self;
+        let (base, metallic) = (spot.base.xyz(), spot.number(Slot::Metallic, factors.metallic));
+        let (strength, tint) = (spot.number(Slot::Specular, factors.specular), spot.colour(Slot::SpecularColour, factors.specular_colour));
+        let dielectric = match factors.workflow {
+            Workflow::SpecularGlossiness => tint,
+            _ => tint * ((factors.ior - 1.0) / (factors.ior + 1.0)).powi(2),
+        };
+        let polish = self.polish(
+            spot.bent(pixel, Slot::Normal, factors.normal_scale),
+            spot.roughness(),
+            (mix(dielectric.min(1.0) * strength, base, metallic), mix(strength, 1.0, metallic)),
+        );
+        let (reflected, once, missed) = self.reflected(polish);
+        let mean = polish.face_on * (20.0 / 21.0) + 1.0 / 21.0;
+        let again = once * mean * missed / (1.0 - mean * missed);
+        let body = base * ((1.0 - metallic) * saturate(1.0 - (once + again).greatest()));
+        let (ambient, passing) = (self.ambient(polish.normal), spot.number(Slot::Transmission, factors.transmission));
+        let mut light = reflected + (body * (1.0 - passing) + again) * ambient;
+        if factors.transmission > 0.0 {
+            light += body * self.transmitted(polish) * passing;
+        }
+        for lamp in &lights.lamps {
+            let (angles, arriving, along) = self.meet(lamp, polish.normal);
+            let matt = base * ((1.0 - metallic) * (1.0 - passing) * angles.lit * FRAC_1_PI);
+            let fresnel = polish.fresnel(along);
+            light += (matt * (1.0 - fresnel.greatest()) + fresnel * angles.polish(polish.roughness)) * arriving;
+        }
+        if factors.sheen_colour != glam::Vec3::ZERO {
+            light = self.under_fibres(light, polish, ambient);
+        }
+        if factors.emission != glam::Vec3::ZERO {
+            light += spot.colour(Slot::Emission, factors.emission);
+        }
+        if factors.clearcoat > 0.0 { self.under_varnish(light) } else { light }
+    }
+
+    /// A surface that curves within a pixel looks rougher, or else its reflections would sparkle.
+    #[inline(always)]
+    fn polish(&self, normal: Vec3<S>, roughness: Float<S>, (face_on, at_graze): (Vec3<S>, Float<S>)) -> Polish<S> {
+        let roughness = (roughness.max(SMOOTHEST) + self.spot.curvature).min(1.0);
+        Polish { normal, roughness, facing: saturate(normal.dot(self.viewer)), face_on, at_graze }
+    }
+
+    /// The environment as polish shows it, the share that it reflects at once, and the share that meets other facets.
+    #[inline(always)]
+    fn reflected(&self, polish: Polish<S>) -> (Vec3<S>, Vec3<S>, Float<S>) {
+        let (Polish { normal, roughness, facing, .. }, lights) = (polish, self.lights);
+        let albedos = self.albedos.of(facing, roughness);
+        let once = polish.face_on.mul_add(albedos.x, Vec3::all(polish.at_graze * albedos.y));
+        // A rough lobe leans from the mirror's direction toward the normal.
+        let (alpha, mirrored) = (roughness * roughness, normal.mul_add(2.0 * normal.dot(self.viewer), -self.viewer));
+        let direction = mix(mirrored, normal, alpha * alpha);
+        let mut light = lights.environment.reflected(lights.world_from_view * direction, roughness) * once;
+        if self.spot.has_map(Slot::Occlusion) || lights.earlier.occlusion.is_some() {
+            // Lagarde and de Rousiers, "Moving Frostbite to PBR" (2014).
+            let exponent = pow(self.pixel.splat(2.0), roughness.mul_add(-16.0, -1.0));
+            light *= saturate(pow(facing + self.openness, exponent) - 1.0 + self.openness);
+        }
+        if lights.earlier.shadows.is_some() && lights.key_light != glam::Vec3::ZERO {
+            light *= 1.0 - 0.85 * (1.0 - self.sunlit) * smoothstep(0.7 - roughness, 0.9, direction.dot(lights.key));
+        }
+        (light, once, saturate(1.0 - albedos.x - albedos.y))
+    }
+
+    /// The environment as a white, matt surface shows it.
+    #[inline(always)]
+    fn ambient(&self, normal: Vec3<S>) -> Vec3<S> {
+        let lights = self.lights;
+        let all = lights.environment.diffused(lights.world_from_view * normal);
+        if lights.earlier.shadows.is_none() {
+            return all * self.openness;
+        }
+        let blocked = self.pixel.splat(lights.key_light) * (normal.dot(lights.key).max(0.0) * (1.0 - self.sunlit));
+        (all - blocked).max(all * 0.1) * self.openness
+    }
+
+    /// A lamp's angles, its light, and the cosine at which the facets that reflect it face the viewer.
+    #[inline(always)]
+    fn meet(&self, lamp: &super::lights::Lamp, normal: Vec3<S>) -> (Angles<S>, Vec3<S>, Float<S>) {
+        let (toward, arriving) = lamp.on(self.spot.position);
+        let halfway = (toward + self.viewer).normalize();
+        let arriving = if lamp.casts_shadows { arriving * self.sunlit } else { arriving };
+        (Angles::new(normal, self.viewer, toward, halfway), arriving, halfway.dot(self.viewer))
+    }
+
+    /// What shows through, after bending on the way in and fading inside.
+    #[inline(always)]
+    fn transmitted(&self, Polish { normal, roughness, facing, .. }: Polish<S>) -> Vec3<S> {
+        let (Self { pixel, spot, factors, lights, .. }, ratio) = (*self, 1.0 / self.factors.ior);
+        let inward = (1.0 - (1.0 - facing * facing) * (ratio * ratio)).sqrt();
+        let ray = if factors.thickness > 0.0 { normal * (facing * ratio - inward) - self.viewer * ratio } else { -self.viewer };
+        let distance = spot.number(Slot::Thickness, factors.thickness) * pixel.varyings.1.length();
+        let blur = roughness * (2.0 * factors.ior - 2.0).min(1.0);
+        let behind = lights.earlier.behind.as_ref();
+        let mut light = match behind.and_then(|behind| behind.background) {
+            Some(background) => pixel.splat(background),
+            None => lights.environment.reflected(lights.world_from_view * ray, blur),
+        };
+        if let Some(behind) = behind {
+            let seen = behind.at(lights.clip_from_view * ray.mul_add(distance, spot.position).extend(1.0), blur);
+            light = mix(light, tone::light(seen.xyz()), seen.w);
+        }
+        if factors.attenuation_distance.is_normal() {
+            light *= pow(pixel.splat(factors.attenuation_colour), distance * (1.0 / factors.attenuation_distance));
+        }
+        light
+    }
+
+    #[inline(always)]
+    fn under_fibres(&self, below: Vec3<S>, Polish { normal, facing, .. }: Polish<S>, ambient: Vec3<S>) -> Vec3<S> {
+        let colour = self.spot.colour(Slot::SheenColour, self.factors.sheen_colour);
+        let roughness = self.spot.number(Slot::SheenRoughness, self.factors.sheen_roughness).max(0.07).min(1.0);
+        let albedo = self.albedos.of(facing, roughness).z;
+        let mut light = ambient * albedo;
+        for lamp in &self.lights.lamps {
+            let (angles, arriving, _) = self.meet(lamp, normal);
+            light += arriving * angles.fibres(roughness);
+        }
+        below * saturate(1.0 - colour.greatest() * albedo) + colour * light
+    }
+
+    #[inline(always)]
+    fn under_varnish(&self, below: Vec3<S>) -> Vec3<S> {
+        let Self { pixel, spot, factors, .. } = *self;
+        let varnish = self.polish(
+            spot.bent(pixel, Slot::ClearcoatNormal, factors.clearcoat_normal_scale),
+            spot.number(Slot::ClearcoatRoughness, factors.clearcoat_roughness),
+            (pixel.splat(glam::Vec3::splat(VARNISH)), pixel.splat(1.0)),
+        );
+        let mut light = self.reflected(varnish).0;
+        for lamp in &self.lights.lamps {
+            let (angles, arriving, along) = self.meet(lamp, varnish.normal);
+            light += arriving * varnish.fresnel(along) * angles.polish(varnish.roughness);
+        }
+        mix(below, below * (1.0 - varnish.fresnel(varnish.facing).x) + light, spot.number(Slot::Clearcoat, factors.clearcoat))
+    }
+}
+
+impl<S: Simd> Polish<S> {
+    #[inline(always)]
+    fn fresnel(&self, cosine: Float<S>) -> Vec3<S> {
+        mix(self.face_on, Vec3::all(self.at_graze), grazing(cosine))
+    }
+}

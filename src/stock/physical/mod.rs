@@ -1,0 +1,111 @@
+//! The full shader: glTF's physically based materials, and shadows and occlusion under either light.
+//!
+//! `surface` fetches what a pixel is made of, `layers` lights that, and `tone` fits it to the screen.
+
+mod layers;
+mod lights;
+mod lobes;
+mod surface;
+mod tone;
+
+use std::sync::Arc;
+
+pub(super) use lights::Lights;
+pub(super) use tone::displayed;
+
+use self::layers::Scene;
+use self::lobes::{ALBEDOS, Albedos};
+use self::surface::{Carried, Spot, Surface};
+use super::light::Highlight;
+use super::shader::Finish;
+use super::style::{Channel, Shading, Style};
+use crate::frame::normal_colour;
+use crate::lanes::prelude::*;
+use crate::lanes::{Float, Vec3, Vec4, srgb_from_linear};
+use crate::model::{Look, Material, Slot};
+use crate::raster::{Pixel, Shader, Vertex};
+
+pub(super) struct Full<'a> {
+    surface: Surface<'a>,
+    lights: Arc<Lights>,
+    albedos: &'static Albedos,
+    shading: Shading,
+    highlight: Highlight,
+    unlit: bool,
+    /// Glass is not in the depth buffer that occlusion is found from.
+    is_solid: bool,
+    channel: Channel,
+    finish: Finish,
+}
+
+impl<'a> Full<'a> {
+    pub fn new(look: &Look, material: &'a Material, style: &Style, lights: Arc<Lights>) -> Self {
+        Self {
+            surface: Surface::new(look, material, style.flat),
+            lights,
+            albedos: &ALBEDOS,
+            shading: style.shading,
+            highlight: Highlight::new(material.specular, material.shininess),
+            unlit: material.unlit,
+            is_solid: material.is_solid(),
+            channel: style.channel,
+            finish: Finish::new(look, style),
+        }
+    }
+
+    #[inline(always)]
+    fn lit<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, spot: &Spot<S>) -> Vec3<S> {
+        let (lights, mut sunlit, mut openness) = (&*self.lights, pixel.splat(1.0), pixel.splat(1.0));
+        if let Some(shadows) = &lights.earlier.shadows {
+            sunlit = shadows.light_at(spot.position, spot.normal);
+        }
+        if let Some(occlusion) = lights.earlier.occlusion.as_ref().filter(|_| self.is_solid) {
+            openness = occlusion.openness_at(pixel.position, -spot.position.z);
+        }
+        match self.shading {
+            Shading::Simple if self.unlit => srgb_from_linear(spot.base.xyz()),
+            Shading::Simple => {
+                self.highlight.light(srgb_from_linear(spot.base.xyz()), self.highlight.shaded(spot.normal, sunlit, openness))
+            }
+            Shading::Physical => {
+                let (factors, albedos, viewer) = (&self.surface.factors, self.albedos, lights.viewer(spot.position));
+                let scene = Scene { pixel, spot, factors, lights, albedos, viewer, sunlit, openness: openness * spot.openness() };
+                displayed(if self.unlit { spot.base.xyz() } else { scene.light() })
+            }
+        }
+    }
+}
+
+impl Shader for Full<'_> {
+    type Varyings<S: Simd> = Carried<S>;
+
+    #[inline(always)]
+    fn vertex<S: Simd>(&self, vertex: Vertex<S>) -> (Vec4<S>, Carried<S>) {
+        let carried = self.surface.vertex(&vertex);
+        (self.lights.clip_from_view * carried.0.extend(1.0), carried)
+    }
+
+    fn varyings_in_use(&self) -> usize {
+        self.surface.floats()
+    }
+
+    #[inline(always)]
+    fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Float<S> {
+        self.surface.alpha(pixel)
+    }
+
+    #[inline(always)]
+    fn pixel<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Vec4<S> {
+        let (spot, factors) = (&self.surface.spot(pixel), &self.surface.factors);
+        let colour = match self.channel {
+            Channel::All => self.lit(pixel, spot),
+            Channel::Base => srgb_from_linear(spot.base.xyz()),
+            Channel::Metallic => Vec3::all(spot.number(Slot::Metallic, factors.metallic)),
+            Channel::Roughness => Vec3::all(spot.roughness()),
+            Channel::Normal => normal_colour(spot.bent(pixel, Slot::Normal, factors.normal_scale)),
+            Channel::Occlusion => Vec3::all(spot.openness()),
+            Channel::Emission => srgb_from_linear(spot.colour(Slot::Emission, factors.emission).min(1.0)),
+        };
+        self.finish.apply(pixel, colour, colour).extend(spot.base.w)
+    }
+}
