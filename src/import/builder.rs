@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::error::Cause;
 use super::normals::{self, Surface};
 use super::progress::{self, Progress};
-use super::report::Report;
+use super::report::{FileNode, Report};
 use super::shape::Shape;
 use super::textures::{Pictures, Recipe};
 use super::{limits, text};
@@ -47,7 +47,8 @@ enum Content {
 }
 
 struct Object {
-    name: String,
+    /// Its named pieces, whose `meshes` count its own surfaces.
+    pieces: Vec<model::Object>,
     /// The point that the surfaces are measured from.
     origin: DVec3,
     surfaces: Vec<Surface>,
@@ -92,8 +93,25 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds shapes that meet without cracks, each with its paint's number.
-    pub fn object(&mut self, mut shapes: Vec<(Shape, usize)>, trust: Trust) -> Result<Item, Cause> {
-        shapes.retain(|(shape, _)| !shape.indices.is_empty());
+    pub fn object(&mut self, shapes: Vec<(Shape, usize)>, trust: Trust) -> Result<Item, Cause> {
+        self.object_in_pieces(vec![(String::new(), shapes)], trust)
+    }
+
+    /// As [`object`](Self::object), for one surface whose pieces have names of their own.
+    pub fn object_in_pieces(
+        &mut self,
+        named: Vec<(String, Vec<(Shape, usize)>)>,
+        trust: Trust,
+    ) -> Result<Item, Cause> {
+        let (mut shapes, mut pieces) = (Vec::new(), Vec::new());
+        for (name, own) in named {
+            let first = shapes.len();
+            shapes.extend(own.into_iter().filter(|(shape, _)| !shape.indices.is_empty()));
+            if shapes.len() > first {
+                let (name, meshes) = (text::printable(&name), first..shapes.len());
+                pieces.push(model::Object { name, meshes, continues: first > 0, turned: Vec::new() });
+            }
+        }
         let origin =
             origin_for(Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())));
         let has_colours = shapes.iter().any(|(shape, _)| !shape.colours.is_empty());
@@ -106,7 +124,7 @@ impl<'a> Builder<'a> {
             surfaces.push(surface);
             paints.push(paint);
         }
-        Ok(self.add(Content::Object(Object { name: String::new(), origin, surfaces, paints, trust })))
+        Ok(self.add(Content::Object(Object { pieces, origin, surfaces, paints, trust })))
     }
 
     /// Adds a group of earlier items, each with where it stands in the group.
@@ -116,11 +134,27 @@ impl<'a> Builder<'a> {
 
     /// Names an object, unless it has a name.
     pub fn name(&mut self, Item(item): Item, name: &str) {
-        if let Content::Object(object) = &mut self.items[item]
-            && object.name.is_empty()
-        {
-            object.name = text::printable(name);
+        if let Content::Object(object) = &mut self.items[item] {
+            let unnamed = object.pieces.iter_mut().filter(|piece| piece.name.is_empty());
+            unnamed.for_each(|piece| piece.name = text::printable(name));
         }
+    }
+
+    /// Records triangles of an object whose last two corners the reader swapped, as the file has them.
+    #[allow(dead_code)]
+    pub fn note_turned(&mut self, Item(item): Item, triangles: &[[DVec3; 3]]) {
+        if let Content::Object(Object { origin, pieces, .. }) = &mut self.items[item]
+            && let Some(piece) = pieces.first_mut()
+        {
+            let narrow = |corners: &[DVec3; 3]| corners.map(|corner| (corner - *origin).as_vec3());
+            piece.turned.extend(triangles.iter().map(narrow));
+        }
+    }
+
+    /// Lists one of the file's nodes. Each comes after its parent, and before that one's next child.
+    #[allow(dead_code)]
+    pub fn note_node(&mut self, name: &str, depth: usize) {
+        self.report.nodes.push(FileNode { name: text::printable(name), depth });
     }
 
     fn add(&mut self, content: Content) -> Item {
@@ -150,11 +184,12 @@ impl<'a> Builder<'a> {
         let mut placed: Vec<Placement> = Vec::with_capacity(items.len());
         for (content, meshes) in items.into_iter().zip(meshes?) {
             let members: Vec<Placement> = match content {
-                Content::Object(Object { name, origin, paints, .. }) => {
+                Content::Object(Object { pieces, origin, paints, .. }) => {
                     let first = model.parts().len();
-                    if !meshes.is_empty() {
-                        model.objects.push(model::Object { name, meshes: first..first + meshes.len() });
-                    }
+                    model.objects.extend(pieces.into_iter().map(|piece| model::Object {
+                        meshes: first + piece.meshes.start..first + piece.meshes.end,
+                        ..piece
+                    }));
                     let add =
                         |(mesh, paint)| model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin));
                     meshes.into_iter().zip(paints).map(add).collect()
@@ -248,9 +283,12 @@ impl Paint {
 impl Object {
     /// Uses up the surfaces. Each primitive is a `share` of the progress.
     fn take_meshes(&mut self, progress: &Progress, share: f32) -> Result<Vec<Mesh>, Cause> {
-        let Self { surfaces, trust, .. } = self;
+        let Self { surfaces, trust, pieces, .. } = self;
         if *trust == Trust::Mend {
-            surfaces.iter_mut().for_each(|surface| normals::turn_to_normals(&mut surface.geometry));
+            for piece in pieces {
+                let own = surfaces[piece.meshes.clone()].iter_mut();
+                piece.turned.extend(own.flat_map(|surface| normals::turn_to_normals(&mut surface.geometry)));
+            }
             normals::complete(surfaces, progress)?;
         }
         let meshes = std::mem::take(surfaces).into_par_iter().map(|mut surface| {

@@ -18,6 +18,7 @@ mod polygon;
 mod progress;
 mod report;
 mod resolver;
+mod retexture;
 mod shape;
 mod stl;
 mod text;
@@ -30,7 +31,7 @@ pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use level::{LevelFile, Link, Next, Prop, Stand};
 pub use progress::Progress;
-pub use report::{Loaded, Search};
+pub use report::{FileNode, Loaded, Search};
 pub use text::printable;
 
 use crate::{Model, Texture};

@@ -70,18 +70,22 @@ pub(super) fn complete(surfaces: &mut [Surface], progress: &Progress) -> Result<
     Ok(())
 }
 
-/// Reverses the triangles whose winding all three of their normals contradict.
-pub(super) fn turn_to_normals(Geometry { topology, positions, normals, indices, .. }: &mut Geometry) {
+/// Reverses the triangles whose winding all three of their normals contradict, and gives them as they were.
+pub(super) fn turn_to_normals(
+    Geometry { topology, positions, normals, indices, .. }: &mut Geometry,
+) -> Vec<[Vec3; 3]> {
     if *topology != Topology::Triangles || normals.is_empty() {
-        return;
+        return Vec::new();
     }
-    indices.as_chunks_mut::<3>().0.par_iter_mut().with_min_len(4096).for_each(|triangle| {
+    let turn = |triangle: &mut [u32; 3]| {
         let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
         let front = (b - a).cross(c - a);
-        if triangle.iter().all(|&vertex| normals[vertex as usize].dot(front) < 0.0) {
+        triangle.iter().all(|&vertex| normals[vertex as usize].dot(front) < 0.0).then(|| {
             triangle.swap(1, 2);
-        }
-    });
+            [a, b, c]
+        })
+    };
+    indices.as_chunks_mut::<3>().0.par_iter_mut().with_min_len(4096).filter_map(turn).collect()
 }
 
 /// Sets the normals that are zero, copying a vertex where its faces need different ones.

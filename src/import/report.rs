@@ -24,13 +24,24 @@ pub struct Loaded<T> {
     pub undefined: Vec<String>,
     /// Looks for the missing files again.
     pub search: Search,
+    /// Its tree of nodes, if its format has one. Each is followed by all that are below it.
+    pub nodes: Vec<FileNode>,
+}
+
+/// A node as its file has it. A [`Model`](crate::Model) keeps only those that it needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileNode {
+    /// What the file calls it, if anything.
+    pub name: String,
+    /// How many nodes are above it.
+    pub depth: usize,
 }
 
 impl<T> Loaded<T> {
     /// The same report, with something else made of the value.
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Loaded<U> {
-        let Self { value, warnings, files, missing, undefined, search } = self;
-        Loaded { value: change(value), warnings, files, missing, undefined, search }
+        let Self { value, warnings, files, missing, undefined, search, nodes } = self;
+        Loaded { value: change(value), warnings, files, missing, undefined, search, nodes }
     }
 }
 
@@ -65,6 +76,7 @@ struct Warning {
 pub(crate) struct Report {
     pub(super) resolver: Resolver,
     pub(super) undefined: Vec<String>,
+    pub(super) nodes: Vec<FileNode>,
     warnings: Vec<Warning>,
     files: Vec<PathBuf>,
     missing: Vec<Wish>,
@@ -72,7 +84,8 @@ pub(crate) struct Report {
 
 impl Report {
     pub(super) fn new(path: &Path, resolver: Resolver) -> Self {
-        Self { resolver, files: vec![path.into()], undefined: vec![], warnings: vec![], missing: vec![] }
+        let (undefined, nodes, warnings, missing) = Default::default();
+        Self { resolver, files: vec![path.into()], undefined, nodes, warnings, missing }
     }
 
     /// Warns about `path`, at a line if it has lines. Later warnings of the same `kind` are only counted.
@@ -156,6 +169,7 @@ impl Report {
             files: distinct(self.files),
             missing: distinct(self.missing.iter().map(|wish| printable(&wish.name)).collect()),
             undefined: distinct(self.undefined),
+            nodes: self.nodes,
             search: Search { resolver: self.resolver, wishes: distinct(self.missing) },
         }
     }
