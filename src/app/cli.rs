@@ -184,6 +184,9 @@ pub struct Common {
     /// A texture for a model that comes without one
     #[arg(long, value_name = "FILE")]
     pub texture: Option<PathBuf>,
+    /// An equirectangular picture to light pbr shading, in place of the studio
+    #[arg(long, value_name = "FILE.hdr")]
+    pub environment: Option<PathBuf>,
     #[arg(long, help = CONFINE_HELP)]
     pub confine: bool,
 }

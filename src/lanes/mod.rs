@@ -83,7 +83,6 @@ pub(crate) fn load_some<T: Copy + Default>(values: &[T]) -> [T; LANES] {
 }
 
 /// Writes as many lanes as there is room for.
-#[cfg(feature = "import")]
 #[inline(always)]
 pub(crate) fn store_some<T: Copy>(values: &mut [T], lanes: [T; LANES]) {
     match values.first_chunk_mut() {

@@ -47,6 +47,11 @@ impl Material {
             ..Self::default()
         }
     }
+
+    /// Whether it hides what is behind it, apart from any holes.
+    pub(crate) fn is_solid(&self) -> bool {
+        !self.blend.is_see_through() && self.physical.transmission == 0.0
+    }
 }
 
 impl Blend {

@@ -7,7 +7,7 @@ use glam::{DAffine3, Mat4};
 use super::shader::{Program, Shader};
 use crate::frame::{Blend, Colour, Compare, DepthScale};
 use crate::mesh::Mesh;
-use crate::model::{Pose, View};
+use crate::model::{Material, Pose, View};
 
 /// Which triangles to skip. The front is the side from which the corners run counter-clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -144,6 +144,8 @@ pub(super) struct Posed<'a> {
     pub is_view_mirrored: bool,
     /// One for each of the model's looks.
     pub programs: Vec<&'a dyn Program>,
+    /// Which materials are drawn.
+    pub shows: fn(&Material) -> bool,
 }
 
 impl Posed<'_> {
@@ -187,14 +189,21 @@ impl<'a> Draw<'a> {
             view_from_model: view_from_world * world_from_model,
             clip_from_view: view.clip_from_view,
             is_view_mirrored: view_from_world.matrix3.determinant() < 0.0,
-            programs,
-        };
+programs, shows: |_| true };
         Self { subject: Subject::Model(posed.into()), state: State::default() }
     }
 
     /// The same draw with other switches.
     pub fn with(self, state: State) -> Self {
         Self { state, ..self }
+    }
+
+    /// The same draw of a model, with only the materials that pass a test.
+    pub fn only(mut self, shows: fn(&Material) -> bool) -> Self {
+        if let Subject::Model(posed) = &mut self.subject {
+            posed.shows = shows;
+        }
+        self
     }
 
     /// How many triangles, lines and points it stands for.

@@ -93,13 +93,36 @@ impl Paint for VertexColours<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Normals {
+pub(super) enum Normals {
     /// The mesh's own.
     Smooth,
     /// From the triangle's plane.
     Flat,
     /// A line or point that has none faces the viewer.
     Absent,
+}
+
+impl Normals {
+pub fn of(look: &Look, is_flat: bool) -> Self {
+match (look.topology, look.has_normals) {
+(Topology::Triangles, is_smooth) if is_flat || !is_smooth => Self::Flat,
+(_, true) => Self::Smooth,
+_ => Self::Absent,
+}
+}
+
+/// In view space, of unit length, and on the side that shows. `across` and `down` are how the position changes.
+#[inline(always)]
+pub fn unit<S: Simd, V: Varyings<S>>(self, pixel: &Pixel<S, V>, smooth: Vec3<S>, [across, down]: [Vec3<S>; 2]) -> Vec3<S> {
+let always = Mask::splat(pixel.position.x.simd, true);
+let (direction, is_front) = match self {
+Self::Smooth => (smooth, pixel.is_front()),
+Self::Flat => (down.normalize().cross(across.normalize()), always),
+Self::Absent => (pixel.splat(glam::Vec3::Z), always),
+};
+let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
+direction * is_front.select(scale, -scale)
+}
 }
 
 pub(super) struct Surface<P> {
@@ -113,12 +136,7 @@ type Carried<S, P> = (Vec3<S>, <P as Paint>::Varyings<S>);
 
 impl<P: Paint> Surface<P> {
     pub fn new(paint: P, colour: glam::Vec4, look: &Look, is_flat: bool) -> Self {
-        let normals = match (look.topology, look.has_normals) {
-            (Topology::Triangles, is_smooth) if is_flat || !is_smooth => Normals::Flat,
-            (_, true) => Normals::Smooth,
-            _ => Normals::Absent,
-        };
-        Self { paint, colour, normals }
+        Self { paint, colour, normals: Normals::of(look, is_flat) }
     }
 
     #[inline(always)]
@@ -130,18 +148,10 @@ impl<P: Paint> Surface<P> {
         (direction, self.paint.vertex(vertex))
     }
 
-    /// In view space, of unit length, and on the side that shows.
     #[inline(always)]
     pub fn normal<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec3<S> {
-        let always = Mask::splat(pixel.position.x.simd, true);
-        let (direction, is_front) = match self.normals {
-            Normals::Smooth => (pixel.varyings.0, pixel.is_front()),
-            Normals::Flat => (pixel.ddy().0.normalize().cross(pixel.ddx().0.normalize()), always),
-            Normals::Absent => (pixel.splat(glam::Vec3::Z), always),
-        };
-        let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
-        direction * is_front.select(scale, -scale)
-    }
+self.normals.unit(pixel, pixel.varyings.0, [pixel.ddx().0, pixel.ddy().0])
+}
 
     #[inline(always)]
     pub fn base<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec4<S> {

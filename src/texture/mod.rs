@@ -5,10 +5,12 @@
 //! the two results: *trilinear* filtering.
 
 mod depth;
+mod glow;
 mod mipmap;
 mod sample;
 
 pub use depth::DepthTexture;
+pub(crate) use glow::Glow;
 
 use std::sync::OnceLock;
 

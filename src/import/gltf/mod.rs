@@ -90,7 +90,7 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
 impl Reader<'_, '_> {
     /// Keeps its own stack, so that depth costs nothing.
     fn scene(mut self, tops: &[usize]) -> Result<Item, Cause> {
-        limits::INSTANCES.check(self.document.nodes.len())?;
+        limits::PLACEMENTS.check(self.document.nodes.len())?;
         let mut visits = vec![Visit::Unseen; self.document.nodes.len()];
         let members = |visits: &[Visit], nodes: &[usize]| -> Vec<Member> {
             let done =
@@ -99,9 +99,11 @@ impl Reader<'_, '_> {
         };
         // A node comes up twice: to have its children read, and then with its JSON to be finished.
         let mut stack: Vec<(usize, Option<Box<Value>>)> = tops.iter().rev().map(|&top| (top, None)).collect();
+let mut depth = 0;
         while let Some((index, opened)) = stack.pop() {
             match (opened, visits.get(index)) {
                 (Some(node), _) => {
+depth -= 1;
                     let children = members(&visits, &nodes::indices(&node["children"]));
                     visits[index] = Visit::Done(self.node(index, &node, children)?);
                 }
@@ -123,7 +125,8 @@ impl Reader<'_, '_> {
                     if node["extensions"]["KHR_node_visibility"]["visible"] == false {
                         visits[index] = Visit::Done(None);
                     } else {
-                        visits[index] = Visit::Open;
+self.builder.note_node(&json::name(&node), depth);
+(visits[index], depth) = (Visit::Open, depth + 1);
                         let children = nodes::indices(&node["children"]);
                         stack.push((index, Some(node.into())));
                         stack.extend(children.into_iter().rev().map(|child| (child, None)));
@@ -181,7 +184,7 @@ impl Reader<'_, '_> {
         };
         match nodes::copies(self.document, node)? {
             Some(copies) => {
-                limits::INSTANCES.spend(&mut self.copies, copies.len())?;
+                limits::PLACEMENTS.spend(&mut self.copies, copies.len())?;
                 members.extend(copies.map(|copy| (mesh, copy)));
             }
             None => members.insert(0, (mesh, DAffine3::IDENTITY)),

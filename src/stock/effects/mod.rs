@@ -102,7 +102,7 @@ impl Effects {
         let world_from_view = setup.view.view_from_world.inverse();
         let key = match style.shading {
             Shading::Simple => LIGHT,
-            Shading::Physical => Lights::new(style.environment(), Arc::default(), setup.pose, setup.world_from_model, &setup.view).key,
+            Shading::Physical => Lights::new(style, setup.pose, setup.world_from_model, &setup.view).key,
         };
         let (key, side) = (world_from_view.transform_vector3(key).normalize_or(Vec3::Y), rows.clamp(256, 2048));
         let radius = 0.51 * setup.bounds.size().length();

@@ -53,9 +53,9 @@ impl Environment {
     ///
     /// # Panics
     /// If there is not at least one whole row.
-    pub fn from_panorama(width: usize, texels: Vec<glam::Vec3>) -> Self {
+    pub fn from_panorama(width: usize, texels: &[glam::Vec3]) -> Self {
         assert!((1..=texels.len()).contains(&width), "a panorama has at least one row");
-        let fine = Panorama { width, texels }.shrunk(2 * BACKDROP_SIDE);
+        let fine = Panorama { width, texels: texels.into() }.shrunk(2 * BACKDROP_SIDE);
         let coarse = fine.shrunk(2 * SIDE);
         Self::new(&octahedron::paint(SIDE, &|toward| coarse.light(toward)), Box::new(move |toward| fine.light(toward)))
     }

@@ -1,5 +1,6 @@
 //! Where an environment's light comes from: our studio, or a panorama.
 
+use std::borrow::Cow;
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
@@ -29,14 +30,14 @@ pub(super) fn studio(direction: Vec3) -> Vec3 {
 }
 
 /// An equirectangular picture, top row first.
-pub(super) struct Panorama {
+pub(super) struct Panorama<'a> {
     pub width: usize,
-    pub texels: Vec<Vec3>,
+    pub texels: Cow<'a, [Vec3]>,
 }
 
-impl Panorama {
+impl Panorama<'_> {
     /// The same light in at most so many columns.
-    pub fn shrunk(&self, most_columns: usize) -> Self {
+    pub fn shrunk(&self, most_columns: usize) -> Panorama<'static> {
         let (height, factor) = (self.texels.len() / self.width, self.width.div_ceil(most_columns));
         let (columns, rows) = (self.width.div_ceil(factor), height.div_ceil(factor));
         let mean = |texel: usize| {
@@ -46,7 +47,7 @@ impl Panorama {
             let sum: Vec3 = ys.clone().flat_map(|y| &self.texels[y * self.width..][xs.clone()]).map(sound).sum();
             sum / (xs.len() * ys.len()) as f32
         };
-        Self { width: columns, texels: (0..columns * rows).into_par_iter().with_min_len(1024).map(mean).collect() }
+        Panorama { width: columns, texels: (0..columns * rows).into_par_iter().with_min_len(1024).map(mean).collect() }
     }
 
     pub fn light(&self, direction: Vec3) -> Vec3 {

@@ -10,6 +10,7 @@ use crate::model::rig::{LampKind, Mount};
 use crate::model::{Pose, View};
 use crate::stock::earlier::Earlier;
 use crate::stock::environment::Environment;
+use crate::stock::style::Style;
 
 pub(in crate::stock) struct Lights {
     pub environment: Arc<Environment>,
@@ -36,7 +37,8 @@ pub(in crate::stock) struct Lamp {
 }
 
 impl Lights {
-    pub fn new(environment: Arc<Environment>, earlier: Arc<Earlier>, pose: &Pose, world_from_model: DAffine3, view: &View) -> Self {
+    pub fn new(style: &Style, pose: &Pose, world_from_model: DAffine3, view: &View) -> Self {
+let (environment, earlier) = (style.environment(), style.earlier.clone());
         let view_from_model = DAffine3::from_mat4(view.view_from_world.as_dmat4()) * world_from_model;
         let mounts = &pose.model().rig.lamps;
         let joints = if mounts.is_empty() { Default::default() } else { pose.joints() };
