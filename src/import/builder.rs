@@ -154,7 +154,7 @@ impl<'a> Builder<'a> {
             surfaces.push(surface);
             paints.push(paint);
         }
-Ok(self.add(Content::Object(Object { pieces, origin, surfaces, paints, variants, flexes, trust })))
+        Ok(self.add(Content::Object(Object { pieces, origin, surfaces, paints, variants, flexes, trust })))
     }
 
     /// Adds a group of earlier items, each with where it stands in the group.

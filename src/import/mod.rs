@@ -25,6 +25,7 @@ mod shape;
 mod stl;
 mod text;
 mod textures;
+mod threemf;
 mod xpm;
 
 use std::path::Path;
@@ -111,7 +112,9 @@ pub fn load_texture(path: &Path) -> Result<Texture, Error> {
 
 /// Reads an equirectangular Radiance picture (`.hdr`) as the light around a model.
 pub fn load_environment(path: &Path) -> Result<Environment, Error> {
-    file::read(path, limits::SIDE_FILE_BYTES).and_then(|bytes| panorama::read(&bytes)).map_err(|cause| Error::new(path, cause))
+    file::read(path, limits::SIDE_FILE_BYTES)
+        .and_then(|bytes| panorama::read(&bytes))
+        .map_err(|cause| Error::new(path, cause))
 }
 
 /// Reads a picture from memory as a repeating texture. `name` stands in messages, and marks a TGA.

@@ -126,8 +126,12 @@ impl<'a> Plan<'a> {
                 self.brushes.extend(model.looks().iter().zip(&posed.programs).map(|(look, &program)| {
                     let (material, cull) = (&model.materials()[look.material], draw.state.cull);
                     let cull = if cull == Cull::Auto && material.single_sided { Cull::Back } else { cull };
-                    let brush = brush(program, State { blend: material.blend, cull, ..draw.state.clone() }, look.topology);
-if (posed.shows)(material) { brush } else { Brush { route: Route::Nowhere, ..brush } }
+                    let brush = brush(
+                        program,
+                        State { blend: material.blend, cull, ..draw.state.clone() },
+                        look.topology,
+                    );
+                    if (posed.shows)(material) { brush } else { Brush { route: Route::Nowhere, ..brush } }
                 }));
             }
         }

@@ -55,7 +55,8 @@ pub(super) struct Shaders<'a> {
 
 impl<'a> Shaders<'a> {
     pub fn new(pose: &Pose<'a>, world_from_model: DAffine3, view: &View, style: &Style) -> Self {
-        let (model, lights) = (pose.model(), LazyCell::new(|| Arc::new(Lights::new(style, pose, world_from_model, view))));
+        let (model, lights) =
+            (pose.model(), LazyCell::new(|| Arc::new(Lights::new(style, pose, world_from_model, view))));
         let program = |look: &Look| {
             let material = &model.materials()[look.material];
             if needs_full_shader(look, style) {
@@ -63,7 +64,12 @@ impl<'a> Shaders<'a> {
             }
             simple_shader(look, material, style, view.clip_from_view)
         };
-        Self { programs: model.looks().iter().map(program).collect(), world_from_model, view: *view, state: style.state.clone() }
+        Self {
+            programs: model.looks().iter().map(program).collect(),
+            world_from_model,
+            view: *view,
+            state: style.state.clone(),
+        }
     }
 
     pub fn draw<'b>(&'b self, pose: &'b Pose<'b>) -> Draw<'b> {
@@ -80,8 +86,14 @@ fn needs_full_shader(look: &Look, style: &Style) -> bool {
         && (look.topology == Topology::Triangles || look.has_normals)
 }
 
-fn simple_shader<'a>(look: &Look, material: &'a Material, style: &Style, projection: Mat4) -> Box<dyn Program + 'a> {
-    let texture = material.texture.as_deref().filter(|_| look.has_uvs).map(|texture| Mapped(texture, material.mapping));
+fn simple_shader<'a>(
+    look: &Look,
+    material: &'a Material,
+    style: &Style,
+    projection: Mat4,
+) -> Box<dyn Program + 'a> {
+    let texture =
+        material.texture.as_deref().filter(|_| look.has_uvs).map(|texture| Mapped(texture, material.mapping));
     let colours = VertexColours { texture, mixes_linearly: material.mixes_linearly };
     match (texture, look.has_colours) {
         (None, false) => Box::new(Stock::new(Plain, look, material, style, projection)),

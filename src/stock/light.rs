@@ -55,7 +55,11 @@ impl Highlight {
     #[inline(always)]
     pub fn shaded<S: Simd>(&self, normal: Vec3<S>, sunlit: Float<S>, openness: Float<S>) -> Light<S> {
         let diffuse = (diffuse(normal) - normal.dot(LIGHT).max(0.0) * KEY * (1.0 - sunlit)) * openness;
-        let highlight = if self.threshold.is_finite() { self.sharpen(normal.dot(HALFWAY)) * sunlit } else { sunlit * 0.0 };
+        let highlight = if self.threshold.is_finite() {
+            self.sharpen(normal.dot(HALFWAY)) * sunlit
+        } else {
+            sunlit * 0.0
+        };
         Light { diffuse, highlight: Some(highlight) }
     }
 

@@ -25,11 +25,12 @@ impl Glow {
     /// Fills the left of the rows from `top` on with a square picture.
     pub fn paste(&mut self, top: usize, square: &[glam::Vec3]) {
         let side = square.len().isqrt();
-        for (row, lights) in self.texels[top * self.stride..].chunks_mut(self.stride).zip(square.chunks(side)) {
+        for (row, lights) in self.texels[top * self.stride..].chunks_mut(self.stride).zip(square.chunks(side))
+        {
             for (texel, light) in row.iter_mut().zip(lights) {
-                let [r, g, b] = (light / self.step + LEAST)
-                    .to_array()
-                    .map(|channel| if channel > LEAST { channel.min(GREATEST).to_bits() - LEAST.to_bits() } else { 0 });
+                let [r, g, b] = (light / self.step + LEAST).to_array().map(|channel| {
+                    if channel > LEAST { channel.min(GREATEST).to_bits() - LEAST.to_bits() } else { 0 }
+                });
                 *texel = (r + (1 << 15)) >> 16 << 21 | (g + (1 << 15)) >> 16 << 10 | (b + (1 << 16)) >> 17;
             }
         }
@@ -44,14 +45,19 @@ impl Glow {
         let squares = Squares::new(&self.texels, self.stride, index.bitcast());
         let ([a, b], [c, d], both) = (squares.row(0), squares.row(1), across * down);
         let sum = unpack(a) * (1.0 - across - down + both);
-        let sum = unpack(d).mul_add(both, unpack(c).mul_add(down - both, unpack(b).mul_add(across - both, sum)));
+        let sum =
+            unpack(d).mul_add(both, unpack(c).mul_add(down - both, unpack(b).mul_add(across - both, sum)));
         (sum - LEAST) * self.step
     }
 }
 
 #[inline(always)]
 fn unpack<S: Simd>(texel: Bits<S>) -> Vec3<S> {
-    Vec3::new(channel(texel >> 5 & 0x07ff_0000), channel(texel << 6 & 0x07ff_0000), channel(texel << 17 & 0x07fe_0000))
+    Vec3::new(
+        channel(texel >> 5 & 0x07ff_0000),
+        channel(texel << 6 & 0x07ff_0000),
+        channel(texel << 17 & 0x07fe_0000),
+    )
 }
 
 #[inline(always)]

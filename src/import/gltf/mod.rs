@@ -99,11 +99,11 @@ impl Reader<'_, '_> {
         };
         // A node comes up twice: to have its children read, and then with its JSON to be finished.
         let mut stack: Vec<(usize, Option<Box<Value>>)> = tops.iter().rev().map(|&top| (top, None)).collect();
-let mut depth = 0;
+        let mut depth = 0;
         while let Some((index, opened)) = stack.pop() {
             match (opened, visits.get(index)) {
                 (Some(node), _) => {
-depth -= 1;
+                    depth -= 1;
                     let children = members(&visits, &nodes::indices(&node["children"]));
                     visits[index] = Visit::Done(self.node(index, &node, children)?);
                 }
@@ -125,8 +125,8 @@ depth -= 1;
                     if node["extensions"]["KHR_node_visibility"]["visible"] == false {
                         visits[index] = Visit::Done(None);
                     } else {
-self.builder.note_node(&json::name(&node), depth);
-(visits[index], depth) = (Visit::Open, depth + 1);
+                        self.builder.note_node(&json::name(&node), depth);
+                        (visits[index], depth) = (Visit::Open, depth + 1);
                         let children = nodes::indices(&node["children"]);
                         stack.push((index, Some(node.into())));
                         stack.extend(children.into_iter().rev().map(|child| (child, None)));

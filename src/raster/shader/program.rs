@@ -183,6 +183,8 @@ fn store_corners<S: Simd, V: Varyings<S>>(
     (floats[0][0], floats[0][1]) = (position[0], position[1]);
     varyings.write(&mut floats.as_flattened_mut()[POSITION_FLOATS..]);
     for (row, columns) in floats.iter().enumerate().take((POSITION_FLOATS + V::FLOATS).div_ceil(4)) {
-if 4 * row < POSITION_FLOATS + in_use {       table.store(first, row, *columns); }
+        if 4 * row < POSITION_FLOATS + in_use {
+            table.store(first, row, *columns);
+        }
     }
 }

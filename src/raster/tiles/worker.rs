@@ -103,7 +103,7 @@ impl<const SAMPLES: usize> Routes<SAMPLES> {
             (&mut *self, &scene.shown(instance, cluster));
         let (id, writes_colour) = (waiting.id_for(shown), shown.brush.state.colour_write);
         let has_won = match shown.brush.route {
-Route::Nowhere => return,
+            Route::Nowhere => return,
             Route::InOrder => return in_order.push(Reached { entry: *entry, cluster, instance: *instance }),
             Route::Layered => return layered.push(Reached { entry: *entry, cluster, instance: *instance }),
             Route::CutOut => fragments.draw(scene, &scene.work(entry, *shown, id), rasterizer, waiting, tile),

@@ -31,15 +31,23 @@ impl Looks {
     /// Takes on a new model, or a new version of one. What the user has chosen stays.
     pub fn adopt(&mut self, model: &mut Model) {
         self.follow(model);
-        self.variant.relist(model.variants.iter().map(|variant| &*variant.name), &["none"], model.variants.len());
+        self.variant.relist(
+            model.variants.iter().map(|variant| &*variant.name),
+            &["none"],
+            model.variants.len(),
+        );
         self.replaced.clear();
         self.dress(model);
     }
 
     fn follow(&mut self, model: &Model) {
-        let is_physical = model.materials().iter().any(|material| material.physical.workflow != Workflow::Highlight);
+        let is_physical =
+            model.materials().iter().any(|material| material.physical.workflow != Workflow::Highlight);
         let is_light = (1..=MOST_TRIANGLES_FOR_EFFECTS).contains(&model.counts().triangles);
-        let usual = (if is_physical { Shading::Physical } else { Shading::Simple }, is_physical && is_light && self.is_for_a_person);
+        let usual = (
+            if is_physical { Shading::Physical } else { Shading::Simple },
+            is_physical && is_light && self.is_for_a_person,
+        );
         if self.shading == self.usual.0 {
             self.shading = usual.0;
         }
@@ -52,7 +60,12 @@ impl Looks {
     /// Gives the model the materials of the chosen variant.
     pub fn dress(&mut self, model: &mut Model) {
         self.replaced.drain(..).rev().for_each(|(mesh, material)| model.set_material(mesh, material));
-        for (mesh, material) in model.variants.get(self.variant.index).map(|variant| variant.materials.clone()).unwrap_or_default() {
+        for (mesh, material) in model
+            .variants
+            .get(self.variant.index)
+            .map(|variant| variant.materials.clone())
+            .unwrap_or_default()
+        {
             self.replaced.push((mesh, model.material_of(mesh)));
             model.set_material(mesh, material);
         }
@@ -63,9 +76,12 @@ impl Looks {
         [
             Setting::choice("shading", &mut self.shading, "How surfaces are lit: pbr is as glTF says"),
             Setting::list("variant", &mut self.variant, "Which of the file's choices of materials to show"),
-            Setting::switch("shadows", &mut effects.shadows, "Cast shadows, and a soft one on the ground").minor(),
+            Setting::switch("shadows", &mut effects.shadows, "Cast shadows, and a soft one on the ground")
+                .minor(),
             Setting::switch("occlusion", &mut effects.occlusion, "Darken creases and corners").minor(),
-            Setting::switch("backdrop", &mut effects.backdrop, "Show the environment behind the model").minor().shown_if(is_physical),
+            Setting::switch("backdrop", &mut effects.backdrop, "Show the environment behind the model")
+                .minor()
+                .shown_if(is_physical),
         ]
     }
 

@@ -33,17 +33,28 @@ pub(super) fn from_below(model: Bounds, frame: &mut Frame) -> View {
 pub(super) fn model(model: Bounds, seen: &Frame) -> Model {
     let (ground, mut light) = (bounds(model), vec![1.0; SIDE * SIDE]);
     for (height, blur, darkness) in LAYERS {
-        let closeness = |&nearness: &f32| (1.0 - seen.depth_scale.distance(nearness) / (height * ground.size().x)).max(0.0);
-        let cover = (0..4).fold(seen.depths().iter().map(closeness).collect(), |cover: Vec<_>, _| smeared_and_turned(&cover, blur));
+        let closeness = |&nearness: &f32| {
+            (1.0 - seen.depth_scale.distance(nearness) / (height * ground.size().x)).max(0.0)
+        };
+        let cover = (0..4).fold(seen.depths().iter().map(closeness).collect(), |cover: Vec<_>, _| {
+            smeared_and_turned(&cover, blur)
+        });
         light.iter_mut().zip(cover).for_each(|(light, cover)| *light *= 1.0 - darkness * cover);
     }
-    let texel = |x: usize, y: usize| Colour::from_rgba8([0, 0, 0, (255.5 - 255.0 * light[y * SIDE + x]) as u8]);
+    let texel =
+        |x: usize, y: usize| Colour::from_rgba8([0, 0, 0, (255.5 - 255.0 * light[y * SIDE + x]) as u8]);
     let texture = Some(Arc::new(Texture::from_fn(SIDE, SIDE, [Wrap::Clamp; 2], texel)));
     let uvs = vec![Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
     let positions = uvs.iter().map(|uv| ground.min + ground.size() * Vec3::new(uv.x, 0.0, uv.y)).collect();
     Model::new(vec![Part {
         mesh: Mesh::new(&Geometry { positions, uvs, indices: vec![0, 1, 2, 0, 2, 3], ..Geometry::default() }),
-        material: Material { texture, blend: Blend::Alpha, unlit: true, single_sided: true, ..Material::default() },
+        material: Material {
+            texture,
+            blend: Blend::Alpha,
+            unlit: true,
+            single_sided: true,
+            ..Material::default()
+        },
     }])
 }
 

@@ -71,7 +71,13 @@ impl Effects {
             let map = last.shadows.map(|shadows| shadows.map).unwrap_or_default();
             earlier.shadows = Some(self.cast(setup, map, frame.height(), style));
             let view = ground::from_below(setup.bounds, &mut self.scratch[0]);
-            draw_depths(&mut self.renderer, &Setup { view, ..*setup }, style, Cull::None, &mut self.scratch[0]);
+            draw_depths(
+                &mut self.renderer,
+                &Setup { view, ..*setup },
+                style,
+                Cull::None,
+                &mut self.scratch[0],
+            );
             self.ground = Some(ground::model(setup.bounds, &self.scratch[0]));
         }
         if self.occlusion && has_size {
@@ -84,7 +90,8 @@ impl Effects {
             pass.clear = None;
         }
         self.earlier = Arc::new(earlier);
-        if is_physical && setup.pose.model().parts().any(|(_, material)| material.physical.transmission > 0.0) {
+        if is_physical && setup.pose.model().parts().any(|(_, material)| material.physical.transmission > 0.0)
+        {
             let behind = self.draw_behind(setup, frame.size(), pass, style);
             Arc::get_mut(&mut self.earlier).expect("the pass has let go of it").behind = Some(behind);
         }
@@ -94,7 +101,11 @@ impl Effects {
     /// Adds the shadow on the ground, if there is one.
     pub fn add_ground<'a>(&'a self, list: &mut DrawList<'a>) {
         if let Some(ground) = &self.ground {
-            list.add(ground, Mat4::IDENTITY, &Style { state: State { depth_write: false, ..State::default() }, ..Style::default() });
+            list.add(
+                ground,
+                Mat4::IDENTITY,
+                &Style { state: State { depth_write: false, ..State::default() }, ..Style::default() },
+            );
         }
     }
 
@@ -104,14 +115,24 @@ impl Effects {
             Shading::Simple => LIGHT,
             Shading::Physical => Lights::new(style, setup.pose, setup.world_from_model, &setup.view).key,
         };
-        let (key, side) = (world_from_view.transform_vector3(key).normalize_or(Vec3::Y), rows.clamp(256, 2048));
+        let (key, side) =
+            (world_from_view.transform_vector3(key).normalize_or(Vec3::Y), rows.clamp(256, 2048));
         let radius = 0.51 * setup.bounds.size().length();
-        let view = parallel_view(setup.bounds.centre() + key * radius, -key, key.any_orthonormal_vector(), Vec3::splat(2.0 * radius));
+        let view = parallel_view(
+            setup.bounds.centre() + key * radius,
+            -key,
+            key.any_orthonormal_vector(),
+            Vec3::splat(2.0 * radius),
+        );
         map.resize(side, side);
         draw_depths(&mut self.renderer, &Setup { view, ..*setup }, style, Cull::None, &mut map);
         let scale = Vec3::new(side as f32 / 2.0, -(side as f32) / 2.0, -2.0 * radius);
         let map_from_clip = Mat4::from_translation(scale.abs()) * Mat4::from_scale(scale);
-        Shadows { map, map_from_view: map_from_clip * view.clip_from_world() * world_from_view, pixel: 2.0 * radius / side as f32 }
+        Shadows {
+            map,
+            map_from_view: map_from_clip * view.clip_from_world() * world_from_view,
+            pixel: 2.0 * radius / side as f32,
+        }
     }
 
     fn draw_behind(&mut self, setup: &Setup, size: Vec2, pass: &Pass, style: &Style) -> Behind {
@@ -122,8 +143,13 @@ impl Effects {
         self.renderer.render(&mut *frame, &Pass { clear: Some(Colour::TRANSPARENT), ..*pass }, &[draw]);
         let (width, colours) = (frame.width(), frame.colours());
         Behind {
-            picture: Texture::from_fn(width, frame.height(), [Wrap::Clamp; 2], |x, y| Colour(colours[y * width + x])),
-            background: pass.clear.filter(|&colour| colour != Colour::TRANSPARENT).map(|colour| frame::linear(colour.rgb())),
+            picture: Texture::from_fn(width, frame.height(), [Wrap::Clamp; 2], |x, y| {
+                Colour(colours[y * width + x])
+            }),
+            background: pass
+                .clear
+                .filter(|&colour| colour != Colour::TRANSPARENT)
+                .map(|colour| frame::linear(colour.rgb())),
         }
     }
 }
@@ -139,7 +165,14 @@ fn parallel_view(eye: Vec3, forward: Vec3, up: Vec3, size: Vec3) -> View {
     use glam::camera::rh::{proj::directx, view::look_to_mat4};
     View {
         view_from_world: look_to_mat4(eye, forward, up),
-        clip_from_view: directx::orthographic(-size.x / 2.0, size.x / 2.0, -size.y / 2.0, size.y / 2.0, 0.0, size.z),
+        clip_from_view: directx::orthographic(
+            -size.x / 2.0,
+            size.x / 2.0,
+            -size.y / 2.0,
+            size.y / 2.0,
+            0.0,
+            size.z,
+        ),
         depth: DepthScale::Parallel { near: 0.0, far: size.z },
     }
 }
@@ -147,7 +180,8 @@ fn parallel_view(eye: Vec3, forward: Vec3, up: Vec3, size: Vec3) -> View {
 /// The depths of what is solid.
 fn draw_depths(renderer: &mut Renderer, setup: &Setup, style: &Style, cull: Cull, frame: &mut Frame) {
     let state = State { colour_write: false, depth_test: true, cull, ..style.state.clone() };
-    let shaders = Shaders::new(setup.pose, setup.world_from_model, &setup.view, &Style { state, ..Style::default() });
+    let shaders =
+        Shaders::new(setup.pose, setup.world_from_model, &setup.view, &Style { state, ..Style::default() });
     let pass = Pass { depth: Some(setup.view.depth), ..Pass::default() };
     renderer.render(frame, &pass, &[shaders.draw(setup.pose).only(Material::is_solid)]);
 }

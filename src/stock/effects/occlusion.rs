@@ -10,7 +10,10 @@ use rayon::prelude::*;
 use super::Setup;
 use crate::frame::{DepthScale, Frame};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Stored, Vec2, Vec3, inverse_sqrt, lane_numbers, look_up, saturate, select, store_some, vectorized};
+use crate::lanes::{
+    Bits, Float, Int, LANES, Stored, Vec2, Vec3, inverse_sqrt, lane_numbers, look_up, saturate, select,
+    store_some, vectorized,
+};
 use crate::stock::earlier::Occlusion;
 
 const TAPS: usize = 6;
@@ -30,7 +33,8 @@ type Offsets = [Stored<f32>; 2];
 pub(super) fn find(seen: &Frame, setup: &Setup, size: glam::Vec2) -> Occlusion {
     let reach = REACH * setup.bounds.size().length();
     let depths = Depths { seen, lens: setup.view.clip_from_view, reach };
-    let patterns: [[Offsets; TAPS]; 9] = std::array::from_fn(|phase| std::array::from_fn(|tap| offsets(phase, tap)));
+    let patterns: [[Offsets; TAPS]; 9] =
+        std::array::from_fn(|phase| std::array::from_fn(|tap| offsets(phase, tap)));
     let mut pixels = vec![0; seen.depths().len()];
     pixels.par_chunks_mut(seen.width()).enumerate().for_each(|(y, row)| {
         vectorized!(simd => {
@@ -68,14 +72,19 @@ impl Depths<'_> {
         if here.z.simd_le(-FAR).all_true() {
             return distance | 255;
         }
-        let normal = self.step(place, here, glam::Vec2::Y).cross(self.step(place, here, glam::Vec2::X)).normalize();
+        let normal =
+            self.step(place, here, glam::Vec2::Y).cross(self.step(place, here, glam::Vec2::X)).normalize();
         let per_pixel = self.w(-here.z) * (2.0 / (self.lens.y_axis.y * self.seen.size().y));
         let radius = (self.reach / per_pixel).min(MOST_REACH * self.seen.size().y);
         let (mut covered, fading) = (Float::splat(simd, 0.0), 0.5 / (radius * per_pixel));
         for [x, y] in pattern {
-            let offset = (self.position(Vec2::new(x.load(simd), y.load(simd)).mul_add(radius, place + 0.5).floor()) - here) * fading;
+            let offset = (self
+                .position(Vec2::new(x.load(simd), y.load(simd)).mul_add(radius, place + 0.5).floor())
+                - here)
+                * fading;
             let square = offset.dot(offset).max(1e-12);
-            covered += saturate(offset.dot(normal) * inverse_sqrt(square) - LEAST_RISE) * saturate(1.0 - square);
+            covered +=
+                saturate(offset.dot(normal) * inverse_sqrt(square) - LEAST_RISE) * saturate(1.0 - square);
         }
         let open = saturate(1.0 - covered * (STRENGTH / TAPS as f32));
         distance & !255 | (open * 255.0).to_int::<Int<S>>().bitcast::<Bits<S>>()
@@ -85,7 +94,8 @@ impl Depths<'_> {
     #[inline(always)]
     fn step<S: Simd>(&self, place: Vec2<S>, here: Vec3<S>, along: glam::Vec2) -> Vec3<S> {
         let (ahead, back) = (self.position(place + along) - here, here - self.position(place - along));
-        let is_ahead = (ahead.z.abs().simd_lt(back.z.abs()) & ahead.dot(ahead).simd_gt(0.0)) | back.dot(back).simd_eq(0.0);
+        let is_ahead = (ahead.z.abs().simd_lt(back.z.abs()) & ahead.dot(ahead).simd_gt(0.0))
+            | back.dot(back).simd_eq(0.0);
         select(is_ahead, ahead, back).normalize()
     }
 
@@ -100,8 +110,10 @@ impl Depths<'_> {
             DepthScale::Parallel { far, .. } => far - nearness,
         };
         let distance = select(nearness.simd_gt(0.0), distance, FAR);
-        let clip = ((place + 0.5) * (glam::Vec2::new(2.0, -2.0) / seen.size()) + glam::Vec2::new(-1.0, 1.0)) * self.w(distance);
-        let centre = Vec2::splat(distance.simd, lens.z_axis.truncate().truncate()) * -distance + lens.w_axis.truncate().truncate();
+        let clip = ((place + 0.5) * (glam::Vec2::new(2.0, -2.0) / seen.size()) + glam::Vec2::new(-1.0, 1.0))
+            * self.w(distance);
+        let centre = Vec2::splat(distance.simd, lens.z_axis.truncate().truncate()) * -distance
+            + lens.w_axis.truncate().truncate();
         ((clip - centre) / glam::Vec2::new(lens.x_axis.x, lens.y_axis.y)).extend(-distance)
     }
 

@@ -65,10 +65,12 @@ impl Patches {
         let (alpha, mut square) = (roughness * roughness, vec![Vec3::ZERO; side * side]);
         square.par_chunks_mut(4 * side).enumerate().for_each_init(Vec::new, |patches, (band, rows)| {
             for left in (0..side).step_by(4) {
-                let directions: [Vec3; LANES] =
-                    std::array::from_fn(|lane| octahedron::point(left + lane % 4, 4 * band + lane / 4, side).normalize());
+                let directions: [Vec3; LANES] = std::array::from_fn(|lane| {
+                    octahedron::point(left + lane % 4, 4 * band + lane / 4, side).normalize()
+                });
                 let middle = directions.iter().sum::<Vec3>().normalize();
-                let radius = directions.iter().map(|direction| direction.distance(middle)).fold(0.0, f32::max);
+                let radius =
+                    directions.iter().map(|direction| direction.distance(middle)).fold(0.0, f32::max);
                 patches.clear();
                 self.choose((0, 0, 0), &Lobe { middle, radius, width: (2.0 * alpha).min(0.4) }, patches);
                 for (lane, light) in weigh(&directions, patches, alpha).into_iter().enumerate() {
@@ -99,8 +101,13 @@ struct Lobe {
 }
 
 fn halved(side: usize, patch: impl Fn(usize, usize) -> Patch + Sync) -> Vec<Patch> {
-    let corners = (0..side * side / 4).into_par_iter().with_min_len(1024).map(|index| (2 * index % side, 2 * index / side * 2));
-    corners.map(|(x, y)| Patch::merged([patch(x, y), patch(x + 1, y), patch(x, y + 1), patch(x + 1, y + 1)])).collect()
+    let corners = (0..side * side / 4)
+        .into_par_iter()
+        .with_min_len(1024)
+        .map(|index| (2 * index % side, 2 * index / side * 2));
+    corners
+        .map(|(x, y)| Patch::merged([patch(x, y), patch(x + 1, y), patch(x, y + 1), patch(x + 1, y + 1)]))
+        .collect()
 }
 
 fn weigh(directions: &[Vec3; LANES], patches: &[Patch], alpha: f32) -> [Vec3; LANES] {

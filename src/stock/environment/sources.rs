@@ -23,7 +23,8 @@ pub(super) fn studio(direction: Vec3) -> Vec3 {
         if depth > 0.7 {
             let right = Vec3::Y.cross(toward).normalize();
             let offset = Vec2::new(direction.dot(right), direction.dot(toward.cross(right))).abs() / depth;
-            light += brightness * ease((half.x - offset.x) * 20.0 + 0.5) * ease((half.y - offset.y) * 20.0 + 0.5);
+            light +=
+                brightness * ease((half.x - offset.x) * 20.0 + 0.5) * ease((half.y - offset.y) * 20.0 + 0.5);
         }
     }
     Vec3::splat(light)
@@ -41,13 +42,18 @@ impl Panorama<'_> {
         let (height, factor) = (self.texels.len() / self.width, self.width.div_ceil(most_columns));
         let (columns, rows) = (self.width.div_ceil(factor), height.div_ceil(factor));
         let mean = |texel: usize| {
-            let span = |index: usize, count: usize, whole: usize| index * whole / count..(index + 1) * whole / count;
+            let span =
+                |index: usize, count: usize, whole: usize| index * whole / count..(index + 1) * whole / count;
             let (xs, ys) = (span(texel % columns, columns, self.width), span(texel / columns, rows, height));
             let sound = |light: &Vec3| light.map(|part| if part > 0.0 { part.min(1e12) } else { 0.0 });
-            let sum: Vec3 = ys.clone().flat_map(|y| &self.texels[y * self.width..][xs.clone()]).map(sound).sum();
+            let sum: Vec3 =
+                ys.clone().flat_map(|y| &self.texels[y * self.width..][xs.clone()]).map(sound).sum();
             sum / (xs.len() * ys.len()) as f32
         };
-        Panorama { width: columns, texels: (0..columns * rows).into_par_iter().with_min_len(1024).map(mean).collect() }
+        Panorama {
+            width: columns,
+            texels: (0..columns * rows).into_par_iter().with_min_len(1024).map(mean).collect(),
+        }
     }
 
     pub fn light(&self, direction: Vec3) -> Vec3 {

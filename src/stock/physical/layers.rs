@@ -47,7 +47,10 @@ impl<S: Simd> Scene<'_, S> {
     pub fn light(&self) -> Vec3<S> {
         let Self { pixel, spot, factors, lights, .. } = *self;
         let (base, metallic) = (spot.base.xyz(), spot.number(Slot::Metallic, factors.metallic));
-        let (strength, tint) = (spot.number(Slot::Specular, factors.specular), spot.colour(Slot::SpecularColour, factors.specular_colour));
+        let (strength, tint) = (
+            spot.number(Slot::Specular, factors.specular),
+            spot.colour(Slot::SpecularColour, factors.specular_colour),
+        );
         let dielectric = match factors.workflow {
             Workflow::SpecularGlossiness => tint,
             _ => tint * ((factors.ior - 1.0) / (factors.ior + 1.0)).powi(2),
@@ -61,7 +64,8 @@ impl<S: Simd> Scene<'_, S> {
         let mean = polish.face_on * (20.0 / 21.0) + 1.0 / 21.0;
         let again = once * mean * missed / (1.0 - mean * missed);
         let body = base * ((1.0 - metallic) * saturate(1.0 - (once + again).greatest()));
-        let (ambient, passing) = (self.ambient(polish.normal), spot.number(Slot::Transmission, factors.transmission));
+        let (ambient, passing) =
+            (self.ambient(polish.normal), spot.number(Slot::Transmission, factors.transmission));
         let mut light = reflected + (body * (1.0 - passing) + again) * ambient;
         if factors.transmission > 0.0 {
             light += body * self.transmitted(polish) * passing;
@@ -70,7 +74,8 @@ impl<S: Simd> Scene<'_, S> {
             let (angles, arriving, along) = self.meet(lamp, polish.normal);
             let matt = base * ((1.0 - metallic) * (1.0 - passing) * angles.lit * FRAC_1_PI);
             let fresnel = polish.fresnel(along);
-            light += (matt * (1.0 - fresnel.greatest()) + fresnel * angles.polish(polish.roughness)) * arriving;
+            light +=
+                (matt * (1.0 - fresnel.greatest()) + fresnel * angles.polish(polish.roughness)) * arriving;
         }
         if factors.sheen_colour != glam::Vec3::ZERO {
             light = self.under_fibres(light, polish, ambient);
@@ -83,7 +88,12 @@ impl<S: Simd> Scene<'_, S> {
 
     /// A surface that curves within a pixel looks rougher, or else its reflections would sparkle.
     #[inline(always)]
-    fn polish(&self, normal: Vec3<S>, roughness: Float<S>, (face_on, at_graze): (Vec3<S>, Float<S>)) -> Polish<S> {
+    fn polish(
+        &self,
+        normal: Vec3<S>,
+        roughness: Float<S>,
+        (face_on, at_graze): (Vec3<S>, Float<S>),
+    ) -> Polish<S> {
         let roughness = (roughness.max(SMOOTHEST) + self.spot.curvature).min(1.0);
         Polish { normal, roughness, facing: saturate(normal.dot(self.viewer)), face_on, at_graze }
     }
@@ -95,7 +105,8 @@ impl<S: Simd> Scene<'_, S> {
         let albedos = self.albedos.of(facing, roughness);
         let once = polish.face_on.mul_add(albedos.x, Vec3::all(polish.at_graze * albedos.y));
         // A rough lobe leans from the mirror's direction toward the normal.
-        let (alpha, mirrored) = (roughness * roughness, normal.mul_add(2.0 * normal.dot(self.viewer), -self.viewer));
+        let (alpha, mirrored) =
+            (roughness * roughness, normal.mul_add(2.0 * normal.dot(self.viewer), -self.viewer));
         let direction = mix(mirrored, normal, alpha * alpha);
         let mut light = lights.environment.reflected(lights.world_from_view * direction, roughness) * once;
         if self.spot.has_map(Slot::Occlusion) || lights.earlier.occlusion.is_some() {
@@ -104,7 +115,8 @@ impl<S: Simd> Scene<'_, S> {
             light *= saturate(pow(facing + self.openness, exponent) - 1.0 + self.openness);
         }
         if lights.earlier.shadows.is_some() && lights.key_light != glam::Vec3::ZERO {
-            light *= 1.0 - 0.85 * (1.0 - self.sunlit) * smoothstep(0.7 - roughness, 0.9, direction.dot(lights.key));
+            light *= 1.0
+                - 0.85 * (1.0 - self.sunlit) * smoothstep(0.7 - roughness, 0.9, direction.dot(lights.key));
         }
         (light, once, saturate(1.0 - albedos.x - albedos.y))
     }
@@ -117,7 +129,8 @@ impl<S: Simd> Scene<'_, S> {
         if lights.earlier.shadows.is_none() {
             return all * self.openness;
         }
-        let blocked = self.pixel.splat(lights.key_light) * (normal.dot(lights.key).max(0.0) * (1.0 - self.sunlit));
+        let blocked =
+            self.pixel.splat(lights.key_light) * (normal.dot(lights.key).max(0.0) * (1.0 - self.sunlit));
         (all - blocked).max(all * 0.1) * self.openness
     }
 
@@ -133,9 +146,13 @@ impl<S: Simd> Scene<'_, S> {
     /// What shows through, after bending on the way in and fading inside.
     #[inline(always)]
     fn transmitted(&self, Polish { normal, roughness, facing, .. }: Polish<S>) -> Vec3<S> {
-        let (Self { pixel, spot, factors, lights, .. }, ratio) = (*self, 1.0 / self.factors.ior);
+        let (Self { pixel, spot, factors, lights, .. }, ratio) = (self, 1.0 / self.factors.ior);
         let inward = (1.0 - (1.0 - facing * facing) * (ratio * ratio)).sqrt();
-        let ray = if factors.thickness > 0.0 { normal * (facing * ratio - inward) - self.viewer * ratio } else { -self.viewer };
+        let ray = if factors.thickness > 0.0 {
+            normal * (facing * ratio - inward) - self.viewer * ratio
+        } else {
+            -self.viewer
+        };
         let distance = spot.number(Slot::Thickness, factors.thickness) * pixel.varyings.1.length();
         let blur = roughness * (2.0 * factors.ior - 2.0).min(1.0);
         let behind = lights.earlier.behind.as_ref();
@@ -144,19 +161,27 @@ impl<S: Simd> Scene<'_, S> {
             None => lights.environment.reflected(lights.world_from_view * ray, blur),
         };
         if let Some(behind) = behind {
-            let seen = behind.at(lights.clip_from_view * ray.mul_add(distance, spot.position).extend(1.0), blur);
+            let seen =
+                behind.at(lights.clip_from_view * ray.mul_add(distance, spot.position).extend(1.0), blur);
             light = mix(light, tone::light(seen.xyz()), seen.w);
         }
         if factors.attenuation_distance.is_normal() {
-            light *= pow(pixel.splat(factors.attenuation_colour), distance * (1.0 / factors.attenuation_distance));
+            light *=
+                pow(pixel.splat(factors.attenuation_colour), distance * (1.0 / factors.attenuation_distance));
         }
         light
     }
 
     #[inline(always)]
-    fn under_fibres(&self, below: Vec3<S>, Polish { normal, facing, .. }: Polish<S>, ambient: Vec3<S>) -> Vec3<S> {
+    fn under_fibres(
+        &self,
+        below: Vec3<S>,
+        Polish { normal, facing, .. }: Polish<S>,
+        ambient: Vec3<S>,
+    ) -> Vec3<S> {
         let colour = self.spot.colour(Slot::SheenColour, self.factors.sheen_colour);
-        let roughness = self.spot.number(Slot::SheenRoughness, self.factors.sheen_roughness).max(0.07).min(1.0);
+        let roughness =
+            self.spot.number(Slot::SheenRoughness, self.factors.sheen_roughness).max(0.07).min(1.0);
         let albedo = self.albedos.of(facing, roughness).z;
         let mut light = ambient * albedo;
         for lamp in &self.lights.lamps {
@@ -179,7 +204,11 @@ impl<S: Simd> Scene<'_, S> {
             let (angles, arriving, along) = self.meet(lamp, varnish.normal);
             light += arriving * varnish.fresnel(along) * angles.polish(varnish.roughness);
         }
-        mix(below, below * (1.0 - varnish.fresnel(varnish.facing).x) + light, spot.number(Slot::Clearcoat, factors.clearcoat))
+        mix(
+            below,
+            below * (1.0 - varnish.fresnel(varnish.facing).x) + light,
+            spot.number(Slot::Clearcoat, factors.clearcoat),
+        )
     }
 }
 

@@ -38,7 +38,7 @@ pub(in crate::stock) struct Lamp {
 
 impl Lights {
     pub fn new(style: &Style, pose: &Pose, world_from_model: DAffine3, view: &View) -> Self {
-let (environment, earlier) = (style.environment(), style.earlier.clone());
+        let (environment, earlier) = (style.environment(), style.earlier.clone());
         let view_from_model = DAffine3::from_mat4(view.view_from_world.as_dmat4()) * world_from_model;
         let mounts = &pose.model().rig.lamps;
         let joints = if mounts.is_empty() { Default::default() } else { pose.joints() };
@@ -47,17 +47,31 @@ let (environment, earlier) = (style.environment(), style.earlier.clone());
         let view_from_world = Mat3::from_mat4(view.view_from_world);
         let (mut key, mut key_light) = (view_from_world * environment.key.0, environment.key.1);
         let strength = |lamp: &Lamp| lamp.colour.element_sum() / std::f32::consts::PI;
-        let suns = lamps.iter_mut().filter(|lamp| lamp.position.is_none() && strength(lamp) > key_light.element_sum());
+        let suns = lamps
+            .iter_mut()
+            .filter(|lamp| lamp.position.is_none() && strength(lamp) > key_light.element_sum());
         if let Some(sun) = suns.max_by(|a, b| strength(a).total_cmp(&strength(b))) {
             (sun.casts_shadows, key, key_light) = (true, sun.back, Vec3::ZERO);
         }
-        Self { environment, world_from_view: view_from_world.inverse(), clip_from_view: view.clip_from_view, lamps, key, key_light, earlier }
+        Self {
+            environment,
+            world_from_view: view_from_world.inverse(),
+            clip_from_view: view.clip_from_view,
+            lamps,
+            key,
+            key_light,
+            earlier,
+        }
     }
 
     /// The way from a position to the eye.
     #[inline(always)]
     pub fn viewer<S: Simd>(&self, position: lanes::Vec3<S>) -> lanes::Vec3<S> {
-        if self.clip_from_view.z_axis.w == 0.0 { lanes::Vec3::splat(position.x.simd, Vec3::Z) } else { -position.normalize() }
+        if self.clip_from_view.z_axis.w == 0.0 {
+            lanes::Vec3::splat(position.x.simd, Vec3::Z)
+        } else {
+            -position.normalize()
+        }
     }
 }
 

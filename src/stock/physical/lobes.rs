@@ -35,7 +35,8 @@ impl Albedos {
 fn facets(cosine_at: impl Fn(f32) -> f32) -> Vec<glam::Vec3> {
     const COUNT: usize = 128;
     let facet = |index: usize| {
-        let (cosine, around) = (cosine_at((index as f32 + 0.5) / COUNT as f32), (index as f32 * 0.618_034 + 0.25).fract() * PI);
+        let (cosine, around) =
+            (cosine_at((index as f32 + 0.5) / COUNT as f32), (index as f32 * 0.618_034 + 0.25).fract() * PI);
         (glam::Vec2::from_angle(around) * (1.0 - cosine * cosine).max(0.0).sqrt()).extend(cosine)
     };
     (0..COUNT).map(facet).collect()
@@ -50,7 +51,8 @@ fn fibre_facets(roughness: f32) -> Vec<glam::Vec3> {
 }
 
 fn albedos(facing: f32, roughness: f32, polish: &[glam::Vec3], fibres: &[glam::Vec3]) -> glam::Vec3 {
-    let (viewer, alpha_squared) = (glam::Vec3::new((1.0 - facing * facing).sqrt(), 0.0, facing), roughness.powi(4));
+    let (viewer, alpha_squared) =
+        (glam::Vec3::new((1.0 - facing * facing).sqrt(), 0.0, facing), roughness.powi(4));
     // The cosines of the viewer to a facet and of the light to the surface, and the facet's weight.
     let bounce = |facet: &glam::Vec3| {
         let along = viewer.dot(*facet).max(0.0);
@@ -62,7 +64,8 @@ fn albedos(facing: f32, roughness: f32, polish: &[glam::Vec3], fibres: &[glam::V
         let grazing = (1.0 - along).powi(5);
         glam::Vec2::new(1.0 - grazing, grazing) * weight * 0.5 / (lit * hidden(facing) + facing * hidden(lit))
     });
-    let sheen = fibres.iter().map(bounce).map(|(_, lit, weight)| weight / (4.0 * (lit + facing - lit * facing)));
+    let sheen =
+        fibres.iter().map(bounce).map(|(_, lit, weight)| weight / (4.0 * (lit + facing - lit * facing)));
     reflected.sum::<glam::Vec2>().extend(sheen.sum::<f32>().min(1.0))
 }
 
@@ -77,13 +80,18 @@ pub(super) struct Angles<S: Simd> {
 impl<S: Simd> Angles<S> {
     #[inline(always)]
     pub fn new(normal: Vec3<S>, viewer: Vec3<S>, lamp: Vec3<S>, halfway: Vec3<S>) -> Self {
-        Self { facing: normal.dot(viewer).max(1e-4), lit: saturate(normal.dot(lamp)), halfway: saturate(normal.dot(halfway)) }
+        Self {
+            facing: normal.dot(viewer).max(1e-4),
+            lit: saturate(normal.dot(lamp)),
+            halfway: saturate(normal.dot(halfway)),
+        }
     }
 
     /// The share of a lamp's light that polish sends to the viewer, before Fresnel's law.
     #[inline(always)]
     pub fn polish(self, roughness: Float<S>) -> Float<S> {
-        let (Self { facing, lit, halfway }, alpha_squared) = (self, (roughness * roughness) * (roughness * roughness));
+        let (Self { facing, lit, halfway }, alpha_squared) =
+            (self, (roughness * roughness) * (roughness * roughness));
         let spread = (halfway * halfway).mul_add(alpha_squared - 1.0, 1.0).max(alpha_squared);
         let hidden = lit * (facing * facing).mul_add(1.0 - alpha_squared, alpha_squared).sqrt()
             + facing * (lit * lit).mul_add(1.0 - alpha_squared, alpha_squared).sqrt();

@@ -64,12 +64,23 @@ impl<'a> Full<'a> {
         }
         match self.shading {
             Shading::Simple if self.unlit => srgb_from_linear(spot.base.xyz()),
-            Shading::Simple => {
-                self.highlight.light(srgb_from_linear(spot.base.xyz()), self.highlight.shaded(spot.normal, sunlit, openness))
-            }
+            Shading::Simple => self.highlight.light(
+                srgb_from_linear(spot.base.xyz()),
+                self.highlight.shaded(spot.normal, sunlit, openness),
+            ),
             Shading::Physical => {
-                let (factors, albedos, viewer) = (&self.surface.factors, self.albedos, lights.viewer(spot.position));
-                let scene = Scene { pixel, spot, factors, lights, albedos, viewer, sunlit, openness: openness * spot.openness() };
+                let (factors, albedos, viewer) =
+                    (&self.surface.factors, self.albedos, lights.viewer(spot.position));
+                let scene = Scene {
+                    pixel,
+                    spot,
+                    factors,
+                    lights,
+                    albedos,
+                    viewer,
+                    sunlit,
+                    openness: openness * spot.openness(),
+                };
                 displayed(if self.unlit { spot.base.xyz() } else { scene.light() })
             }
         }

@@ -26,7 +26,11 @@ impl Fetch<'_> {
     #[inline(always)]
     fn place<S: Simd>(&self, uvs: &[[Vec2<S>; 3]; 2]) -> [Vec2<S>; 3] {
         let ([uv, ddx, ddy], moved) = (uvs[usize::from(self.is_second)], self.texture_from_uv);
-        if moved == Affine2::IDENTITY { [uv, ddx, ddy] } else { [moved * uv, moved.matrix2 * ddx, moved.matrix2 * ddy] }
+        if moved == Affine2::IDENTITY {
+            [uv, ddx, ddy]
+        } else {
+            [moved * uv, moved.matrix2 * ddx, moved.matrix2 * ddy]
+        }
     }
 }
 
@@ -60,15 +64,24 @@ impl<'a> Surface<'a> {
     pub fn new(look: &Look, material: &'a Material, is_flat: bool) -> Self {
         let maps = material.maps.iter().filter(|_| look.has_uvs);
         let texture = material.texture.as_deref().filter(|_| look.has_uvs);
-        let mut sets = texture.map(|_| material.mapping).into_iter().chain(maps.clone().map(|map| map.mapping)).map(|mapping| mapping.uv_set);
+        let mut sets = texture
+            .map(|_| material.mapping)
+            .into_iter()
+            .chain(maps.clone().map(|map| map.mapping))
+            .map(|mapping| mapping.uv_set);
         let first = sets.next().unwrap_or(0);
         let uv_sets = [first, sets.find(|&set| set != first).unwrap_or(first)];
-        let fetch = |texture, Mapping { uv_set, texture_from_uv }| Fetch { texture, is_second: uv_set != first, texture_from_uv };
+        let fetch = |texture, Mapping { uv_set, texture_from_uv }| Fetch {
+            texture,
+            is_second: uv_set != first,
+            texture_from_uv,
+        };
         let (mut fetches, mut slots) = (Vec::<Fetch>::new(), [None; Slot::COUNT]);
         for map in maps.rev() {
             let new = fetch(&map.texture, map.mapping);
             let is_same = |known: &Fetch| {
-                std::ptr::eq(known.texture, new.texture) && (known.is_second, known.texture_from_uv) == (new.is_second, new.texture_from_uv)
+                std::ptr::eq(known.texture, new.texture)
+                    && (known.is_second, known.texture_from_uv) == (new.is_second, new.texture_from_uv)
             };
             slots[map.slot as usize].get_or_insert_with(|| {
                 fetches.iter().position(is_same).unwrap_or_else(|| {
@@ -95,7 +108,12 @@ impl<'a> Surface<'a> {
     /// How many of the [`Carried`] floats it reads.
     pub fn floats(&self) -> usize {
         let has_maps = self.base.is_some() || !self.fetches.is_empty();
-        let needs = [(self.has_colours, 18), (self.uv_sets[0] != self.uv_sets[1], 14), (self.has_tangents, 12), (has_maps, 8)];
+        let needs = [
+            (self.has_colours, 18),
+            (self.uv_sets[0] != self.uv_sets[1], 14),
+            (self.has_tangents, 12),
+            (has_maps, 8),
+        ];
         needs.into_iter().find(|need| need.0).map_or(6, |need| need.1)
     }
 
@@ -104,10 +122,18 @@ impl<'a> Surface<'a> {
     pub fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Carried<S> {
         let (in_view, tangent, colour) = (vertex.in_view, vertex.tangent(), vertex.colour);
         let unit = if self.factors.thickness > 0.0 { in_view.positions.x_axis.length() } else { 1.0 };
-        let normal = if self.normals == Normals::Smooth { vertex.normal } else { Vec3::splat(colour.x.simd, glam::Vec3::Z) };
+        let normal = if self.normals == Normals::Smooth {
+            vertex.normal
+        } else {
+            Vec3::splat(colour.x.simd, glam::Vec3::Z)
+        };
         let handedness = tangent.w * in_view.offsets.determinant().signum();
         let tangent = (in_view.offsets * tangent.xyz()).normalize().extend(handedness);
-        let colour = if self.has_colours && self.mixes_linearly { linear_from_srgb(colour.xyz()).extend(colour.w) } else { colour };
+        let colour = if self.has_colours && self.mixes_linearly {
+            linear_from_srgb(colour.xyz()).extend(colour.w)
+        } else {
+            colour
+        };
         (
             (in_view.positions * vertex.position.extend(1.0)).xyz(),
             (in_view.normals * normal).normalize() * unit,
@@ -119,12 +145,17 @@ impl<'a> Surface<'a> {
     #[inline(always)]
     fn uvs<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> [[Vec2<S>; 3]; 2] {
         let first = [pixel.varyings.2, pixel.ddx().2, pixel.ddy().2];
-        if self.uv_sets[0] == self.uv_sets[1] { [first; 2] } else { [first, [pixel.varyings.3.1, pixel.ddx().3.1, pixel.ddy().3.1]] }
+        if self.uv_sets[0] == self.uv_sets[1] {
+            [first; 2]
+        } else {
+            [first, [pixel.varyings.3.1, pixel.ddx().3.1, pixel.ddy().3.1]]
+        }
     }
 
     #[inline(always)]
     pub fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Float<S> {
-        let alpha = if self.has_colours { pixel.varyings.3.2.w * self.colour.w } else { pixel.splat(self.colour.w) };
+        let alpha =
+            if self.has_colours { pixel.varyings.3.2.w * self.colour.w } else { pixel.splat(self.colour.w) };
         let Some(base) = &self.base else { return alpha };
         let [uv, ddx, ddy] = base.place(&self.uvs(pixel));
         alpha * base.texture.sample_alpha(uv, ddx, ddy)
@@ -147,7 +178,8 @@ impl<'a> Surface<'a> {
         }
         if self.has_colours {
             let colour = colour.max(0.0);
-            spot.base *= if self.mixes_linearly { colour } else { linear_from_srgb(colour.xyz()).extend(colour.w) };
+            spot.base *=
+                if self.mixes_linearly { colour } else { linear_from_srgb(colour.xyz()).extend(colour.w) };
         }
         if self.base.is_some() || !self.fetches.is_empty() {
             let uvs = self.uvs(pixel);
@@ -170,7 +202,10 @@ fn factors(material: &Material) -> Physical {
         return material.physical;
     }
     let is_glossy = material.shininess >= 1.0 && material.specular != glam::Vec3::ZERO;
-    Physical { roughness: if is_glossy { (2.0 / (material.shininess + 2.0)).powf(0.25) } else { 0.7 }, ..material.physical }
+    Physical {
+        roughness: if is_glossy { (2.0 / (material.shininess + 2.0)).powf(0.25) } else { 0.7 },
+        ..material.physical
+    }
 }
 
 impl<S: Simd> Spot<'_, S> {
@@ -221,7 +256,9 @@ impl<S: Simd> Spot<'_, S> {
     /// The normal, tilted by one of the normal maps.
     #[inline(always)]
     pub fn bent(&self, pixel: &Pixel<S, Carried<S>>, slot: Slot, scale: f32) -> Vec3<S> {
-        let (Some(fetch), Some(texel)) = (self.surface.slots[slot as usize], self.texel(slot)) else { return self.normal };
+        let (Some(fetch), Some(texel)) = (self.surface.slots[slot as usize], self.texel(slot)) else {
+            return self.normal;
+        };
         let (tilt, normal) = (*texel * 2.0 - 1.0, self.normal);
         // A back face has its whole frame reversed.
         let side = select(pixel.is_front(), scale, -scale);
