@@ -13,7 +13,7 @@ use super::error::Cause;
 use super::progress::Progress;
 use super::report::{Report, distinct};
 use super::{file, limits, picture};
-use crate::texture::Filter;
+use crate::texture::{Filter, Mixing};
 use crate::{Colour, Texture, Wrap};
 
 /// Textures that pass the limit together are all shrunk, by a factor of up to this a side.
@@ -35,6 +35,7 @@ pub(super) struct Recipe {
     /// Gives its alpha if it has any, and otherwise its brightness, in place of the colour's own alpha.
     pub mask: Option<Picture>,
     pub reading: Reading,
+    pub mixing: Mixing,
     /// A colour that shows where the picture is clear.
     pub beneath: Option<[u8; 3]>,
     pub wrap: [Wrap; 2],
@@ -174,15 +175,16 @@ impl Recipe {
             Cow::Borrowed(picture)
         };
         let texels = picture.as_chunks::<4>().0;
-        let texture = Texture::from_fn(width as usize, height as usize, self.wrap, |x, y| {
-            let [r, g, b, a] = texels[y * width as usize + x];
-            let [r, g, b] = self.beneath.map_or([r, g, b], |beneath| over([r, g, b], a, beneath));
-            Colour::from_rgba8(match self.reading {
-                Reading::Whole => [r, g, b, a],
-                Reading::Solid => [r, g, b, 255],
-                Reading::Alpha => [a, a, a, 255],
-            })
-        });
+        let texture =
+            Texture::mixed_from_fn((width as usize, height as usize), self.wrap, self.mixing, |x, y| {
+                let [r, g, b, a] = texels[y * width as usize + x];
+                let [r, g, b] = self.beneath.map_or([r, g, b], |beneath| over([r, g, b], a, beneath));
+                Colour::from_rgba8(match self.reading {
+                    Reading::Whole => [r, g, b, a],
+                    Reading::Solid => [r, g, b, 255],
+                    Reading::Alpha => [a, a, a, 255],
+                })
+            });
         texture.with_filter(self.filter)
     }
 }

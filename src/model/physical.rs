@@ -118,6 +118,11 @@ pub enum Slot {
 
 impl Slot {
     pub(crate) const COUNT: usize = Self::Thickness as usize + 1;
+
+    /// Whether its map holds colours as displayed, rather than numbers.
+    pub fn is_colour(self) -> bool {
+        matches!(self, Self::Emission | Self::SpecularColour | Self::SheenColour)
+    }
 }
 
 /// How a mesh's texture coordinates reach a texture.

@@ -4,9 +4,10 @@
 //! first rows, and the others stand side by side after it. Each has a border of one texel that
 //! holds what wrapping would find there, so that filtering never has to wrap.
 
+use glam::Vec4;
 use rayon::prelude::*;
 
-use super::{Opacity, Wrap};
+use super::{Mixing, Opacity, Wrap};
 use crate::pages::Pages;
 
 /// Columns between the starts of two small levels, beyond the first one's width.
@@ -46,7 +47,7 @@ impl Layout {
     /// Makes every level, given a way to fill each row of the first.
     pub fn build(
         &self,
-        wrap: [Wrap; 2],
+        (wrap, mixing): ([Wrap; 2], Mixing),
         fill_row: &(dyn Fn(usize, &mut [u32]) + Sync),
     ) -> (Pages<u32>, Opacity) {
         let mut texels = Pages::new(self.second_level() + (self.size(1).1 + 2) * self.stride + 2);
@@ -63,7 +64,7 @@ impl Layout {
             .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         self.draw_border(&mut texels, 0, wrap);
         for level in 1..=self.last_level {
-            self.halve(&mut texels, level);
+            self.halve(&mut texels, level, mixing);
             self.draw_border(&mut texels, level, wrap);
         }
         // A cut-out's soft edges are a small share of its see-through texels.
@@ -76,7 +77,7 @@ impl Layout {
     }
 
     /// Fills `level` with a box filter of the one before it.
-    fn halve(&self, texels: &mut [u32], level: usize) {
+    fn halve(&self, texels: &mut [u32], level: usize, mixing: Mixing) {
         let ((from_width, from_height), (width, height)) = (self.size(level - 1), self.size(level));
         let from = &texels[self.start(level - 1) + self.stride + 1..];
         let mut halved = vec![0; width * height];
@@ -88,19 +89,23 @@ impl Layout {
                         let sum: u32 = [a, b, c, d].iter().map(|&&t| t >> shift & 0x00ff_00ff).sum();
                         ((sum + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift
                     };
-                    *texel = mean(0) | mean(8);
+                    *texel = match mixing {
+                        Mixing::AsDisplayed => mean(0) | mean(8),
+                        Mixing::AsLight => mixing.texel(
+                            [a, b, c, d].map(|&texel| mixing.amounts(texel)).iter().sum::<Vec4>() / 4.0,
+                        ),
+                    };
                 }
                 return;
             }
             for (x, texel) in row.iter_mut().enumerate() {
-                let mut sum = glam::Vec4::splat(0.5);
+                let mut sum = Vec4::ZERO;
                 for (from_y, tall) in shares(y, height, from_height) {
                     for (from_x, wide) in shares(x, width, from_width) {
-                        let channels = from[from_y * self.stride + from_x].to_le_bytes().map(f32::from);
-                        sum += glam::Vec4::from_array(channels) * (wide * tall);
+                        sum += mixing.amounts(from[from_y * self.stride + from_x]) * (wide * tall);
                     }
                 }
-                *texel = u32::from_le_bytes(sum.to_array().map(|channel| channel as u8));
+                *texel = mixing.texel(sum);
             }
         });
         let rows = texels[self.start(level) + self.stride + 1..].chunks_mut(self.stride);
@@ -117,6 +122,21 @@ impl Layout {
         for (from, to) in [(below, 0), (above, height + 1)] {
             texels.copy_within(from * self.stride..from * self.stride + width + 2, to * self.stride);
         }
+    }
+}
+
+impl Mixing {
+    /// What adds up when texels are mixed. Light goes by a colour's square, and alpha is multiplied in once.
+    #[inline]
+    fn amounts(self, texel: u32) -> Vec4 {
+        let channels = Vec4::from_array(texel.to_le_bytes().map(f32::from));
+        if self == Self::AsLight { channels * channels / channels.w.max(1.0) } else { channels }
+    }
+
+    #[inline]
+    fn texel(self, amounts: Vec4) -> u32 {
+        let channels = if self == Self::AsLight { (amounts * amounts.w).map(f32::sqrt) } else { amounts };
+        u32::from_le_bytes((channels + 0.5).to_array().map(|channel| channel as u8))
     }
 }
 

@@ -52,6 +52,16 @@ pub enum Mipmaps {
     Unused,
 }
 
+/// What is averaged when texels are made into mip-maps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mixing {
+    /// The numbers as they are.
+    #[default]
+    AsDisplayed,
+    /// The light that they stand for, as glTF asks, so that fine patterns do not darken with distance.
+    AsLight,
+}
+
 /// How a texture uses its alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Opacity {
@@ -92,13 +102,23 @@ impl Texture {
         wrap: [Wrap; 2],
         texel: impl Fn(usize, usize) -> Colour + Sync,
     ) -> Self {
+        Self::mixed_from_fn((width, height), wrap, Mixing::AsDisplayed, texel)
+    }
+
+    /// As [`from_fn`](Self::from_fn), with a choice of how its mip-maps are averaged.
+    pub fn mixed_from_fn(
+        (width, height): (usize, usize),
+        wrap: [Wrap; 2],
+        mixing: Mixing,
+        texel: impl Fn(usize, usize) -> Colour + Sync,
+    ) -> Self {
         let sides = 1..=Self::MAX_SIDE;
         assert!(sides.contains(&width) && sides.contains(&height), "a texture's sides are {sides:?}");
         let layout = mipmap::Layout::new(width, height);
         let fill_row = |y: usize, row: &mut [u32]| {
             row.iter_mut().enumerate().for_each(|(x, slot)| *slot = texel(x, height - 1 - y).0);
         };
-        let (texels, opacity) = layout.build(wrap, &fill_row);
+        let (texels, opacity) = layout.build((wrap, mixing), &fill_row);
         let size = glam::Vec2::new(width as f32, height as f32);
         Self {
             layout,

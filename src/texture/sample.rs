@@ -4,8 +4,8 @@ use super::mipmap::GAP;
 use super::{Filter, Mipmaps, Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
 use crate::lanes::{
-    Bits, Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec4, look_up, mix, saturate, select, share,
-    vectorized,
+    Bits, Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec3, Vec4, linear_from_srgb, look_up, mix,
+    rough_sqrt, saturate, select, share, unpack, vectorized,
 };
 
 impl Texture {
@@ -16,6 +16,34 @@ impl Texture {
         self.straight(self.mixture(uv, self.level(ddx, ddy)))
     }
 
+    /// As [`sample`](Self::sample), for a colour that is to be lit: texels are mixed as light, and the result is linear.
+    #[inline(always)]
+    pub fn sample_light<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
+        let (uv, level, sharp) = self.prepared(uv, self.level(ddx, ddy));
+        let (mut sum, blend) = (Vec4::splat(uv.x.simd, glam::Vec4::ZERO), fraction(level & 255));
+        for step in 0..1 + i32::from(blend.simd_gt(0.0).any_true()) {
+            let spot = self.in_level(uv, (level >> 8) + step, sharp);
+            let (across, up) = (fraction(spot.across.bitcast()), fraction(spot.up.bitcast()));
+            let (squares, share) =
+                (self.footprint(spot).squares, if step == 0 { 1.0 - blend } else { blend });
+            let ([a, b], [c, d], low, high) =
+                (squares.row(0), squares.row(1), share - share * up, share * up);
+            sum = self.add_light(self.add_light(sum, a, low - low * across), b, low * across);
+            sum = self.add_light(self.add_light(sum, c, high - high * across), d, high * across);
+        }
+        let squares = sum.xyz() * (1.0 / sum.w.max(1e-6));
+        linear_from_srgb(Vec3::new(rough_sqrt(squares.x), rough_sqrt(squares.y), rough_sqrt(squares.z)))
+            .extend(sum.w)
+    }
+
+    /// A colour's square is close enough to its light for weighing it against its neighbours.
+    #[inline(always)]
+    fn add_light<S: Simd>(&self, sum: Vec4<S>, texel: Bits<S>, share: Float<S>) -> Vec4<S> {
+        let colour = unpack(texel);
+        let share = if self.opacity == Opacity::Opaque { share } else { share / colour.w.max(1e-3) };
+        (colour * colour).mul_add(share, sum)
+    }
+
     /// The alpha of [`sample`](Self::sample), at a fraction of its cost. The first call copies the alphas
     /// so that four neighbours take one load, which doubles the texture's memory.
     #[inline(always)]
@@ -23,7 +51,7 @@ impl Texture {
         let (squares, (uv, level, sharp)) = (self.alpha_squares(), self.prepared(uv, self.level(ddx, ddy)));
         let (finer, coarser) =
             (self.in_level(uv, level >> 8, sharp), self.in_level(uv, (level >> 8) + 1, sharp));
-        let blend = (level & 255).to_float::<Float<S>>() * (1.0 / 256.0);
+        let blend = fraction(level & 255);
         mix(finer.alpha(squares), coarser.alpha(squares), blend) * (1.0 / (255.0 * 256.0))
     }
 
@@ -143,7 +171,7 @@ impl<S: Simd> Spot<S> {
     fn alpha(&self, squares: &[u32]) -> Float<S> {
         let (pairs, across): (Share<S>, _) = (look_up(squares, self.index).bitcast(), share(self.across));
         let rows: Int<S> = ((pairs & 255) * (256 - across) + (pairs >> 8) * across).bitcast();
-        let up = self.up.bitcast::<Int<S>>().to_float::<Float<S>>() * (1.0 / 256.0);
+        let up = fraction(self.up.bitcast());
         mix((rows & 0xffff).to_float::<Float<S>>(), (rows >> 16 & 0xffff).to_float::<Float<S>>(), up)
     }
 }
@@ -170,6 +198,11 @@ impl<S: Simd> Footprint<'_, S> {
         }
         mixture
     }
+}
+
+#[inline(always)]
+fn fraction<S: Simd>(of_256: Int<S>) -> Float<S> {
+    of_256.to_float::<Float<S>>() * (1.0 / 256.0)
 }
 
 #[inline(always)]

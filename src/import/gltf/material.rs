@@ -11,6 +11,7 @@ use crate::import::error::Cause;
 use crate::import::text;
 use crate::import::textures::{Picture, Reading, Recipe};
 use crate::model::{Mapping, Physical, Slot, Workflow};
+use crate::texture::Mixing;
 use crate::{Blend, Material};
 
 /// The extensions that are drawn, after `KHR_materials_`.
@@ -65,19 +66,22 @@ impl Look {
             _ => Blend::Opaque,
         };
         let ((colour, info), is_opaque) = (source.base_colour(), blend == Blend::Opaque);
-        let mut find = |info: &Value, reading| {
+        let mut find = |info: &Value, reading, is_colour| {
             whole(&info["index"])?;
             let recipe = texture::recipe(document, &info["index"], images)
                 .map_err(|cause| builder.warn("texture", None, cause));
-            let mapping = texture::mapping(info);
+            let (mapping, mixing) =
+                (texture::mapping(info), if is_colour { Mixing::AsLight } else { Mixing::AsDisplayed });
             Some((
-                Recipe { reading, ..recipe.ok()? },
+                Recipe { reading, mixing, ..recipe.ok()? },
                 Mapping { uv_set: mapping.uv_set % UV_SETS, ..mapping },
             ))
         };
-        let (texture, mapping) = find(info, if is_opaque { Reading::Solid } else { Reading::Whole }).unzip();
-        let map =
-            |(slot, info, reading)| find(info, reading).map(|(recipe, mapping)| (slot, recipe, mapping));
+        let (texture, mapping) =
+            find(info, if is_opaque { Reading::Solid } else { Reading::Whole }, true).unzip();
+        let map = |(slot, info, reading): (Slot, _, _)| {
+            find(info, reading, slot.is_colour()).map(|(recipe, mapping)| (slot, recipe, mapping))
+        };
         let maps: Vec<_> = source.maps().into_iter().filter_map(map).collect();
         let material = Material {
             name: name(source.0),

@@ -5,7 +5,7 @@
 
 use std::f32::consts::FRAC_1_PI;
 
-use super::lights::Lights;
+use super::lights::{Lamp, Lights};
 use super::lobes::{Albedos, Angles, grazing};
 use super::surface::{Carried, Spot};
 use super::tone;
@@ -55,15 +55,21 @@ impl<S: Simd> Scene<'_, S> {
             Workflow::SpecularGlossiness => tint,
             _ => tint * ((factors.ior - 1.0) / (factors.ior + 1.0)).powi(2),
         };
+        let dielectric = dielectric.min(1.0) * strength;
+        let normal = spot.bent(pixel, Slot::Normal, factors.normal_scale);
         let polish = self.polish(
-            spot.bent(pixel, Slot::Normal, factors.normal_scale),
+            normal,
             spot.roughness(),
-            (mix(dielectric.min(1.0) * strength, base, metallic), mix(strength, 1.0, metallic)),
+            (mix(dielectric, base, metallic), mix(strength, 1.0, metallic)),
         );
-        let (reflected, once, missed) = self.reflected(polish);
+        let (reflected, albedos) = self.reflected(polish);
+        let (once, missed) = (polish.share(albedos), saturate(1.0 - albedos.x - albedos.y));
         let mean = polish.face_on * (20.0 / 21.0) + 1.0 / 21.0;
         let again = once * mean * missed / (1.0 - mean * missed);
-        let body = base * ((1.0 - metallic) * saturate(1.0 - (once + again).greatest()));
+        // Only what the dielectric does not reflect reaches its body.
+        let body = base
+            * ((1.0 - metallic)
+                * saturate(1.0 - dielectric.greatest().mul_add(albedos.x, strength * albedos.y)));
         let (ambient, passing) =
             (self.ambient(polish.normal), spot.number(Slot::Transmission, factors.transmission));
         let mut light = reflected + (body * (1.0 - passing) + again) * ambient;
@@ -98,17 +104,17 @@ impl<S: Simd> Scene<'_, S> {
         Polish { normal, roughness, facing: saturate(normal.dot(self.viewer)), face_on, at_graze }
     }
 
-    /// The environment as polish shows it, the share that it reflects at once, and the share that meets other facets.
+    /// The environment as polish shows it, and its [`Albedos`].
     #[inline(always)]
-    fn reflected(&self, polish: Polish<S>) -> (Vec3<S>, Vec3<S>, Float<S>) {
+    fn reflected(&self, polish: Polish<S>) -> (Vec3<S>, Vec3<S>) {
         let (Polish { normal, roughness, facing, .. }, lights) = (polish, self.lights);
         let albedos = self.albedos.of(facing, roughness);
-        let once = polish.face_on.mul_add(albedos.x, Vec3::all(polish.at_graze * albedos.y));
         // A rough lobe leans from the mirror's direction toward the normal.
         let (alpha, mirrored) =
             (roughness * roughness, normal.mul_add(2.0 * normal.dot(self.viewer), -self.viewer));
         let direction = mix(mirrored, normal, alpha * alpha);
-        let mut light = lights.environment.reflected(lights.world_from_view * direction, roughness) * once;
+        let mut light = lights.environment.reflected(lights.world_from_view * direction, roughness)
+            * polish.share(albedos);
         if self.spot.has_map(Slot::Occlusion) || lights.earlier.occlusion.is_some() {
             // Lagarde and de Rousiers, "Moving Frostbite to PBR" (2014).
             let exponent = pow(self.pixel.splat(2.0), roughness.mul_add(-16.0, -1.0));
@@ -118,7 +124,7 @@ impl<S: Simd> Scene<'_, S> {
             light *= 1.0
                 - 0.85 * (1.0 - self.sunlit) * smoothstep(0.7 - roughness, 0.9, direction.dot(lights.key));
         }
-        (light, once, saturate(1.0 - albedos.x - albedos.y))
+        (light, albedos)
     }
 
     /// The environment as a white, matt surface shows it.
@@ -136,7 +142,7 @@ impl<S: Simd> Scene<'_, S> {
 
     /// A lamp's angles, its light, and the cosine at which the facets that reflect it face the viewer.
     #[inline(always)]
-    fn meet(&self, lamp: &super::lights::Lamp, normal: Vec3<S>) -> (Angles<S>, Vec3<S>, Float<S>) {
+    fn meet(&self, lamp: &Lamp, normal: Vec3<S>) -> (Angles<S>, Vec3<S>, Float<S>) {
         let (toward, arriving) = lamp.on(self.spot.position);
         let halfway = (toward + self.viewer).normalize();
         let arriving = if lamp.casts_shadows { arriving * self.sunlit } else { arriving };
@@ -213,6 +219,12 @@ impl<S: Simd> Scene<'_, S> {
 }
 
 impl<S: Simd> Polish<S> {
+    /// How much of the light from all around it reflects at the first facet.
+    #[inline(always)]
+    fn share(&self, albedos: Vec3<S>) -> Vec3<S> {
+        self.face_on.mul_add(albedos.x, Vec3::all(self.at_graze * albedos.y))
+    }
+
     #[inline(always)]
     fn fresnel(&self, cosine: Float<S>) -> Vec3<S> {
         mix(self.face_on, Vec3::all(self.at_graze), grazing(cosine))

@@ -17,6 +17,7 @@ pub(super) type Carried<S> = (Vec3<S>, Vec3<S>, Vec2<S>, (Vec4<S>, Vec2<S>, Vec4
 #[derive(Clone, Copy)]
 struct Fetch<'a> {
     texture: &'a Texture,
+    is_colour: bool,
     is_second: bool,
     texture_from_uv: Affine2,
 }
@@ -71,17 +72,19 @@ impl<'a> Surface<'a> {
             .map(|mapping| mapping.uv_set);
         let first = sets.next().unwrap_or(0);
         let uv_sets = [first, sets.find(|&set| set != first).unwrap_or(first)];
-        let fetch = |texture, Mapping { uv_set, texture_from_uv }| Fetch {
+        let fetch = |texture, is_colour, Mapping { uv_set, texture_from_uv }| Fetch {
             texture,
+            is_colour,
             is_second: uv_set != first,
             texture_from_uv,
         };
         let (mut fetches, mut slots) = (Vec::<Fetch>::new(), [None; Slot::COUNT]);
         for map in maps.rev() {
-            let new = fetch(&map.texture, map.mapping);
+            let new = fetch(&map.texture, map.slot.is_colour(), map.mapping);
             let is_same = |known: &Fetch| {
                 std::ptr::eq(known.texture, new.texture)
-                    && (known.is_second, known.texture_from_uv) == (new.is_second, new.texture_from_uv)
+                    && (known.is_colour, known.is_second, known.texture_from_uv)
+                        == (new.is_colour, new.is_second, new.texture_from_uv)
             };
             slots[map.slot as usize].get_or_insert_with(|| {
                 fetches.iter().position(is_same).unwrap_or_else(|| {
@@ -94,7 +97,7 @@ impl<'a> Surface<'a> {
         Self {
             factors: factors(material),
             colour: frame::linear(material.colour.truncate()).extend(material.colour.w),
-            base: texture.map(|texture| fetch(texture, material.mapping)),
+            base: texture.map(|texture| fetch(texture, true, material.mapping)),
             fetches,
             slots,
             uv_sets,
@@ -185,10 +188,14 @@ impl<'a> Surface<'a> {
             let uvs = self.uvs(pixel);
             for (index, fetch) in self.fetches.iter().chain(&self.base).enumerate() {
                 let [uv, ddx, ddy] = fetch.place(&uvs);
-                let texel = fetch.texture.sample(uv, ddx, ddy);
+                let texel = if fetch.is_colour {
+                    fetch.texture.sample_light(uv, ddx, ddy)
+                } else {
+                    fetch.texture.sample(uv, ddx, ddy)
+                };
                 match spot.texels[..self.fetches.len()].get_mut(index) {
                     Some(kept) => *kept = texel.xyz(),
-                    None => spot.base *= linear_from_srgb(texel.xyz()).extend(texel.w),
+                    None => spot.base *= texel,
                 }
             }
         }
@@ -234,7 +241,7 @@ impl<S: Simd> Spot<'_, S> {
     #[inline(always)]
     pub fn colour(&self, slot: Slot, factor: glam::Vec3) -> Vec3<S> {
         match self.texel(slot) {
-            Some(texel) => linear_from_srgb(*texel) * factor,
+            Some(texel) => *texel * factor,
             None => Vec3::splat(self.base.x.simd, factor),
         }
     }

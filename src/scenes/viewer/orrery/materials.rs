@@ -33,13 +33,13 @@ pub(super) fn lacquer() -> Material {
 }
 
 pub(super) fn glass() -> Material {
-    let (attenuation_colour, attenuation_distance) = (Vec3::new(0.55, 0.95, 0.85), 0.4);
+    let (attenuation_colour, attenuation_distance) = (Vec3::new(0.7, 0.95, 0.9), 0.4);
     plain(
         "glass",
         0xffffff,
         Physical {
             transmission: 1.0,
-            thickness: 1.6,
+            thickness: 1.0,
             attenuation_colour,
             attenuation_distance,
             ..rough(0.0)
@@ -77,11 +77,11 @@ pub(super) fn sun() -> Material {
     let cells = |uv: Vec2| {
         let swirl = (TAU * 7.0 * uv.x + 2.5 * (23.0 * uv.y).sin()).sin()
             * (31.0 * uv.y + 2.0 * (TAU * 5.0 * uv.x).sin()).cos();
-        Colour::from_rgb(Vec3::new(1.0, 0.72 + 0.06 * swirl, 0.25))
+        Colour::from_rgb(Vec3::new(1.0, 0.78 + 0.05 * swirl, 0.2))
     };
     let texture = painted(256, 128, cells);
     let maps = vec![Map { slot: Slot::Emission, texture, mapping: Mapping::default() }];
-    Material { maps, ..plain("sun", 0xe08a20, Physical { emission: Vec3::splat(1.1), ..rough(0.5) }) }
+    Material { maps, ..plain("sun", 0xe07010, Physical { emission: Vec3::splat(0.75), ..rough(0.4) }) }
 }
 
 pub(super) fn clouds() -> Material {

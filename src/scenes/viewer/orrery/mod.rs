@@ -58,16 +58,17 @@ pub(super) fn model() -> Model {
         vec![sun.at(DAffine3::from_scale(DVec3::splat(0.27)))],
     );
 
+    let gear_shape = gear();
     let (rod, gear) =
-        (shop.part("rod", &rod, materials::steel()), shop.part("gear", &gear(), materials::brass()));
+        (shop.part("rod", &rod, materials::steel()), shop.part("gear", &gear_shape, materials::brass()));
     let planets = [
-        ("hammered planet", materials::copper(), 0.1, 0.46, (3.4, 5)),
-        ("lacquered planet", materials::lacquer(), 0.14, 0.76, (5.5, 3)),
-        ("glass planet", materials::glass(), 0.18, 1.13, (0.3, 2)),
-        ("ringed planet", materials::clouds(), 0.19, 1.68, (2.2, 1)),
+        ("hammered planet", materials::copper(), 0.11, 0.44, (3.6, 5)),
+        ("lacquered planet", materials::lacquer(), 0.13, 0.71, (4.6, 3)),
+        ("glass planet", materials::glass(), 0.17, 1.03, (5.6, 2)),
+        ("ringed planet", materials::clouds(), 0.17, 1.45, (0.6, 1)),
     ];
     for (index, (name, material, size, reach, motion)) in planets.into_iter().enumerate() {
-        let (height, top) = (0.74 - 0.11 * index as f64, SUN_HEIGHT - 0.04 * index as f64);
+        let (height, top) = (0.74 - 0.11 * index as f64, SUN_HEIGHT + [0.0, 0.0, -0.2, 0.12][index]);
         let sized =
             |size: DVec3, rotation, place| DAffine3::from_scale_rotation_translation(size, rotation, place);
         let arm = vec![
@@ -89,6 +90,14 @@ pub(super) fn model() -> Model {
         ];
         let (arm, mut globe) =
             (shop.spinner(None, DVec3::ZERO, motion, arm), vec![shop.part(name, &ball, material)]);
+        if index == 2 {
+            let mut seed = gear_shape.clone();
+            seed.positions.iter_mut().for_each(|position| {
+                *position = Vec3::new(position.x, position.z, 3.0 * position.y - 0.09) * 0.5
+            });
+            seed.indices.reverse();
+            globe.push(shop.part("cog in the glass", &seed, materials::brass()));
+        }
         if index == 3 {
             globe.push(shop.part("rings", &lathe(96, &[(1.95, 0.0), (1.25, 0.0)]), materials::rings()));
         }
