@@ -14,7 +14,7 @@ use crate::scenes::{Up, Value};
 
 const EXAMPLES: &str = "\
 Examples:
-  zview                                  Open the window; keys 1 to 6 switch scenes
+  zview                                  Open the window; keys 1 to 7 switch scenes
   zview --lesson 1                       Learn how a picture is drawn; L goes on
   zview model.glb                        Look at a model
   zview --terminal raycaster             Walk a level over SSH
@@ -184,6 +184,9 @@ pub struct Common {
     /// A texture for a model that comes without one
     #[arg(long, value_name = "FILE")]
     pub texture: Option<PathBuf>,
+    /// An equirectangular picture to light pbr shading, in place of the studio
+    #[arg(long, value_name = "FILE.hdr")]
+    pub environment: Option<PathBuf>,
     #[arg(long, help = CONFINE_HELP)]
     pub confine: bool,
 }

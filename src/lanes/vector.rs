@@ -179,6 +179,24 @@ impl<S: Simd> Vec2<S> {
 }
 
 impl<S: Simd> Vec3<S> {
+    /// The same value in all three parts.
+    #[inline(always)]
+    pub fn all(value: Float<S>) -> Self {
+        Self::new(value, value, value)
+    }
+
+    /// The least of the three parts.
+    #[inline(always)]
+    pub fn least(self) -> Float<S> {
+        self.x.min(self.y).min(self.z)
+    }
+
+    /// The greatest of them.
+    #[inline(always)]
+    pub fn greatest(self) -> Float<S> {
+        self.x.max(self.y).max(self.z)
+    }
+
     /// The cross product.
     #[inline(always)]
     pub fn cross(self, other: impl SimdInto<Self, S>) -> Self {

@@ -18,6 +18,8 @@ pub(super) enum Route {
     InOrder,
     /// Be sorted into layers for each sample, and mixed from far to near.
     Layered,
+    /// Not at all.
+    Nowhere,
 }
 
 /// A shader and its switches. All that one brush covers in a tile is shaded together.
@@ -138,7 +140,12 @@ impl<'a> Plan<'a> {
                 self.brushes.extend(model.looks().iter().zip(&posed.programs).map(|(look, &program)| {
                     let (material, cull) = (&model.materials()[look.material], draw.state.cull);
                     let cull = if cull == Cull::Auto && material.single_sided { Cull::Back } else { cull };
-                    brush(program, State { blend: material.blend, cull, ..draw.state.clone() }, look.topology)
+                    let brush = brush(
+                        program,
+                        State { blend: material.blend, cull, ..draw.state.clone() },
+                        look.topology,
+                    );
+                    if (posed.shows)(material) { brush } else { Brush { route: Route::Nowhere, ..brush } }
                 }));
             }
         }

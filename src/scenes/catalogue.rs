@@ -2,16 +2,14 @@
 
 use std::any::Any;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::cube::Cube;
 use super::donut::Donut;
+use super::forest::Forest;
 use super::pyramids::Pyramids;
 use super::viewer::{Subject, Up, Viewer};
 use super::{Raycaster, Scene};
 use crate::import::{self, Format, LevelFile, Loaded, Loader};
-use crate::mesh::Mesh;
-use crate::model::{Material, Model};
 
 /// Makes a scene from a seed.
 pub type Maker = fn(u64) -> Box<dyn Scene>;
@@ -24,6 +22,7 @@ pub const SCENES: &[(&str, Maker)] = &[
     ("raycaster", |seed| Box::new(Raycaster::built_in(seed))),
     ("viewer", |_| Box::new(Viewer::default())),
     ("city", |seed| Box::new(Raycaster::city(seed))),
+    ("forest", |seed| Box::new(Forest::new(seed))),
 ];
 
 /// The files that can be shown, in words.
@@ -52,7 +51,7 @@ impl Document {
         };
         let mut loaded = loader.model(path)?;
         if let Some(texture) = texture {
-            paint(&mut loaded, texture)?;
+            loaded.retexture(texture)?;
         }
         let up = if format.is_z_up { Up::Z } else { Up::Y };
         Ok(loaded.map(|model| Self::Model(Box::new(Subject::new(model, up)))))
@@ -88,21 +87,4 @@ impl Document {
         }
         Ok(())
     }
-}
-
-fn paint(loaded: &mut Loaded<Model>, path: &Path) -> Result<(), import::Error> {
-    let texture = Arc::new(import::load_texture(path)?);
-    loaded.files.push(path.into());
-    let (model, is_bare) = (&mut loaded.value, |(mesh, material): (&Mesh, &Material)| {
-        mesh.has_uvs() && material.texture.is_none()
-    });
-    let bare: Vec<_> =
-        model.parts().enumerate().filter(|&(_, part)| is_bare(part)).map(|(mesh, _)| mesh).collect();
-    let material = model.add_material(Material::textured(texture));
-    bare.iter().for_each(|&mesh| model.set_material(mesh, material));
-    if bare.is_empty() {
-        let reason = "no part of the model has texture coordinates and lacks a texture";
-        loaded.warnings.push(import::printable(&format!("{} is not used: {reason}", path.display())));
-    }
-    Ok(())
 }

@@ -1,24 +1,23 @@
 //! From models to draws.
 
+use std::cell::LazyCell;
+use std::sync::Arc;
+
 use glam::{DAffine3, Mat4};
 
-use super::shader::{Stock, Style};
+use super::physical::{Full, Lights};
+use super::shader::Stock;
+use super::style::{Channel, Shading, Style};
 use super::surface::{Mapped, Plain, VertexColours};
+use crate::frame::DrawMode;
+use crate::mesh::Topology;
 use crate::model::{Look, Material, Model, Pose, View};
 use crate::raster::{Draw, Program, State};
-
-struct Item<'a> {
-    pose: Pose<'a>,
-    world_from_model: DAffine3,
-    /// One for each of the model's looks.
-    shaders: Vec<Box<dyn Program + 'a>>,
-    state: State,
-}
 
 /// Models placed before one camera, each material with the stock shader that suits it.
 pub struct DrawList<'a> {
     view: View,
-    items: Vec<Item<'a>>,
+    items: Vec<(Pose<'a>, Shaders<'a>)>,
 }
 
 impl<'a> DrawList<'a> {
@@ -34,40 +33,71 @@ impl<'a> DrawList<'a> {
 
     /// Adds a model in a pose. This takes time for each material, and none for each instance.
     pub fn add_posed(&mut self, pose: Pose<'a>, world_from_model: DAffine3, style: &Style) {
-        let model = pose.model();
-        let shaders = model
-            .looks()
-            .iter()
-            .map(|look| self.shader(look, &model.materials()[look.material], style))
-            .collect();
-        self.items.push(Item { pose, world_from_model, shaders, state: style.state.clone() });
-    }
-
-    fn shader(&self, look: &Look, material: &'a Material, style: &Style) -> Box<dyn Program + 'a> {
-        let (projection, texture) = (
-            self.view.clip_from_view,
-            material
-                .texture
-                .as_deref()
-                .filter(|_| look.has_uvs)
-                .map(|texture| Mapped(texture, material.mapping)),
-        );
-        let colours = VertexColours { texture, mixes_linearly: material.mixes_linearly };
-        match (texture, look.has_colours) {
-            (None, false) => Box::new(Stock::new(Plain, look, material, style, projection)),
-            (Some(texture), false) => Box::new(Stock::new(texture, look, material, style, projection)),
-            (_, true) => Box::new(Stock::new(colours, look, material, style, projection)),
-        }
+        let shaders = Shaders::new(&pose, world_from_model, &self.view, style);
+        self.items.push((pose, shaders));
     }
 
     /// One draw for each model. With the usual depth test, what is see-through in any of them comes after
     /// what is solid in all.
     pub fn draws(&self) -> Vec<Draw<'_>> {
-        let draws = self.items.iter().map(|item| {
-            let programs = item.shaders.iter().map(|shader| &**shader as &dyn Program).collect();
-            Draw::with_programs(&item.pose, item.world_from_model, &self.view, programs)
-                .with(item.state.clone())
-        });
-        draws.collect()
+        self.items.iter().map(|(pose, shaders)| shaders.draw(pose)).collect()
+    }
+}
+
+/// All that draws one model.
+pub(super) struct Shaders<'a> {
+    /// One for each of the model's looks.
+    programs: Vec<Box<dyn Program + 'a>>,
+    world_from_model: DAffine3,
+    view: View,
+    state: State,
+}
+
+impl<'a> Shaders<'a> {
+    pub fn new(pose: &Pose<'a>, world_from_model: DAffine3, view: &View, style: &Style) -> Self {
+        let (model, lights) =
+            (pose.model(), LazyCell::new(|| Arc::new(Lights::new(style, pose, world_from_model, view))));
+        let program = |look: &Look| {
+            let material = &model.materials()[look.material];
+            if needs_full_shader(look, style) {
+                return Box::new(Full::new(look, material, style, lights.clone())) as Box<dyn Program>;
+            }
+            simple_shader(look, material, style, view.clip_from_view)
+        };
+        Self {
+            programs: model.looks().iter().map(program).collect(),
+            world_from_model,
+            view: *view,
+            state: style.state.clone(),
+        }
+    }
+
+    pub fn draw<'b>(&'b self, pose: &'b Pose<'b>) -> Draw<'b> {
+        let programs = self.programs.iter().map(|program| &**program as &dyn Program).collect();
+        Draw::with_programs(pose, self.world_from_model, &self.view, programs).with(self.state.clone())
+    }
+}
+
+/// Lines and points without normals take no light, and keep their exact colours.
+fn needs_full_shader(look: &Look, style: &Style) -> bool {
+    let has_effects = style.earlier.shadows.is_some() || style.earlier.occlusion.is_some();
+    (style.shading == Shading::Physical || style.channel != Channel::All || has_effects)
+        && style.mode == DrawMode::Shaded
+        && (look.topology == Topology::Triangles || look.has_normals)
+}
+
+fn simple_shader<'a>(
+    look: &Look,
+    material: &'a Material,
+    style: &Style,
+    projection: Mat4,
+) -> Box<dyn Program + 'a> {
+    let texture =
+        material.texture.as_deref().filter(|_| look.has_uvs).map(|texture| Mapped(texture, material.mapping));
+    let colours = VertexColours { texture, mixes_linearly: material.mixes_linearly };
+    match (texture, look.has_colours) {
+        (None, false) => Box::new(Stock::new(Plain, look, material, style, projection)),
+        (Some(texture), false) => Box::new(Stock::new(texture, look, material, style, projection)),
+        (_, true) => Box::new(Stock::new(colours, look, material, style, projection)),
     }
 }

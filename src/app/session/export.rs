@@ -56,6 +56,9 @@ impl Session {
             words.push(format!("--texture={}", texture.maybe_quote()));
         }
         words.extend(self.common.confine.then(|| "--confine".into()));
+        words.extend(
+            self.common.environment.iter().map(|file| format!("--environment={}", file.maybe_quote())),
+        );
         if slot.scene.is_animated() {
             words.push(format!("--time {}", controls.shot.time));
         }

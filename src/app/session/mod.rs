@@ -125,6 +125,7 @@ impl Session {
             last_update: Instant::now(),
         };
         (session.studio.audience, session.studio.controls) = (Audience::Window, Controls::for_a_person());
+        session.studio.light_with(session.common.environment.as_deref())?;
         session.open_named_files();
         session.switch_to(session.current);
         session.is_newcomer = is_newcomer;

@@ -25,7 +25,7 @@ impl Session {
         let news = self.notice.as_ref().map(|(notice, _)| notice).or(slot.trouble.as_ref());
         news.map_or_else(
             || {
-                let parts = ["H help", "1-6 scenes", "L lessons", "V view", "Tab panel", slot.scene.hint()];
+                let parts = ["H help", "1-7 scenes", "L lessons", "V view", "Tab panel", slot.scene.hint()];
                 parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  |  ")
             },
             |news| printable(news),

@@ -11,7 +11,7 @@ use super::properties::{Coat, Look, Properties};
 use crate::Topology;
 use crate::import::builder::{Builder, Paint};
 use crate::import::shape::{Painter, Shape};
-use crate::import::textures::{Picture, Recipe};
+use crate::import::textures::{Picture, Reading, Recipe};
 use crate::import::{limits, printable};
 use crate::texture::Filter;
 
@@ -123,7 +123,7 @@ impl<'a> Palette<'a> {
         Some(Recipe {
             colour: Some(picture?),
             beneath,
-            reading: crate::import::textures::Reading::Solid,
+            reading: Reading::Solid,
             wrap: texture.wrap,
             filter,
             ..Recipe::default()

@@ -137,7 +137,7 @@ impl<T: Shader> Program for T {
                     clip = matrix * vertex.position.extend(1.0);
                 }
                 let position = viewport.homogeneous(clip, corners.origin);
-                store_corners(position, varyings, &mut corners.table, slot * MAX_VERTICES + index * LANES);
+                store_corners(position, (varyings, floats_of(self, simd)), &mut corners.table, slot * MAX_VERTICES + index * LANES);
             }
         });
     }
@@ -167,15 +167,15 @@ impl<T: Shader> Program for T {
 }
 
 #[inline(always)]
-fn floats_of<S: Simd, T: Shader>(_: &T, _: S) -> usize {
+fn floats_of<S: Simd, T: Shader>(shader: &T, _: S) -> usize {
     const { assert!(T::Varyings::<S>::FLOATS <= MAX_VARYINGS, "a shader has too many varyings") };
-    T::Varyings::<S>::FLOATS
+    T::Varyings::<S>::FLOATS.min(shader.varyings_in_use())
 }
 
 #[inline(always)]
 fn store_corners<S: Simd, V: Varyings<S>>(
     position: [Float<S>; 3],
-    varyings: V,
+    (varyings, in_use): (V, usize),
     table: &mut Table,
     first: usize,
 ) {
@@ -183,6 +183,8 @@ fn store_corners<S: Simd, V: Varyings<S>>(
     (floats[0][0], floats[0][1]) = (position[0], position[1]);
     varyings.write(&mut floats.as_flattened_mut()[POSITION_FLOATS..]);
     for (row, columns) in floats.iter().enumerate().take((POSITION_FLOATS + V::FLOATS).div_ceil(4)) {
-        table.store(first, row, *columns);
+        if 4 * row < POSITION_FLOATS + in_use {
+            table.store(first, row, *columns);
+        }
     }
 }

@@ -108,6 +108,7 @@ impl<const SAMPLES: usize> Routes<SAMPLES> {
         counts[usize::from(shown.placed.mesh.role == Role::Samples)] += shown.primitives as u64;
         let (id, writes_colour) = (waiting.id_for(shown), shown.brush.state.colour_write);
         let has_won = match shown.brush.route {
+            Route::Nowhere => return,
             Route::InOrder => return in_order.push(Reached { entry: *entry, cluster, instance: *instance }),
             Route::Layered => return layered.push(Reached { entry: *entry, cluster, instance: *instance }),
             Route::CutOut => fragments.draw(scene, &scene.work(entry, *shown, id), rasterizer, waiting, tile),

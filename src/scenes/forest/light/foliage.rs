@@ -1,0 +1,48 @@
+//! Leaves, needles and bark.
+
+use glam::vec3;
+
+use super::{Daylight, SKYLIGHT, SUNLIGHT, TO_SUN, remoteness, some, turned};
+use crate::prelude::*;
+
+const TINT: glam::Vec4 = glam::vec4(0.95, 0.3, 0.8, 0.0);
+
+pub(in crate::scenes::forest) struct Foliage<'a> {
+    pub daylight: Daylight<'a>,
+    pub tints_samples: bool,
+}
+
+impl Shader for Foliage<'_> {
+    /// The colour, and how squarely the front faces the sun.
+    type Varyings<S: Simd> = (Vec4<S>, Float<S>);
+
+    #[inline(always)]
+    fn vertex<S: Simd>(&self, vertex: Vertex<S>) -> (Vec4<S>, Self::Varyings<S>) {
+        let normal = (vertex.in_view.normals * vertex.normal).normalize();
+        let is_tinted = self.tints_samples && vertex.is_sampled();
+        let colour = if is_tinted { vertex.colour * 0.2 + TINT * 0.8 } else { vertex.colour };
+        (
+            vertex.position.extend(1.0),
+            (colour, normal.dot(self.daylight.world_from_view.transpose() * TO_SUN)),
+        )
+    }
+
+    #[inline(always)]
+    fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
+        let ((colour, facing), sight) = (pixel.varyings, self.daylight.sight(pixel.position, pixel.w()));
+        let place = self.daylight.maps.place(Vec2::new(sight.point.x, sight.point.z));
+        let (height, remoteness) = (sight.point.y - place.ground, remoteness(&sight));
+        let colour = saturate(colour);
+        let base = turned(colour.xyz() * colour.xyz(), place.autumn, place.character, colour.w);
+
+        // Far off, a sample is larger than a tree, and its height says nothing.
+        let unshaded = mix(smoothstep(-3.2, 0.3, height - place.shade).mul_add(0.94, 0.06), 0.42, remoteness);
+        let open = mix(smoothstep(-9.0, 1.0, height - place.top).mul_add(0.68, 0.32), 0.68, remoteness);
+        // Some of what falls on a leaf's other side comes through, yellowed.
+        let facing = select(pixel.is_front(), facing, -facing).max(-1.0).min(1.0);
+        let lit = mix(facing.max(0.0).mul_add(0.72, 0.22), 0.5, remoteness * 0.6);
+        let through = (-facing).max(0.0) * colour.w.mul_add(0.32, 0.1);
+        let sun = (some(vec3(1.15, 1.05, 0.4), through) + lit) * SUNLIGHT * (unshaded * place.sunlight);
+        self.daylight.seen(&sight, base * (sun + some(SKYLIGHT, open)))
+    }
+}
