@@ -1,9 +1,11 @@
 //! Times zview on generated scenes, beside the system's Mesa llvmpipe where it is installed.
 //!
-//! `cargo bench -- hall knot` runs only the scenes whose names contain one of the words.
+//! `cargo bench -- hall knot` runs only the scenes whose names contain one of the words. `scale` plots
+//! frame time against the size of a scene instead.
 
 #[cfg(target_os = "linux")]
 mod llvmpipe;
+mod scale;
 mod scenes;
 
 use std::time::Instant;
@@ -85,6 +87,9 @@ fn mismatch(ours: &[u32], theirs: &[u32]) -> f64 {
 fn main() {
     rayon::ThreadPoolBuilder::new().use_current_thread().build_global().expect("this is the first pool");
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if wanted == ["scale"] {
+        return scale::run();
+    }
     #[cfg(target_os = "linux")]
     let mesa =
         llvmpipe::Mesa::open().inspect_err(|reason| println!("No comparison with llvmpipe: {reason}")).ok();

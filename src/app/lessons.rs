@@ -188,6 +188,18 @@ pub const LESSONS: &[Lesson] = &[
         time: 0.0,
         viewpoint: Viewpoint { eye: None, target: None, fov: None },
     },
+    Lesson {
+        title: "The randomized z-buffer",
+        text: "This island has far more triangles than the picture has pixels, so most could never be seen. \
+               Whatever is smaller than a pixel, pink here, is replaced by a few random samples of its \
+               surface. They go through the same depth test, and their number goes by the pixels alone.",
+        exercise: "T takes off the tint. - thins the samples until you can see them, and W flies toward a leaf.",
+        scene: "forest",
+        settings: "tint=on counts=on",
+        controls: &["density", "tint", "size"],
+        time: 0.0,
+        viewpoint: Viewpoint { eye: None, target: None, fov: None },
+    },
 ];
 
 impl Lesson {

@@ -15,8 +15,17 @@ pub(crate) enum Role {
     #[default]
     Itself,
     Samples,
+    /// Samples of loose things, nearly all. No one will miss a few where little of them shows.
+    Flakes,
     /// Copies of the triangles that were too large to sample.
     Survivors,
+}
+
+impl Role {
+    #[inline(always)]
+    pub fn is_sampled(self) -> bool {
+        matches!(self, Self::Samples | Self::Flakes)
+    }
 }
 
 /// Geometry that is ready to draw: cut into small clusters, which are culled and sorted whole.
@@ -63,26 +72,21 @@ impl Mesh {
         Self::with_sources(geometry, Order::Given).expect("the geometry is sound").0
     }
 
-    /// A mesh that stands in for something finer. It has no indices, and each triangle is half of a *patch*:
+    /// A mesh that stands in for something finer. Among samples, each triangle is half of a *patch*:
     /// the parallelogram whose diagonal joins its second and third corners.
-    pub(crate) fn of_samples(geometry: &Geometry) -> Self {
+    pub(crate) fn standing_in(geometry: &Geometry, role: Role) -> Self {
         let Cut { clusters, batches, groups } = match geometry.topology {
-            Topology::Triangles => cluster::cut_patches(geometry),
+            Topology::Triangles if role.is_sampled() => cluster::cut_patches(geometry),
             _ => cluster::cut(geometry, Order::Spatial),
         };
-        let mut mesh =
-            Self { topology: geometry.topology, role: Role::Samples, clusters, batches, ..Self::default() };
+        let mut mesh = Self { topology: geometry.topology, role, clusters, batches, ..Self::default() };
         mesh.tree = Tree::new(&mesh.fill(&groups, geometry));
         mesh
     }
 
-    pub(crate) fn of_survivors(geometry: &Geometry) -> Self {
-        Self { role: Role::Survivors, ..Self::new(geometry) }
-    }
-
     #[inline(always)]
     pub(crate) fn is_of_patches(&self) -> bool {
-        self.role == Role::Samples && self.topology == Topology::Triangles
+        self.role.is_sampled() && self.topology == Topology::Triangles
     }
 
     /// The mesh, and which of the geometry's vertices each of its own is.

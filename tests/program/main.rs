@@ -3,6 +3,7 @@
 #![cfg(feature = "app")]
 
 mod animation;
+mod detail;
 mod golden;
 mod lessons;
 #[cfg(unix)]

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_zview");
 pub const TRIANGLE: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3\n";
 pub const SCENES: [&str; 6] = ["donut", "cube", "pyramids", "raycaster", "viewer", "city"];
-pub const LESSONS: u32 = 13;
+pub const LESSONS: u32 = 14;
 pub const VIEWS: [&str; 7] = ["colour", "depth", "split", "overdraw", "wireframe", "normals", "ascii"];
 
 pub struct Folder(TempDir);

@@ -8,5 +8,6 @@ mod oracle;
 mod order;
 mod probe;
 mod robustness;
+mod sampling;
 mod shading;
 mod support;

@@ -13,8 +13,6 @@ use crate::mesh::{Branch, Bulk, Topology};
 use crate::model::node::stretch;
 use crate::model::{Child, Model, Placement};
 
-/// Loose things keep at least so many samples, however small they are, since every instance shows the same.
-const LEAST_FLAKES: f32 = 48.0;
 /// So many flakes are gathered for each that is kept.
 const FLAKES_OFFERED: f32 = 2.5;
 /// So many of a cluster's primitives are gathered for each cell that it spans.
@@ -32,8 +30,8 @@ struct Gatherer<'a> {
     samples: Vec<Sample>,
 }
 
-/// The same request always gives the same samples.
-pub(super) fn samples(model: &Model, store: &Store, request: Request) -> Vec<Sample> {
+/// The same request always gives the same samples. Loose things keep `least_flakes`, however small they are.
+pub(super) fn samples(model: &Model, store: &Store, request: Request, least_flakes: f32) -> Vec<Sample> {
     let Request { child, branch, level } = request;
     let (bulk, Child::Mesh(number) | Child::Node(number)) = (model.tree(child).bulk(branch), child);
     let mut gatherer = Gatherer {
@@ -41,7 +39,7 @@ pub(super) fn samples(model: &Model, store: &Store, request: Request) -> Vec<Sam
         store,
         request,
         origin: bulk.centre,
-        flake_area: (FLAKE_AREA * level.area()).min(bulk.amount.area / LEAST_FLAKES),
+        flake_area: (FLAKE_AREA * level.area()).min(bulk.amount.area / least_flakes),
         random: Random(u64::from(number) << 32 | branch.first() as u64),
         samples: Vec::new(),
     };

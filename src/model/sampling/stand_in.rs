@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::sample::{Sample, Shape, Source};
 use super::thin::FLAKE_AREA;
-use crate::mesh::{Geometry, Mesh};
+use crate::mesh::{Geometry, Mesh, Role};
 use crate::model::Model;
 
 /// How much a patch of a whole surface overlaps its neighbours, which do not lie in quite its plane.
@@ -15,28 +15,36 @@ const OVERLAP: f32 = 1.15;
 /// A flake that stands for a dense cell is drawn at up to this many times the usual area.
 const LARGEST_FLAKE: f32 = 1.5;
 
-/// For each look a mesh of samples, and one of the triangles that are large enough to stay, each with that look's number. The samples' cells have this `side`.
+const FEW: f32 = 0.25;
+
+/// A mesh for each look and role, with that look's number. The samples' cells have this `side`.
 pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh, usize)> {
-    let mut sorted: Vec<&Sample> = samples.iter().collect();
-    let kind = |sample: &&Sample| (sample.look, sample.shape == Shape::Triangle);
+    let area =
+        |shape| samples.iter().filter(|sample| sample.shape == shape).map(|sample| sample.area).sum::<f32>();
+    let (flakes, patches) = (area(Shape::Flake), area(Shape::Patch));
+    // A few of one kind go with the other, rather than make a mesh of their own.
+    let role = |sample: &Sample| match sample.shape {
+        Shape::Triangle => Role::Survivors,
+        Shape::Patch if patches < FEW * flakes => Role::Flakes,
+        Shape::Flake if flakes >= FEW * patches => Role::Flakes,
+        _ => Role::Samples,
+    };
+    let (mut sorted, kind): (Vec<&Sample>, _) =
+        (samples.iter().collect(), |sample: &&Sample| (sample.look, role(sample) as u8));
     sorted.sort_by_key(kind);
     let mesh = |alike: &[&Sample]| {
         let look = alike[0].look as usize;
         let mut geometry = Geometry { topology: model.looks()[look].topology, ..Geometry::default() };
+        let vertices = alike.len() * geometry.topology.corners();
+        geometry.positions.reserve(vertices);
+        geometry.normals.reserve(vertices);
         let sources = || alike.iter().map(|sample| model.mesh(sample.source.mesh).0);
         let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
         geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
         geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
         let has = [most(|mesh| mesh.tangents.len()) > 0, most(|mesh| mesh.intensities.len()) > 0];
         sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, has, mesh, sample, side));
-        (
-            if alike[0].shape == Shape::Triangle {
-                Mesh::of_survivors(&geometry)
-            } else {
-                Mesh::of_samples(&geometry)
-            },
-            look,
-        )
+        (Mesh::standing_in(&geometry, role(alike[0])), look)
     };
     sorted.chunk_by(|a, b| kind(a) == kind(b)).map(mesh).collect()
 }

@@ -18,6 +18,10 @@ const BUDGET: usize = 160 << 20;
 /// A stand-in's or a list's share of the tables.
 const OVERHEAD: usize = 200;
 
+/// The fewest flakes of a stand-in, which fill a cluster, and of a list, whose every instance offers the same.
+const LEAST_DRAWN: f32 = 15.0;
+const LEAST_GATHERED: f32 = 48.0;
+
 /// Where a stand-in is kept, until the next pass.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slot(u32);
@@ -111,7 +115,11 @@ impl Store {
             }
         }
         let (start, key) = (Instant::now(), (model.version(), request));
-        let meshes = stand_in::meshes(model, &gather::samples(model, self, request), request.level.side());
+        let meshes = stand_in::meshes(
+            model,
+            &gather::samples(model, self, request, LEAST_DRAWN),
+            request.level.side(),
+        );
         let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
         self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
 
@@ -131,7 +139,7 @@ impl Store {
         if let Some(kept) = self.read().lists.get(&key) {
             return self.used(kept);
         }
-        let samples: Arc<[Sample]> = gather::samples(model, self, request).into();
+        let samples: Arc<[Sample]> = gather::samples(model, self, request, LEAST_GATHERED).into();
         let Tables { lists, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
         lists.entry(key).or_insert_with(|| {
             let size = OVERHEAD + size_of_val(&*samples);

@@ -13,7 +13,7 @@ pub(super) const FLAKE_AREA: f32 = 0.75;
 /// Below this share, what has joined no patch is loose.
 const LOOSE_BELOW: f32 = 1.0 / 12.0;
 /// More flakes than this in a cell would only hide one another.
-const MOST_FLAKES: f32 = 6.0;
+const MOST_FLAKES: f32 = 4.0;
 /// The same for all else.
 const MOST_PIECES: usize = 64;
 /// A patch's parts must cover this share of it,
@@ -227,7 +227,7 @@ impl Grid<'_> {
         self.loose.sort_unstable();
         let (sample, most) = (
             |filed: &Filed| &samples[filed.index as usize],
-            MOST_FLAKES * FLAKE_AREA * self.side * self.side,
+            crate::knob!("CAP", MOST_FLAKES) * FLAKE_AREA * self.side * self.side,
         );
         let mut shares = Vec::with_capacity(self.loose.len());
         for cell in self.loose.chunk_by(is_same_cell) {

@@ -11,7 +11,7 @@ const LEAST_PRIMITIVES: f32 = 32.0;
 /// Samples must each stand for this many primitives, which are then about a pixel or less.
 const LEAST_SAVING: f32 = 2.0;
 /// What needs more samples is taken in parts, which are culled more closely and shared more widely.
-const MOST_SAMPLES: f32 = 1500.0;
+const MOST_SAMPLES: f32 = 800.0;
 /// Parts of what has this many layers lie on one another, and would need no fewer.
 const MOST_LAYERS: f32 = 64.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
@@ -38,7 +38,7 @@ pub(super) fn level(bulk: &Bulk, matrix: &Mat4, viewport: &Viewport, grain: f32)
 
     let layers = bulk.amount.area / (size * size);
     let samples = layers.min(8.0) * size * size / cell;
-    let is_worth_it =
-        bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || layers > MOST_LAYERS);
+    let is_worth_it = bulk.amount.count > crate::knob!("SAVING", LEAST_SAVING) * samples
+        && (samples <= crate::knob!("MOST", MOST_SAMPLES) || layers > MOST_LAYERS);
     is_worth_it.then(|| Level::within(cell))
 }

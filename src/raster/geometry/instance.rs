@@ -3,7 +3,7 @@
 use glam::{DAffine3, Mat4, Vec4};
 
 use super::detail;
-use crate::mesh::{Branch, Mesh, Tree};
+use crate::mesh::{Branch, Mesh, Role, Tree};
 use crate::model::Child;
 use crate::model::sampling::{Request, Slot};
 use crate::raster::draw::{Cull, Posed, Sampling, Subject};
@@ -17,6 +17,8 @@ pub(crate) struct Instance {
     pub child: Child,
     /// The samples that it shows in place of a part of the child, and which of their meshes.
     stand_in: Option<(Slot, u32)>,
+    /// Whether those are [flakes](Role::Flakes).
+    pub is_loose: bool,
     brush: u32,
     /// How many instances of its draw come before it, and how many primitives of its pass.
     pub number: u64,
@@ -59,6 +61,7 @@ impl Instance {
             step: number,
             child: Child::Mesh(0),
             stand_in: None,
+            is_loose: false,
             brush: step.first_brush,
             number: 0,
             first_primitive: step.first_primitive,
@@ -124,8 +127,9 @@ impl Instance {
         let placed =
             Self { view_from_local, clip_from_local: Some(posed.clip_from(&view_from_local)), ..self };
         Some(slot.into_iter().flat_map(move |slot| {
-            (0..).zip(plan.store.meshes(slot)).map(move |(part, &(_, look))| {
-                Self { stand_in: Some((slot, part)), ..placed }.with_look(plan, posed, look)
+            (0..).zip(plan.store.meshes(slot)).map(move |(part, (mesh, look))| {
+                Self { stand_in: Some((slot, part)), is_loose: mesh.role == Role::Flakes, ..placed }
+                    .with_look(plan, posed, *look)
             })
         }))
     }

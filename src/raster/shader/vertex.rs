@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, Mat3, Mat4};
 use super::varyings::{MAX_VARYINGS, Varyings};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, LANES, Stored, Vec2, Vec3, Vec4, lane_numbers, unpack};
-use crate::mesh::{Mesh, Role};
+use crate::mesh::Mesh;
 
 const ZERO: Stored<f32> = Stored::splat(0.0);
 static NO_MESH: LazyLock<Mesh> = LazyLock::new(Mesh::default);
@@ -92,7 +92,7 @@ impl<'a, S: Simd> Vertex<'a, S> {
     /// or mesh that was sampled, from the middle of the part that they stand for.
     #[inline(always)]
     pub fn is_sampled(&self) -> bool {
-        self.mesh.role == Role::Samples
+        self.mesh.role.is_sampled()
     }
 
     /// How strongly a scan's point reflected, from 0 to 1.

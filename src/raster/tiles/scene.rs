@@ -57,7 +57,12 @@ impl<'a> Scene<'a> {
         (area, nearest): (Area, f32),
         tile: &mut Tile<SAMPLES>,
     ) -> bool {
-        self.plan.steps[instance.step as usize].skips_hidden && tile.hides(simd, area.in_tile(), nearest)
+        self.plan.steps[instance.step as usize].skips_hidden
+            && if instance.is_loose {
+                tile.nearly_hides(simd, area.in_tile(), nearest)
+            } else {
+                tile.hides(simd, area.in_tile(), nearest)
+            }
     }
 
     /// Projects a cluster's vertices, and says whether they may still show.
@@ -70,7 +75,7 @@ impl<'a> Scene<'a> {
         tile: &mut Tile<SAMPLES>,
     ) -> bool {
         let Some(reach) = rasterizer.load(simd, work) else { return false };
-        !self.skips(simd, work.shown.instance, reach, tile)
+        work.shown.instance.is_loose || !self.skips(simd, work.shown.instance, reach, tile)
     }
 
     /// The lanes of a block that a draw's scissor lets through.

@@ -105,6 +105,8 @@ pub(super) struct Tile<const SAMPLES: usize> {
     pub colours: Plane<u32, SAMPLES>,
     /// The upper level of the depth pyramid: no sample of a block is farther than its value here.
     floors: [Stored<f32>; BLOCKS_ACROSS],
+    /// The same for all but a few samples of each block.
+    leaky_floors: [Stored<f32>; BLOCKS_ACROSS],
 }
 
 impl<const SAMPLES: usize> Default for Tile<SAMPLES> {
@@ -115,6 +117,7 @@ impl<const SAMPLES: usize> Default for Tile<SAMPLES> {
             ids: Plane::new(id::NONE),
             colours: Plane::new(0),
             floors: Default::default(),
+            leaky_floors: Default::default(),
         }
     }
 }
@@ -137,7 +140,7 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
 
     #[inline(always)]
     pub fn forget_floors(&mut self) {
-        self.floors = Default::default();
+        (self.floors, self.leaky_floors) = Default::default();
     }
 
     /// Whether every sample of `area` is already at least this near. What it finds out raises the floors,
@@ -157,6 +160,32 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
             }
             if farthest.simd_lt(nearness).any_true() {
                 return false;
+            }
+            floors.store(
+                Mask::from_bitmask(simd, unsure).select(Float::splat(simd, nearness), floors.load(simd)),
+            );
+        }
+        true
+    }
+
+    /// Whether nearly all samples of each block of `area` are already at least this near. Foliage is slow to
+    /// close its last chinks, and more foliage behind them would look much the same as what does show.
+    #[inline(always)]
+    pub fn nearly_hides<S: Simd>(&mut self, simd: S, area: Area, nearness: f32) -> bool {
+        let (columns, rows) = area.squares(BLOCK);
+        let most = crate::knob!("CHINKS", 3.0) * SAMPLES as f32;
+        for row in rows {
+            let floors = &mut self.leaky_floors[row % BLOCKS_ACROSS];
+            let unsure = floors.load(simd).simd_lt(nearness).to_bitmask()
+                & ((1 << columns.end) - (1 << columns.start));
+            for column in set_bits(unsure) {
+                let mut open = 0;
+                for depths in self.depths.get(block_at(column, row)) {
+                    open += depths.load(simd).simd_lt(nearness).to_bitmask().count_ones();
+                }
+                if open > most as u32 {
+                    return false;
+                }
             }
             floors.store(
                 Mask::from_bitmask(simd, unsure).select(Float::splat(simd, nearness), floors.load(simd)),

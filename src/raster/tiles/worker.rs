@@ -8,7 +8,6 @@ use super::solid;
 use super::tile::Tile;
 use crate::frame::{Region, Regions};
 use crate::lanes::vectorized;
-use crate::mesh::Role;
 use crate::raster::coverage::{Hits, Rasterizer};
 use crate::raster::geometry::{Bins, Contents, Entry, Walk};
 use crate::raster::plan::{Plan, Route};
@@ -105,7 +104,7 @@ impl<const SAMPLES: usize> Routes<SAMPLES> {
         let instance = &walk.instances[entry.instance as usize];
         let (Self { tile, rasterizer, hits, waiting, fragments, in_order, layered, counts, .. }, shown) =
             (&mut *self, &scene.shown(instance, cluster));
-        counts[usize::from(shown.placed.mesh.role == Role::Samples)] += shown.primitives as u64;
+        counts[usize::from(shown.placed.mesh.role.is_sampled())] += shown.primitives as u64;
         let (id, writes_colour) = (waiting.id_for(shown), shown.brush.state.colour_write);
         let has_won = match shown.brush.route {
             Route::Nowhere => return,

@@ -11,7 +11,7 @@ use crate::scenes::Input;
 /// Above this, no tree is in the way.
 const TREETOPS: f64 = 35.0;
 /// The eye stays so far above the ground,
-const LEAST_HEIGHT: f64 = 0.3;
+const LEAST_HEIGHT: f64 = 0.5;
 /// and within so many times the island's reach of its middle.
 const RANGE: f64 = 5.0;
 
@@ -73,9 +73,14 @@ impl Flight {
         let eye = self.eye + facing * (walk + nudge) + DVec3::Y * f64::from(input.rise) * pace;
         let range = DVec3::splat(RANGE * f64::from(land.reach()));
         let eye = eye.clamp(-range, range);
-        let eye = eye.with_y(eye.y.max(land.surface_under(eye) + LEAST_HEIGHT));
         // The near plane goes by the distance to the target.
-        Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(2.0) }
+        Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(2.0) }.above(land)
+    }
+
+    /// The same view, lifted out of the ground if it is in it.
+    pub fn above(self, land: &Land) -> Self {
+        let lift = DVec3::Y * (land.surface_under(self.eye) + LEAST_HEIGHT - self.eye.y).max(0.0);
+        Self { eye: self.eye + lift, target: self.target + lift }
     }
 }
 

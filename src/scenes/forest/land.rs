@@ -16,7 +16,7 @@ pub(super) const HEIGHT_STEP: f32 = 0.125;
 /// Where the woods give way to pasture and rock.
 pub(super) const TREE_LINE: f32 = 760.0;
 /// The same share of the grid is dry for every seed, so that each has about as many trees.
-const DRY_SHARE: f32 = 0.62;
+const DRY_SHARE: f32 = 0.47;
 
 pub(super) struct Land {
     /// How many corners of plots there are along a side.
@@ -38,7 +38,7 @@ impl Land {
             let (point, above) = (land.position(corner), relief[land.index(corner)] - sea);
             let is_rim = corner.min_element() == 0 || corner.max_element() == side as i32 - 1;
             let height =
-                if is_rim { SEA_BED } else { above + land.mountains(point) * ease(30.0, 330.0, above) };
+                if is_rim { SEA_BED } else { above + land.mountains(point) * ease(10.0, 240.0, above) };
             (height.clamp(SEA_BED, 1990.0) / HEIGHT_STEP).round() * HEIGHT_STEP
         });
         land.is_wooded = land.for_each_corner(|corner| {
@@ -72,15 +72,15 @@ impl Land {
             self.noise(3).layers(bent / 2300.0, 4, 0.42, |value| value),
         );
         let valley = 1.0 - ease(0.0, 0.3, self.noise(5).at(bent / 7500.0).abs());
-        let relief = 130.0 * broad + 115.0 * hills - 150.0 * valley - 520.0 * ease(0.62, 1.05, out);
+        let relief = 130.0 * broad + 115.0 * hills - 190.0 * valley - 520.0 * ease(0.62, 1.05, out);
         relief * (self.reach() / 6000.0).min(1.0)
     }
 
     fn mountains(&self, point: Vec2) -> f32 {
         let range =
             ease(-0.05, 0.6, self.noise(6).at(point / 11000.0) + 0.45 - 0.9 * point.length() / self.reach());
-        let ridges = self.noise(7).layers(point / 4200.0, 5, 0.46, |value| (1.0 - value.abs()).powi(2));
-        760.0 * range * ridges
+        let ridges = self.noise(7).layers(point / 4200.0, 5, 0.52, |value| (1.0 - value.abs()).powi(2));
+        700.0 * range * ridges
     }
 
     pub fn for_each_corner<T: Send>(&self, value: impl Fn(IVec2) -> T + Sync) -> Vec<T> {
@@ -159,13 +159,14 @@ impl Land {
         };
         let skyline = (1..32).map(rise).fold(0.0, f32::max);
         let cloud = ease(0.35, 0.75, self.noise(11).cloudy(self.position(corner) / 2600.0, 3));
-        (1.0 - ease(SUN_SLOPE - 0.14, SUN_SLOPE + 0.04, skyline)) * (1.0 - 0.6 * cloud)
+        (1.0 - ease(SUN_SLOPE - 0.14, SUN_SLOPE + 0.04, skyline))
+            * (1.0 - 0.6 * cloud * ease(1.0, 0.8, self.position(corner).abs().max_element() / self.reach()))
     }
 
     /// How far autumn has come at a corner, from 0 to 1.
     pub fn autumn(&self, corner: IVec2) -> f32 {
         let patches = self.noise(12).layers(self.position(corner) / 2400.0, 4, 0.6, |value| value);
-        ease(-0.7, 1.3, patches + self.height(corner) / 900.0)
+        ease(-0.85, 1.25, patches + self.height(corner) / 900.0)
     }
 
     /// The ground, but for what lies deep under water.

@@ -46,7 +46,7 @@ pub struct Forest {
 
 impl Forest {
     pub fn new(seed: u64) -> Self {
-        const SIZE: u32 = 44;
+        const SIZE: u32 = 50;
         let world = World::new(seed, SIZE);
         let mut forest = Self {
             seed,
@@ -152,7 +152,7 @@ impl Scene for Forest {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
-        self.go(self.flight());
+        self.go(self.flight().above(&self.world.land));
         let all = Bounds { min: Vec3::splat(-HORIZON), max: Vec3::splat(HORIZON) };
         let ((view, to_eye), size) =
             (self.orbit.view_from_eye(all, &canvas.frame, shot), canvas.frame.size());

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::land::PLOT;
 use super::light::SUN_SLOPE;
-use super::noise::Noise;
+use super::noise::{Noise, ease};
 use super::plants::{Nursery, Plant, Plants};
 use crate::model::{Child, Placement};
 
@@ -20,6 +20,7 @@ const PER_MIXTURE: usize = 21;
 pub(super) const KINDS: usize = MIXTURES * PER_MIXTURE + 1;
 /// How many trees stand along a side of a plot.
 const TREES_ACROSS: usize = 15;
+const BORDER_SHADE: f32 = 13.0;
 /// How many texels of a canopy's map do.
 pub(super) const TEXELS: usize = 128;
 
@@ -109,7 +110,7 @@ impl Stand {
                 turn,
                 foot,
             )));
-            add_crown(&mut canopy, plant, &half[half.len() - 1].parent_from_child, random.random());
+            add_crown(&mut canopy, kind, plant, &half[half.len() - 1].parent_from_child, random.random());
         }
         for spot in 0..64 {
             let place = (Vec2::new((spot % 8) as f32, (spot / 8) as f32) + 0.5) / 8.0;
@@ -123,8 +124,8 @@ impl Stand {
     }
 }
 
-/// The map wraps round, since what hangs over from a neighbour is much the same.
-fn add_crown(canopy: &mut [Canopy], plant: &Plant, plot_from_plant: &DAffine3, character: f32) {
+/// The map wraps round, since within a wood what hangs over from a neighbour is much the same.
+fn add_crown(canopy: &mut [Canopy], kind: Kind, plant: &Plant, plot_from_plant: &DAffine3, character: f32) {
     let (per_metre, size) = (TEXELS as f32 / PLOT, plot_from_plant.y_axis.length() as f32);
     for &(centre, radius) in &plant.crown {
         let (centre, radius) = (plot_from_plant.transform_point3(centre.into()).as_vec3(), radius * size);
@@ -134,7 +135,8 @@ fn add_crown(canopy: &mut [Canopy], plant: &Plant, plot_from_plant: &DAffine3, c
             let apart = ((Vec2::new(x as f32, y as f32) + 0.5) / per_metre).distance_squared(centre.xz());
             let top = centre.y + (radius * radius - apart).sqrt();
             let texel = &mut canopy[y as usize % TEXELS * TEXELS + x as usize % TEXELS];
-            if top > texel.top {
+            let place = Vec2::new(x as f32, y as f32) / TEXELS as f32;
+            if top > texel.top && (place.floor() == Vec2::ZERO || kind.woodedness(place.fract_gl()) > 0.55) {
                 (texel.top, texel.character) = (top, character);
             }
         }
@@ -148,10 +150,14 @@ fn cast_shade(canopy: &mut [Canopy], kind: Kind) {
         let from_beyond = row.iter().fold(0.0, |shade, texel| texel.top.max(shade - fall));
         let is_wood_beyond = kind.woodedness(Vec2::new(0.0, y as f32 / TEXELS as f32)) > 0.55;
         let (mut shade, mut character) = (if is_wood_beyond { from_beyond } else { 0.0 }, 0.5);
-        for texel in row {
+        for (x, texel) in row.iter_mut().enumerate() {
             shade = texel.top.max(shade - fall);
             character = if texel.top > 0.0 { texel.character } else { character };
-            (texel.shade, texel.character) = (shade, character);
+            // Neighbours agree along their border: the floor of a wood is shaded there, and a pasture is not.
+            let place = (Vec2::new(x as f32, y as f32) + 0.5) / TEXELS as f32;
+            let border = ease(0.44, 0.495, (place - 0.5).abs().max_element());
+            let agreed = if kind.woodedness(place) > 0.55 { shade.max(BORDER_SHADE) } else { texel.top };
+            (texel.shade, texel.character) = (shade + (agreed - shade) * border, character);
         }
     }
 }

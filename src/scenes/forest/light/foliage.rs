@@ -2,7 +2,7 @@
 
 use glam::vec3;
 
-use super::{Daylight, SKYLIGHT, SUNLIGHT, TO_SUN, remoteness, some, turned};
+use super::{BOUNCE, Daylight, SKYLIGHT, SUNLIGHT, TO_SUN, remoteness, some, turned};
 use crate::prelude::*;
 
 const TINT: glam::Vec4 = glam::vec4(0.95, 0.3, 0.8, 0.0);
@@ -13,18 +13,17 @@ pub(in crate::scenes::forest) struct Foliage<'a> {
 }
 
 impl Shader for Foliage<'_> {
-    /// The colour, and how squarely the front faces the sun.
-    type Varyings<S: Simd> = (Vec4<S>, Float<S>);
+    /// The colour, and how squarely the front faces the sun and the zenith.
+    type Varyings<S: Simd> = (Vec4<S>, Vec2<S>);
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: Vertex<S>) -> (Vec4<S>, Self::Varyings<S>) {
         let normal = (vertex.in_view.normals * vertex.normal).normalize();
+        let [sun, zenith] =
+            [TO_SUN, glam::Vec3::Y].map(|way| self.daylight.world_from_view.transpose() * way);
         let is_tinted = self.tints_samples && vertex.is_sampled();
         let colour = if is_tinted { vertex.colour * 0.2 + TINT * 0.8 } else { vertex.colour };
-        (
-            vertex.position.extend(1.0),
-            (colour, normal.dot(self.daylight.world_from_view.transpose() * TO_SUN)),
-        )
+        (vertex.position.extend(1.0), (colour, Vec2::new(normal.dot(sun), normal.dot(zenith))))
     }
 
     #[inline(always)]
@@ -39,10 +38,12 @@ impl Shader for Foliage<'_> {
         let unshaded = mix(smoothstep(-3.2, 0.3, height - place.shade).mul_add(0.94, 0.06), 0.42, remoteness);
         let open = mix(smoothstep(-9.0, 1.0, height - place.top).mul_add(0.68, 0.32), 0.68, remoteness);
         // Some of what falls on a leaf's other side comes through, yellowed.
-        let facing = select(pixel.is_front(), facing, -facing).max(-1.0).min(1.0);
+        let Vec2 { x: facing, y: upward } = select(pixel.is_front(), facing, -facing).max(-1.0).min(1.0);
         let lit = mix(facing.max(0.0).mul_add(0.72, 0.22), 0.5, remoteness * 0.6);
         let through = (-facing).max(0.0) * colour.w.mul_add(0.32, 0.1);
         let sun = (some(vec3(1.15, 1.05, 0.4), through) + lit) * SUNLIGHT * (unshaded * place.sunlight);
-        self.daylight.seen(&sight, base * (sun + some(SKYLIGHT, open)))
+        let around =
+            some(SKYLIGHT, open * upward.mul_add(0.36, 0.8)) + some(BOUNCE, facing.mul_add(0.6, 1.0));
+        self.daylight.seen(&sight, base * (sun + around))
     }
 }

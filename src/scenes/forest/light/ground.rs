@@ -4,7 +4,7 @@ use glam::vec3;
 
 use super::maps::Place;
 use super::sky::clear_sky;
-use super::{Daylight, SKYLIGHT, SUNLIGHT, Sight, TO_SUN, remoteness, some, turned};
+use super::{BOUNCE, Daylight, SKYLIGHT, SUNLIGHT, Sight, TO_SUN, remoteness, some, turned};
 use crate::prelude::*;
 use crate::scenes::forest::land::TREE_LINE;
 
@@ -49,11 +49,11 @@ fn land<S: Simd>(
 ) -> Vec3<S> {
     let (height, remoteness) = (place.ground + 330.0 * broad.x + 60.0 * grain.x, remoteness(sight));
     let dryness = saturate(0.3 + 1.3 * broad.y + 0.9 * grain.y + place.ground * (0.45 / TREE_LINE));
-    let pasture = mix(vec3(0.1, 0.2, 0.03), vec3(0.3, 0.27, 0.07), dryness);
+    let pasture = mix(vec3(0.08, 0.17, 0.035), vec3(0.24, 0.22, 0.07), dryness);
     let is_rock =
         smoothstep(0.0, 0.07, 0.8 - normal.y + (height - TREE_LINE).max(-300.0) * 0.0004 + 0.2 * broad.z);
     let is_snow = smoothstep(0.0, 40.0, height - 1.6 * TREE_LINE + 900.0 * (normal.y - 0.85));
-    let mut base = mix(pasture, some(vec3(0.23, 0.205, 0.19), broad.y.mul_add(0.9, 1.0)), is_rock);
+    let mut base = mix(pasture, some(vec3(0.16, 0.15, 0.15), broad.y.mul_add(1.5, 1.0)), is_rock);
     base = mix(vec3(0.4, 0.34, 0.22), base, smoothstep(0.3, 1.5, place.ground + 2.0 * grain.x));
     // From far off, the floor stands in for what the samples leave uncovered.
     let litter = mix(vec3(0.07, 0.1, 0.025), vec3(0.17, 0.1, 0.04), saturate(0.5 + 2.5 * grain.y));
@@ -65,14 +65,16 @@ fn land<S: Simd>(
     );
     let cover = saturate(place.shade * (1.0 / 12.0) - 0.4).max(saturate(place.top * 0.2));
     base = mix(base, mix(litter, crowns, remoteness), cover) * grain.z.mul_add(0.8, 1.0);
-    base = mix(base, vec3(0.62, 0.64, 0.7), is_snow);
+    base = mix(base, vec3(0.36, 0.42, 0.52), is_snow);
 
-    let bumps = (Vec3::new(broad.z, broad.y, broad.x) + grain * 0.6) * is_rock.mul_add(1.1, 0.3);
+    let bumps = (Vec3::new(broad.z, broad.y, broad.x) + grain * 0.6) * is_rock.mul_add(1.7, 0.3);
     let facing = (normal + bumps).normalize().dot(TO_SUN).mul_add(1.15, 0.05).max(0.0);
     let dapple = smoothstep(0.1, 0.2, grain.x) * 0.55;
     let unshaded =
         mix(mix(dapple, 1.0, smoothstep(-3.0, -0.2, -place.shade)), 1.0 - 0.55 * cover, remoteness);
-    base * (some(SUNLIGHT, facing * unshaded * place.sunlight) + some(SKYLIGHT, cover.mul_add(-0.45, 0.9)))
+    base * (some(SUNLIGHT, facing * unshaded * place.sunlight)
+        + some(SKYLIGHT, cover.mul_add(-0.4, 0.85))
+        + BOUNCE)
 }
 
 #[inline(always)]

@@ -20,10 +20,12 @@ pub(super) const SUN_SLOPE: f32 = 0.45;
 const TO_SUN: glam::Vec3 = vec3(-0.911_922, 0.410_365, 0.0);
 const SUNLIGHT: glam::Vec3 = vec3(2.5, 1.95, 1.2);
 const SKYLIGHT: glam::Vec3 = vec3(0.42, 0.56, 0.78);
+/// What has been scattered by leaves and the ground.
+const BOUNCE: glam::Vec3 = vec3(0.12, 0.1, 0.03);
 /// The haze away from the sun, and toward it.
 const HAZE: [glam::Vec3; 2] = [vec3(0.46, 0.6, 0.8), vec3(1.0, 0.84, 0.6)];
 /// At sea level, this many metres of air let a third of the light through.
-const VISIBILITY: f32 = 13_000.0;
+const VISIBILITY: f32 = 12_000.0;
 /// At this height, twice as many do.
 const HAZE_HEIGHT: f32 = 600.0;
 

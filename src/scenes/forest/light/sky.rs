@@ -8,7 +8,7 @@ use crate::frame::Frame;
 use crate::lanes::{Bits, LANES, lane_numbers, load_some, pack, store_some, unpack, vectorized};
 use crate::prelude::*;
 
-const ZENITH: glam::Vec3 = vec3(0.07, 0.2, 0.56);
+const ZENITH: glam::Vec3 = vec3(0.05, 0.2, 0.54);
 /// The clouds' pattern repeats after so many times their height.
 const CLOUD_PERIOD: f32 = 14.0;
 

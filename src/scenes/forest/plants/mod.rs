@@ -15,7 +15,7 @@ use crate::model::{Child, Model, Placement};
 pub(super) type Random = rand::rngs::Xoshiro256PlusPlus;
 
 const OAK: (Leaf, Build) = (
-    Leaf { length: 0.17, width: 0.115, lobes: (7.0, 0.42), taper: 1.25, colour: 0x4f7c2c },
+    Leaf { length: 0.17, width: 0.115, lobes: (7.0, 0.42), taper: 1.25, colour: 0x507832 },
     Build {
         height: 18.0,
         crown: [6.3, 5.4],
@@ -26,7 +26,7 @@ const OAK: (Leaf, Build) = (
     },
 );
 const BEECH: (Leaf, Build) = (
-    Leaf { length: 0.16, width: 0.105, lobes: (7.0, 0.06), taper: 0.9, colour: 0x66922f },
+    Leaf { length: 0.16, width: 0.105, lobes: (7.0, 0.06), taper: 0.9, colour: 0x628a34 },
     Build {
         height: 23.0,
         crown: [5.2, 7.2],
@@ -37,7 +37,7 @@ const BEECH: (Leaf, Build) = (
     },
 );
 const BIRCH: (Leaf, Build) = (
-    Leaf { length: 0.15, width: 0.115, lobes: (21.0, 0.14), taper: 0.62, colour: 0x8aa63a },
+    Leaf { length: 0.15, width: 0.115, lobes: (28.0, 0.14), taper: 0.62, colour: 0x8aa63a },
     Build {
         height: 19.0,
         crown: [3.3, 6.2],
@@ -87,8 +87,8 @@ impl Plants {
     pub fn new(nursery: &mut Nursery) -> Self {
         let clumps = [OAK, BEECH, BIRCH].map(|(leaf, _)| {
             let leaf = nursery.mesh(Part::leaf(leaf)).child;
-            let twig = nursery.shoot(leaf, 11, 0.46, 0.1, 0.3);
-            let spray = nursery.shoot(twig, 11, 1.0, 0.15, 0.35);
+            let twig = nursery.shoot(leaf, 8, 0.5, 0.1, 0.42);
+            let spray = nursery.shoot(twig, 9, 1.05, 0.15, 0.42);
             nursery.clump(spray, 11)
         });
         let [long, short] = [(0.2, 0.1, 0.0, 0x47703c), (0.24, 0.05, 0.55, 0x2f5a38)].map(
@@ -100,8 +100,8 @@ impl Plants {
         let twig = nursery.shoot(long, 3, 0.3, 0.0, 0.45);
         let spray = nursery.shoot(twig, 7, 1.0, 0.1, 0.4);
         let needles = nursery.clump(spray, 9);
-        let frond = nursery.shoot(short, 15, 0.95, 0.2, 0.22);
-        let bough = nursery.shoot(frond, 17, 2.6, 0.45, 0.25);
+        let frond = nursery.shoot(short, 13, 0.95, 0.2, 0.22);
+        let bough = nursery.shoot(frond, 13, 2.6, 0.45, 0.25);
 
         let mut grow = |clump, build| std::array::from_fn(|_| nursery.crowned_tree(clump, build));
         let [oak, beech, birch, pine] =

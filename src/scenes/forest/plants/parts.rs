@@ -62,7 +62,7 @@ impl Part {
     /// A blade with a midrib, and side veins that run out to its lobes.
     pub fn leaf(Leaf { length, width, lobes: (lobes, cut), taper, colour }: Leaf) -> Self {
         const ACROSS: [f32; 9] = [-1.0, -0.7, -0.09, -0.03, 0.0, 0.03, 0.09, 0.7, 1.0];
-        const ROWS: u32 = 43;
+        const ROWS: u32 = 57;
         let (mut leaf, blade) = (Self::default(), rgb(colour));
         leaf.add_sheet([ROWS, 9], true, |row, column| {
             let (along, across) = (row as f32 / (ROWS - 1) as f32, ACROSS[column as usize]);
@@ -71,7 +71,7 @@ impl Part {
                 width / 2.0 * (PI * ((along - 0.1) / 0.9).max(0.0).powf(taper)).sin().max(0.0).powf(0.7);
             let out =
                 (half * (1.0 - cut * (1.0 - lobe) * across.abs()) + 0.012 * length * (1.0 - along)) * across;
-            let is_vein = across.abs() < 0.05 || (row % 6 == 3 && across.abs() < 1.0);
+            let is_vein = across.abs() < 0.05 || (row % 8 == 4 && across.abs() < 1.0);
             let lift =
                 0.3 * out.abs() - 0.22 * length * along * along - if is_vein { 0.004 * length } else { 0.0 };
             let colour =
