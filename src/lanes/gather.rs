@@ -58,6 +58,31 @@ pub(crate) fn look_up<S: Simd>(table: &[u32], index: Int<S>) -> Bits<S> {
     Bits::load_array(index.simd, values)
 }
 
+/// As [`look_up`], in two steps. It is faster where other work comes between them.
+pub(crate) struct Entries<'a, S: Simd> {
+    simd: S,
+    table: &'a [u32],
+    indices: [u32; LANES],
+}
+
+impl<'a, S: Simd> Entries<'a, S> {
+    #[inline(always)]
+    pub fn new(table: &'a [u32], index: Int<S>) -> Self {
+        let last = table.len().checked_sub(1).expect("the table has a value");
+        Self { simd: index.simd, table, indices: index.bitcast::<Bits<S>>().min(last as u32).to_array() }
+    }
+
+    #[inline(always)]
+    pub fn load(&self) -> Bits<S> {
+        let mut values = [0; LANES];
+        for (value, &index) in values.iter_mut().zip(std::hint::black_box(&self.indices)) {
+            // SAFETY: `new` kept every index within the table.
+            *value = unsafe { *self.table.get_unchecked(index as usize) };
+        }
+        Bits::load_array(self.simd, values)
+    }
+}
+
 /// Keeps the compiler from picking each lane out of a register, which is slower than loading it.
 #[inline(always)]
 fn in_memory<S: Simd>(lanes: Bits<S>) -> [u32; LANES] {
@@ -99,13 +124,11 @@ impl<'a, S: Simd> Squares<'a, S> {
         [left.bitcast(), right.bitcast()]
     }
 
-    /// Starts loading what the block below this one is likely to need.
+    /// Starts loading the squares at a block's corners.
     #[inline(always)]
-    pub fn prefetch_below(&self) {
-        let ahead =
-            self.rows[0].as_ptr().wrapping_offset(2 * (self.starts[12] as isize - self.starts[0] as isize));
-        for lane in [0, 3, 5, 6, 9, 10, 12, 15] {
-            prefetch(self.simd, ahead.wrapping_add(self.starts[lane] as usize));
+    pub fn prefetch(&self) {
+        for (lane, row) in [(0, 0), (3, 1), (12, 1), (15, 0)] {
+            prefetch(self.simd, self.rows[row].as_ptr().wrapping_add(self.starts[lane] as usize));
         }
     }
 }

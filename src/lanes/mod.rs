@@ -22,7 +22,7 @@ pub use math::{cos, inverse_sqrt, linear_from_srgb, log2, pow, saturate, sin, sm
 pub use parts::{IntoLanes, Parts, mix, select};
 pub use vector::{Vec2, Vec3, Vec4};
 
-pub(crate) use gather::{Records, Row, Squares, look_up};
+pub(crate) use gather::{Entries, Records, Row, Squares, look_up};
 pub(crate) use level::{level, vectorized};
 pub(crate) use native::prefetch;
 

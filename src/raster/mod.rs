@@ -18,7 +18,9 @@ mod tiles;
 
 pub use draw::{Cull, DepthBias, Draw, Pass, Samples, State};
 pub(crate) use shader::Program;
-pub use shader::{InView, Interpolation, MAX_VARYINGS, PerPixel, Pixel, Shader, Surface, Varyings, Vertex};
+pub use shader::{
+    InView, Interpolation, MAX_VARYINGS, PerPixel, Pixel, Pixels, Shade, Shader, Surface, Varyings, Vertex,
+};
 
 use rayon::prelude::*;
 

@@ -2,15 +2,15 @@
 
 use glam::Mat4;
 
-use super::light::Highlight;
+use super::light::{Highlight, Light};
 use super::style::Style;
-use super::surface::{Paint, Surface};
+use super::surface::{Carried, Paint, Surface};
 use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND, normal_colour};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, Vec4, mix, saturate};
+use crate::lanes::{Vec3, Vec4, mix, saturate};
 use crate::mesh::Topology;
 use crate::model::{Look, Material};
-use crate::raster::{Pixel, Shader, Varyings, Vertex};
+use crate::raster::{Pixel, Pixels, Shader, Varyings, Vertex};
 
 pub(super) struct Stock<P> {
     clip_from_view: Mat4,
@@ -42,7 +42,7 @@ impl<P: Paint> Stock<P> {
 }
 
 impl<P: Paint> Shader for Stock<P> {
-    type Varyings<S: Simd> = (Vec3<S>, P::Varyings<S>);
+    type Varyings<S: Simd> = Carried<S, P>;
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: Vertex<S>) -> (Vec4<S>, Self::Varyings<S>) {
@@ -57,19 +57,49 @@ impl<P: Paint> Shader for Stock<P> {
     }
 
     #[inline(always)]
-    fn alpha<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Float<S> {
-        self.surface.alpha(pixel)
+    fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
+        self.end(pixel, &self.begin(pixel))
     }
 
     #[inline(always)]
-    fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
-        // The light comes first, so that its slow roots run while the texture is being fetched.
-        let normal = self.surface.normal(pixel);
-        let (light, base) = (self.highlight.on(normal), self.surface.base(pixel));
+    fn colours<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
+        pixels.answer(
+            #[inline(always)]
+            |pixel| self.begin(pixel),
+            #[inline(always)]
+            |pixel, begun| self.end(pixel, begun),
+        );
+    }
+
+    #[inline(always)]
+    fn alphas<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
+        pixels.answer(
+            #[inline(always)]
+            |pixel| self.surface.find_alpha(pixel),
+            #[inline(always)]
+            |pixel, found| self.surface.alpha(pixel, found),
+        );
+    }
+}
+
+impl<P: Paint> Stock<P> {
+    /// All that needs no texel.
+    #[inline(always)]
+    fn begin<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> (P::Found<S>, Light<S>) {
+        (self.surface.find(pixel), self.highlight.on(self.surface.normal(pixel)))
+    }
+
+    #[inline(always)]
+    fn end<S: Simd>(
+        &self,
+        pixel: &Pixel<S, Carried<S, P>>,
+        (found, light): &(P::Found<S>, Light<S>),
+    ) -> Vec4<S> {
+        let base = self.surface.base(pixel, found);
         let colour = match self.mode {
-            DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), light),
+            DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), *light),
             DrawMode::Shaded => base.xyz(),
-            DrawMode::Normals => return normal_colour(normal).extend(base.w),
+            DrawMode::Normals => return normal_colour(self.surface.normal(pixel)).extend(base.w),
             DrawMode::Wireframe => pixel.splat(WIRE_GROUND.rgb()),
         };
         self.finish.apply(pixel, colour, base.xyz()).extend(base.w)

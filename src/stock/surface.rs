@@ -5,21 +5,26 @@ use crate::lanes::{Float, Mask, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb
 use crate::mesh::Topology;
 use crate::model::{Look, Mapping};
 use crate::raster::{Pixel, Varyings, Vertex};
-use crate::texture::Texture;
+use crate::texture::{Alphas, Located, Texture};
 
 /// Something that multiplies the base colour. Each combination compiles to a shader of its own, so
 /// that a mesh interpolates only what it uses.
 pub(super) trait Paint: Sync {
     type Varyings<S: Simd>: Varyings<S>;
+    type Found<S: Simd>;
 
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S>;
 
-    /// `varyings` holds the values, and their change across and down.
-    fn apply<S: Simd>(&self, base: Vec4<S>, varyings: [Self::Varyings<S>; 3]) -> Vec4<S>;
+    /// Works out what to load. `varyings` holds the values, and their change across and down.
+    fn find<S: Simd>(&self, varyings: [Self::Varyings<S>; 3]) -> Self::Found<S>;
+    fn apply<S: Simd>(&self, base: Vec4<S>, varyings: Self::Varyings<S>, found: &Self::Found<S>) -> Vec4<S>;
+    /// The same for the alpha alone.
+    fn find_alpha<S: Simd>(&self, varyings: [Self::Varyings<S>; 3]) -> Option<Alphas<'_, S>>;
 
+    /// What the vertices add to that.
     #[inline(always)]
-    fn alpha<S: Simd>(&self, base: Vec4<S>, varyings: [Self::Varyings<S>; 3]) -> Float<S> {
-        self.apply(base, varyings).w
+    fn alpha<S: Simd>(&self, base: Float<S>, _: Self::Varyings<S>) -> Float<S> {
+        base
     }
 }
 
@@ -27,13 +32,22 @@ pub(super) struct Plain;
 
 impl Paint for Plain {
     type Varyings<S: Simd> = ();
+    type Found<S: Simd> = ();
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, _: &Vertex<S>) {}
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, base: Vec4<S>, _: [(); 3]) -> Vec4<S> {
+    fn find<S: Simd>(&self, _: [(); 3]) {}
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, base: Vec4<S>, _: (), _: &()) -> Vec4<S> {
         base
+    }
+
+    #[inline(always)]
+    fn find_alpha<S: Simd>(&self, _: [(); 3]) -> Option<Alphas<'_, S>> {
+        None
     }
 }
 
@@ -41,8 +55,9 @@ impl Paint for Plain {
 #[derive(Clone, Copy)]
 pub(super) struct Mapped<'a>(pub &'a Texture, pub Mapping);
 
-impl Paint for Mapped<'_> {
+impl<'a> Paint for Mapped<'a> {
     type Varyings<S: Simd> = Vec2<S>;
+    type Found<S: Simd> = Located<'a, S>;
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Vec2<S> {
@@ -50,13 +65,18 @@ impl Paint for Mapped<'_> {
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Vec4<S> {
-        base * self.0.sample(uv, ddx, ddy)
+    fn find<S: Simd>(&self, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Located<'a, S> {
+        self.0.locate(uv, ddx, ddy)
     }
 
     #[inline(always)]
-    fn alpha<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Float<S> {
-        base.w * self.0.sample_alpha(uv, ddx, ddy)
+    fn apply<S: Simd>(&self, base: Vec4<S>, _: Vec2<S>, found: &Located<S>) -> Vec4<S> {
+        base * self.0.read(found)
+    }
+
+    #[inline(always)]
+    fn find_alpha<S: Simd>(&self, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Option<Alphas<'_, S>> {
+        Some(self.0.locate_alpha(uv, ddx, ddy))
     }
 }
 
@@ -66,8 +86,9 @@ pub(super) struct VertexColours<'a> {
     pub mixes_linearly: bool,
 }
 
-impl Paint for VertexColours<'_> {
+impl<'a> Paint for VertexColours<'a> {
     type Varyings<S: Simd> = (Vec4<S>, Vec2<S>);
+    type Found<S: Simd> = Option<Located<'a, S>>;
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S> {
@@ -82,13 +103,33 @@ impl Paint for VertexColours<'_> {
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, base: Vec4<S>, [(colour, uv), ddx, ddy]: [Self::Varyings<S>; 3]) -> Vec4<S> {
+    fn find<S: Simd>(&self, [here, ddx, ddy]: [Self::Varyings<S>; 3]) -> Self::Found<S> {
+        Some(self.texture?.find([here.1, ddx.1, ddy.1]))
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(
+        &self,
+        base: Vec4<S>,
+        (colour, uv): Self::Varyings<S>,
+        found: &Self::Found<S>,
+    ) -> Vec4<S> {
         let colour =
             if self.mixes_linearly { srgb_from_linear(colour.xyz()).extend(colour.w) } else { colour };
-        match self.texture {
-            Some(texture) => texture.apply(base * colour, [uv, ddx.1, ddy.1]),
-            None => base * colour,
+        match (self.texture, found) {
+            (Some(texture), Some(found)) => texture.apply(base * colour, uv, found),
+            _ => base * colour,
         }
+    }
+
+    #[inline(always)]
+    fn find_alpha<S: Simd>(&self, [here, ddx, ddy]: [Self::Varyings<S>; 3]) -> Option<Alphas<'_, S>> {
+        self.texture.as_ref()?.find_alpha([here.1, ddx.1, ddy.1])
+    }
+
+    #[inline(always)]
+    fn alpha<S: Simd>(&self, base: Float<S>, (colour, _): Self::Varyings<S>) -> Float<S> {
+        base * colour.w
     }
 }
 
@@ -137,7 +178,7 @@ pub(super) struct Surface<P> {
 }
 
 /// A normal or, for flat shading, a position, and what the paint needs.
-type Carried<S, P> = (Vec3<S>, <P as Paint>::Varyings<S>);
+pub(super) type Carried<S, P> = (Vec3<S>, <P as Paint>::Varyings<S>);
 
 impl<P: Paint> Surface<P> {
     pub fn new(paint: P, colour: glam::Vec4, look: &Look, is_flat: bool) -> Self {
@@ -159,12 +200,26 @@ impl<P: Paint> Surface<P> {
     }
 
     #[inline(always)]
-    pub fn base<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec4<S> {
-        self.paint.apply(pixel.splat(self.colour), [pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
+    pub fn find<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> P::Found<S> {
+        self.paint.find([pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
     }
 
     #[inline(always)]
-    pub fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Float<S> {
-        self.paint.alpha(pixel.splat(self.colour), [pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
+    pub fn base<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>, found: &P::Found<S>) -> Vec4<S> {
+        self.paint.apply(pixel.splat(self.colour), pixel.varyings.1, found)
+    }
+
+    #[inline(always)]
+    pub fn find_alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Option<Alphas<'_, S>> {
+        self.paint.find_alpha([pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
+    }
+
+    #[inline(always)]
+    pub fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>, found: &Option<Alphas<'_, S>>) -> Float<S> {
+        let alpha = self.paint.alpha(pixel.splat(self.colour.w), pixel.varyings.1);
+        match found {
+            Some(found) => alpha * found.read(),
+            None => alpha,
+        }
     }
 }

@@ -11,6 +11,7 @@ mod sample;
 
 pub use depth::DepthTexture;
 pub(crate) use glow::Glow;
+pub(crate) use sample::{Alphas, Located};
 
 use std::sync::OnceLock;
 

@@ -4,8 +4,8 @@ use super::mipmap::GAP;
 use super::{Filter, Mipmaps, Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
 use crate::lanes::{
-    Bits, Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec3, Vec4, linear_from_srgb, look_up, mix,
-    rough_sqrt, saturate, select, share, unpack, vectorized,
+    Bits, Entries, Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec3, Vec4, linear_from_srgb, rough_sqrt,
+    saturate, select, share, unpack, vectorized,
 };
 
 impl Texture {
@@ -13,7 +13,18 @@ impl Texture {
     /// to the next, which picks the mip level.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
-        self.straight(self.mixture(uv, self.level(ddx, ddy)))
+        self.read(&self.locate(uv, ddx, ddy))
+    }
+
+    /// The first half of [`sample`](Self::sample): finds the texels, and starts loading them.
+    #[inline(always)]
+    pub(crate) fn locate<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Located<'_, S> {
+        self.locate_in(uv, self.level(ddx, ddy))
+    }
+
+    #[inline(always)]
+    pub(crate) fn read<S: Simd>(&self, located: &Located<S>) -> Vec4<S> {
+        self.straight(located.mixture())
     }
 
     /// As [`sample`](Self::sample), for a colour that is to be lit: texels are mixed as light, and the result is linear.
@@ -48,11 +59,16 @@ impl Texture {
     /// so that four neighbours take one load, which doubles the texture's memory.
     #[inline(always)]
     pub fn sample_alpha<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Float<S> {
+        self.locate_alpha(uv, ddx, ddy).read()
+    }
+
+    #[inline(always)]
+    pub(crate) fn locate_alpha<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Alphas<'_, S> {
         let (squares, (uv, level, sharp)) = (self.alpha_squares(), self.prepared(uv, self.level(ddx, ddy)));
         let (finer, coarser) =
             (self.in_level(uv, level >> 8, sharp), self.in_level(uv, (level >> 8) + 1, sharp));
-        let blend = fraction(level & 255);
-        mix(finer.alpha(squares), coarser.alpha(squares), blend) * (1.0 / (255.0 * 256.0))
+        let blend = share((level & 255).bitcast());
+        Alphas([finer.alphas(squares, 256 - blend), coarser.alphas(squares, blend)])
     }
 
     /// In 256ths.
@@ -89,15 +105,18 @@ impl Texture {
     /// The colour at `uv` with alpha multiplied in. `level` is in 256ths.
     #[inline(always)]
     pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Mixture<S> {
-        let (simd, (uv, level, sharp)) = (level.simd, self.prepared(uv, level));
+        self.locate_in(uv, level).mixture()
+    }
+
+    #[inline(always)]
+    fn locate_in<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Located<'_, S> {
+        let (uv, level, sharp) = self.prepared(uv, level);
         if level.simd_eq(0).all_true() {
-            return self.footprint(self.spot(uv * self.size, level, sharp)).add_to(Mixture::new(simd), None);
+            return Located { finer: self.footprint(self.spot(uv * self.size, level, sharp)), coarser: None };
         }
-        // Both levels are located before either is read, so that their loads overlap.
         let finer = self.footprint(self.in_level(uv, level >> 8, sharp));
         let coarser = self.footprint(self.in_level(uv, (level >> 8) + 1, sharp));
-        let blend = share((level & 255).bitcast());
-        coarser.add_to(finer.add_to(Mixture::new(simd), Some(256 - blend)), Some(blend))
+        Located { finer, coarser: Some((coarser, share((level & 255).bitcast()))) }
     }
 
     /// The wrapped `uv`, a level that there is, and what [`filtered`](Self::filtered) says is sharp.
@@ -153,8 +172,44 @@ impl Texture {
     #[inline(always)]
     fn footprint<S: Simd>(&self, Spot { index, across, up }: Spot<S>) -> Footprint<'_, S> {
         let squares = Squares::new(&self.texels, self.layout.stride, index.bitcast());
-        squares.prefetch_below();
+        squares.prefetch();
         Footprint { squares, across: share(across), up: share(up) }
+    }
+}
+
+/// The texels of a sample that has yet to be read.
+pub(crate) struct Located<'a, S: Simd> {
+    finer: Footprint<'a, S>,
+    /// With its share, unless the texture is magnified.
+    coarser: Option<(Footprint<'a, S>, Share<S>)>,
+}
+
+impl<S: Simd> Located<'_, S> {
+    #[inline(always)]
+    fn mixture(&self) -> Mixture<S> {
+        let nothing = Mixture::new(self.finer.up.simd);
+        match &self.coarser {
+            None => self.finer.add_to(nothing, None),
+            Some((coarser, blend)) => {
+                coarser.add_to(self.finer.add_to(nothing, Some(256 - *blend)), Some(*blend))
+            }
+        }
+    }
+}
+
+/// The same for its alpha. For each level: its squares of four bytes, and the shares of their left and right halves.
+pub(crate) struct Alphas<'a, S: Simd>([(Entries<'a, S>, [Share<S>; 2]); 2]);
+
+impl<S: Simd> Alphas<'_, S> {
+    #[inline(always)]
+    pub fn read(&self) -> Float<S> {
+        let mut rows = Share::splat(self.0[0].1[0].simd, 0);
+        for (squares, [left, right]) in &self.0 {
+            let pairs: Share<S> = squares.load().bitcast();
+            rows += (pairs & 255) * *left + (pairs >> 8) * *right;
+        }
+        let rows: Bits<S> = rows.bitcast();
+        ((rows & 0xffff) + (rows >> 16)).bitcast::<Int<S>>().to_float::<Float<S>>() * (1.0 / (255.0 * 256.0))
     }
 }
 
@@ -166,13 +221,13 @@ struct Spot<S: Simd> {
 }
 
 impl<S: Simd> Spot<S> {
-    /// From 0 to 255 times 256.
+    /// The four texels divide `whole` among them.
     #[inline(always)]
-    fn alpha(&self, squares: &[u32]) -> Float<S> {
-        let (pairs, across): (Share<S>, _) = (look_up(squares, self.index).bitcast(), share(self.across));
-        let rows: Int<S> = ((pairs & 255) * (256 - across) + (pairs >> 8) * across).bitcast();
-        let up = fraction(self.up.bitcast());
-        mix((rows & 0xffff).to_float::<Float<S>>(), (rows >> 16 & 0xffff).to_float::<Float<S>>(), up)
+    fn alphas<'a>(&self, squares: &'a [u32], whole: Share<S>) -> (Entries<'a, S>, [Share<S>; 2]) {
+        let above: Bits<S> = part(whole, self.up.bitcast()).bitcast();
+        let rows: Share<S> = (((whole.bitcast::<Bits<S>>() & 0xffff) - above) | above << 16).bitcast();
+        let right = part(rows, share(self.across));
+        (Entries::new(squares, self.index), [rows - right, right])
     }
 }
 

@@ -14,6 +14,11 @@ use crate::raster::screen::{
 pub(crate) trait Sink<S: Simd, const SAMPLES: usize> {
     /// `nearness` is positive for the samples of `block` that the primitive covers, and only those.
     fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]);
+
+    /// Called at least once for every tile's worth of blocks. Work that waits until here keeps calls out of
+    /// the inner loops, whose values can then stay in registers.
+    #[inline(always)]
+    fn pause(&mut self, _simd: S) {}
 }
 
 /// A narrow triangle's box is at most this many blocks wide.
@@ -121,6 +126,7 @@ impl Coverage {
                     samples(simd, batch, lane, &self.patterns[lane], Some(edges), corner.nearness.0[lane]);
                 sink.block(block.0[lane] as Block, batch.ids.0[lane], nearness);
             }
+            sink.pause(simd);
         }
     }
 }
@@ -185,6 +191,7 @@ pub(super) fn cover<S: Simd, const SAMPLES: usize>(
             sink.block(block_at(column, row), batch.ids.0[lane], samples);
         }
     }
+    sink.pause(simd);
 }
 
 /// The least and greatest value of an edge function in a block, given those in its first pixel.

@@ -83,6 +83,7 @@ impl<S: Simd> Squares<S> {
                     sink.block(block_at(column, row), self.ids[lane], samples);
                 }
             }
+            sink.pause(simd);
         }
     }
 

@@ -64,6 +64,7 @@ impl Corners {
 
 /// Sixteen primitives, one for each pixel of a group, ready to interpolate.
 #[derive(Clone)]
+#[repr(C)] // What is in use then lies together, and falls in different sets of the cache.
 pub(super) struct Primitives {
     /// The pixels that `at_anchor` is measured at.
     anchor: [Stored<f32>; 2],

@@ -9,7 +9,7 @@ const CAPACITY: usize = 4 * BLOCKS + 1;
 const ALL: u64 = (1 << LANES) - 1;
 
 /// One value for each of the pixels that are shaded together.
-type Group = [u32; LANES];
+pub(super) type Group = [u32; LANES];
 
 #[repr(align(64))]
 struct List([u32; CAPACITY * LANES]);

@@ -1,15 +1,17 @@
 //! Running a shader, with its type erased so that one pass can mix shaders.
 
+use std::marker::PhantomData;
+
 use glam::{DAffine3, Mat4};
 
-use super::interpolate::{Corners, Interpolator, Layout, MAX_FLOATS, POSITION_FLOATS, STRETCH};
-use super::jobs::{self, Jobs};
-use super::pixel::Pixel;
+use super::interpolate::{Corners, Interpolator, Layout, MAX_FLOATS, POSITION_FLOATS};
+use super::jobs::Jobs;
+use super::pixels::Pixels;
 use super::stages::Shader;
 use super::varyings::{MAX_VARYINGS, Varyings};
 use super::vertex::{self, InView, Vertex};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, LANES, Stored, Table, Vec4, pack, vectorized};
+use crate::lanes::{Float, LANES, Stored, Table, Vec4, vectorized};
 use crate::mesh::{Cluster, MAX_GROUPS, MAX_VERTICES, Mesh, Topology};
 use crate::raster::screen::Viewport;
 
@@ -143,24 +145,15 @@ impl<T: Shader> Program for T {
     }
 
     fn shade(&self, output: Output, side: Side, shading: &mut Shading, jobs: &mut Jobs) {
-        let (Shading { corners, interpolator }, (ids, places, colours)) = (shading, jobs.groups());
+        let (Shading { corners, interpolator }, groups) = (shading, jobs.groups());
         let (topology, mirrored) = (side.topology, side.mirrored && side.topology == Topology::Triangles);
         interpolator.restart();
         vectorized!(simd => {
             let layout = Layout { topology, interpolation: T::INTERPOLATION, varyings: floats_of(self, simd) };
-            for ((ids, places), colours) in ids.chunks(STRETCH).zip(places.chunks(STRETCH)).zip(colours.chunks_mut(STRETCH)) {
-                interpolator.weigh(corners, layout, ids, places);
-                for (index, (places, colours)) in places.iter().zip(colours).enumerate() {
-                    let position = jobs::pixels(simd, places) + (corners.origin + 0.5);
-                    let answer = match output {
-                        Output::Colour => pack(self.pixel(&Pixel::new(interpolator.group(index), position, mirrored))),
-                        Output::Alpha => {
-                            let alpha = self.alpha(&Pixel::new(interpolator.group(index), position, mirrored));
-                            pack(Vec4 { w: alpha, ..Vec4::splat(simd, glam::Vec4::ZERO) })
-                        }
-                    };
-                    answer.store_array(colours);
-                }
+            let pixels = Pixels { simd, corners, interpolator, layout, mirrored, groups, varyings: PhantomData };
+            match output {
+                Output::Colour => self.colours(pixels),
+                Output::Alpha => self.alphas(pixels),
             }
         });
     }

@@ -2,6 +2,7 @@
 
 use super::interpolate::Interpolation;
 use super::pixel::Pixel;
+use super::pixels::Pixels;
 use super::varyings::Varyings;
 use super::vertex::Vertex;
 use crate::lanes::{Float, Simd, Vec4};
@@ -49,6 +50,28 @@ pub trait Shader: Sync {
     #[inline(always)]
     fn alpha<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Float<S> {
         self.pixel(pixel).w
+    }
+
+    /// Gives [`pixel`](Self::pixel) for many groups. A long shader runs faster if it does so in two steps.
+    #[inline(always)]
+    fn colours<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
+        pixels.answer(
+            #[inline(always)]
+            |_| (),
+            #[inline(always)]
+            |pixel, ()| self.pixel(pixel),
+        );
+    }
+
+    /// The same for [`alpha`](Self::alpha).
+    #[inline(always)]
+    fn alphas<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
+        pixels.answer(
+            #[inline(always)]
+            |_| (),
+            #[inline(always)]
+            |pixel, ()| self.alpha(pixel),
+        );
     }
 
     /// How many of the varyings' floats, from the first, the pixel stage reads. The rest are not

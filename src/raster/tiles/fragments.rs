@@ -10,23 +10,25 @@ use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink, Work};
 use crate::raster::plan::Route;
-use crate::raster::screen::{Block, id};
+use crate::raster::screen::{BLOCKS, Block, id};
 use crate::raster::shader::{Answer, Jobs, Output};
 
 /// Few enough blocks that they soon hide those that follow, and stay in the cache.
-const QUEUE_LENGTH: usize = 64;
+const ENOUGH: usize = 64;
+/// Room for a whole tile more.
+const QUEUE_LENGTH: usize = (ENOUGH + BLOCKS).next_power_of_two();
 
 /// The blocks that wait to be shaded.
 pub(super) struct Fragments<const SAMPLES: usize> {
     jobs: Jobs,
     /// Each block, its lanes that may show, and its primitive.
     blocks: [(Block, u16, u32); QUEUE_LENGTH],
-    depths: [[Stored<f32>; SAMPLES]; QUEUE_LENGTH],
+    depths: Box<[[Stored<f32>; SAMPLES]; QUEUE_LENGTH]>,
 }
 
 impl<const SAMPLES: usize> Default for Fragments<SAMPLES> {
     fn default() -> Self {
-        Self { jobs: Jobs::default(), blocks: [(0, 0, 0); _], depths: [[Stored::splat(0.0); _]; _] }
+        Self { jobs: Jobs::default(), blocks: [(0, 0, 0); _], depths: Box::new([[Stored::splat(0.0); _]; _]) }
     }
 }
 
@@ -90,7 +92,11 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Queue<'_, SAMPLES> {
         let lanes = shows.to_bitmask() as u16;
         self.fragments.blocks[place] = (block, lanes, id);
         self.len = place + usize::from(lanes != 0);
-        if self.len == QUEUE_LENGTH {
+    }
+
+    #[inline(always)]
+    fn pause(&mut self, _: S) {
+        if self.len >= ENOUGH {
             self.flush();
         }
     }
@@ -99,7 +105,7 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Queue<'_, SAMPLES> {
 impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
     #[inline(never)]
     fn flush(&mut self) {
-        let (shown, Fragments { jobs, blocks, depths }) = (&self.work.shown, &mut *self.fragments);
+        let (shown, Fragments { jobs, blocks, .. }) = (&self.work.shown, &mut *self.fragments);
         let blocks = &blocks[..std::mem::take(&mut self.len)];
         if blocks.is_empty() {
             return;
@@ -115,6 +121,38 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
         let is_cut_out = shown.brush.route == Route::CutOut;
         let output = if is_cut_out { Output::Alpha } else { Output::Colour };
         shown.brush.program.shade(output, shown.side(), &mut self.waiting.shading, jobs);
+        self.has_won |= if is_cut_out { self.leave_ids() } else { self.merge() };
+        self.fragments.jobs.clear();
+    }
+
+    /// The depth test for what a cut-out's alpha keeps. Says whether any passed.
+    fn leave_ids(&mut self) -> bool {
+        let (state, tile, mut depths_left) =
+            (&self.work.shown.brush.state, &mut *self.tile, self.fragments.depths.iter());
+        let (blend, unshaded) = (state.blend, if state.colour_write { 0 } else { id::NONE });
+        let (depths, held) = (tile.depths.blocks(), tile.ids.blocks());
+        vectorized!(simd => {
+            let mut any_won = Mask::splat(simd, false);
+            self.fragments.jobs.for_each_answer(
+                simd,
+                #[inline(always)]
+                |Answer { block, lanes, ids, colours }| {
+                    let (kept, block) = (lanes & blend.keeps(colours), usize::from(block));
+                    for ((nearness, depth), id) in depths_left.next().into_iter().flatten().zip(&mut depths[block]).zip(&mut held[block]) {
+                        let (nearness, stored) = (kept.select(nearness.load(simd), Float::splat(simd, 0.0)), depth.load(simd));
+                        depth.store(nearness.max(stored));
+                        id.store(nearness.simd_gt(stored).select(ids | unshaded, id.load(simd)));
+                        any_won |= nearness.simd_gt(stored);
+                    }
+                },
+            );
+            any_won.any_true()
+        })
+    }
+
+    /// Tests and blends each fragment as its draw says. Says whether any passed.
+    fn merge(&mut self) -> bool {
+        let (shown, Fragments { jobs, depths, .. }) = (&self.work.shown, &*self.fragments);
         let (scene, tile, corners, mut depths_left) =
             (self.scene, &mut *self.tile, &self.waiting.shading.corners, depths.iter());
         vectorized!(simd => {
@@ -134,10 +172,7 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
                             depth.store(won.select(nearness, stored));
                         }
                         any_won |= won;
-                        if is_cut_out {
-                            let held = &mut tile.ids.block(block)[sample];
-                            held.store(won.select(if state.colour_write { ids } else { ids | id::NONE }, held.load(simd)));
-                        } else if state.colour_write {
+                        if state.colour_write {
                             let behind = &mut tile.colours.block(block)[sample];
                             behind.store(won.select(state.blend.merge(behind.load(simd), colours), behind.load(simd)));
                         }
@@ -148,8 +183,7 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
                     }
                 },
             );
-            self.has_won |= any_won.any_true();
-        });
-        jobs.clear();
+            any_won.any_true()
+        })
     }
 }

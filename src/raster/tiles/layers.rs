@@ -3,12 +3,14 @@
 //! Each sample keeps its fragments' depths and ids from far to near, in a stack of planes. A plane is
 //! then nearly full, and is shaded as solid things are. So faces that cross still mix rightly.
 
+use fearless_simd::u8x64;
+
 use super::deferred::{BlockSet, Waiting, blocks_of};
 use super::scene::{Reached, Scene, Tested};
 use super::tile::{Plane, Tile};
 use crate::frame::Blend;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, vectorized};
+use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink};
 use crate::raster::geometry::Shown;
 use crate::raster::screen::{BLOCKS, Block, id};
@@ -33,6 +35,7 @@ pub(super) struct Layers<const SAMPLES: usize> {
     /// For each slot, its cluster's place in the list that is being drawn.
     slots: Vec<usize>,
     colours: Plane<u32, SAMPLES>,
+    sheet: Option<Box<Sheet<SAMPLES>>>,
     /// What the tile's depths become afterwards, since these draws must not hide one another.
     depths: Plane<f32, SAMPLES>,
 }
@@ -40,7 +43,26 @@ pub(super) struct Layers<const SAMPLES: usize> {
 impl<const SAMPLES: usize> Default for Layers<SAMPLES> {
     fn default() -> Self {
         let (layers, fronts, slots, colours, depths) = Default::default();
-        Self { layers, tops: [0; BLOCKS], highest: 0, fronts, slots, colours, depths }
+        Self { layers, tops: [0; BLOCKS], highest: 0, fronts, slots, colours, sheet: None, depths }
+    }
+}
+
+/// One cluster's fragments. Most clusters never overlap themselves, so their triangles can fill whole
+/// blocks here, and far fewer blocks need sorting into the layers.
+struct Sheet<const SAMPLES: usize> {
+    blocks: [Fragments<SAMPLES>; BLOCKS],
+    is_touched: [bool; BLOCKS],
+    /// The blocks that had to make way for a triangle that overlaps them.
+    displaced: [(Block, Fragments<SAMPLES>); BLOCKS],
+}
+
+/// A depth and an id for each sample of a block.
+type Fragments<const SAMPLES: usize> = [(Stored<f32>, Stored<u32>); SAMPLES];
+
+impl<const SAMPLES: usize> Default for Box<Sheet<SAMPLES>> {
+    fn default() -> Self {
+        let empty = [Default::default(); SAMPLES];
+        Box::new(Sheet { blocks: [empty; _], is_touched: [false; _], displaced: [(0, empty); _] })
     }
 }
 
@@ -48,16 +70,76 @@ struct Insertion<'a, S: Simd, const SAMPLES: usize> {
     scene: &'a Scene<'a>,
     shown: &'a Shown<'a>,
     layers: &'a mut Layers<SAMPLES>,
+    sheet: &'a mut Sheet<SAMPLES>,
+    displaced: usize,
     tile: &'a Tile<SAMPLES>,
     any: Mask<S>,
 }
 
 impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Insertion<'_, S, SAMPLES> {
     #[inline(always)]
-    fn block(&mut self, block: Block, id: u32, mut nearness: [Float<S>; SAMPLES]) {
-        let (simd, Layers { layers, tops, highest, fronts, .. }) = (nearness[0].simd, &mut *self.layers);
-        let (allowed, mut ids) =
-            (self.scene.within_scissor(simd, self.shown, block), [Bits::splat(simd, id); SAMPLES]);
+    fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]) {
+        let (simd, held) = (nearness[0].simd, &mut self.sheet.blocks[usize::from(block)]);
+        let mut overlaps = Mask::splat(simd, false);
+        for (nearness, (depths, _)) in nearness.iter().zip(&*held) {
+            overlaps |= nearness.min(depths.load(simd)).simd_gt(0.0);
+        }
+        if overlaps.any_true() {
+            self.sheet.displaced[self.displaced % BLOCKS] =
+                (block, std::mem::replace(held, [Default::default(); SAMPLES]));
+            self.displaced += 1;
+        }
+        for (nearness, (depths, ids)) in nearness.iter().zip(held) {
+            ids.store(depths.load(simd).simd_gt(0.0).select(ids.load(simd), Bits::splat(simd, id)));
+            depths.store(nearness.max(depths.load(simd)));
+        }
+        self.sheet.is_touched[usize::from(block)] = true;
+    }
+
+    #[inline(always)]
+    fn pause(&mut self, simd: S) {
+        if self.displaced > 0 {
+            self.insert_displaced(simd);
+        }
+    }
+}
+
+impl<S: Simd, const SAMPLES: usize> Insertion<'_, S, SAMPLES> {
+    #[inline(never)]
+    fn insert_displaced(&mut self, simd: S) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for index in 0..std::mem::take(&mut self.displaced) {
+                    let (block, fragments) = self.sheet.displaced[index % BLOCKS];
+                    self.insert(simd, block, &fragments);
+                }
+            },
+        );
+    }
+
+    /// Empties the sheet into the layers. Says whether any of the cluster shows.
+    #[inline(always)]
+    fn finish(mut self, simd: S) -> bool {
+        for block in blocks_of(blocks_where(simd, &std::mem::replace(&mut self.sheet.is_touched, [false; _])))
+        {
+            let fragments = self.sheet.blocks[usize::from(block)];
+            self.sheet.blocks[usize::from(block)]
+                .iter_mut()
+                .for_each(|(depths, _)| *depths = Stored::splat(0.0));
+            self.insert(simd, block, &fragments);
+        }
+        self.any.any_true()
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, simd: S, block: Block, fragments: &Fragments<SAMPLES>) {
+        let Layers { layers, tops, highest, fronts, .. } = &mut *self.layers;
+        let (mut nearness, mut ids) = ([Float::splat(simd, 0.0); SAMPLES], [Bits::splat(simd, 0); SAMPLES]);
+        for (sample, (depths, held)) in fragments.iter().enumerate() {
+            (nearness[sample], ids[sample]) = (depths.load(simd), held.load(simd));
+        }
+        let allowed = self.scene.within_scissor(simd, self.shown, block);
         let (zero, never, top) =
             (Float::splat(simd, 0.0), Mask::splat(simd, false), usize::from(tops[usize::from(block)]));
         let (mut shows, mut is_out_of_order) = ([never; SAMPLES], never);
@@ -123,13 +205,14 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
     ) {
         self.depths.copy_from(&tile.depths);
         self.empty();
+        let mut sheet = self.sheet.take().unwrap_or_default();
         for (place, Reached { entry, cluster, instance }) in clusters.iter().enumerate() {
             let shown = &scene.shown(instance, *cluster);
             let work = &scene.work(entry, *shown, waiting.id_for(shown));
             let has_any = vectorized!(simd => scene.load(simd, work, rasterizer, tile) && {
-                let mut insertion = Insertion { scene, shown, layers: self, tile, any: Mask::splat(simd, false) };
+                let mut insertion = Insertion { scene, shown, layers: self, sheet: &mut sheet, displaced: 0, tile, any: Mask::splat(simd, false) };
                 rasterizer.cover(simd, work, false, None, &mut insertion);
-                insertion.any.any_true()
+                insertion.finish(simd)
             });
             if has_any {
                 self.slots.push(place);
@@ -141,6 +224,7 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
             }
         }
         self.mix(scene, clusters, waiting, tile);
+        self.sheet = Some(sheet);
         std::mem::swap(&mut tile.depths, &mut self.depths);
     }
 
@@ -196,6 +280,15 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
         }
         waiting.clear();
     }
+}
+
+#[inline(always)]
+fn blocks_where<S: Simd>(simd: S, flags: &[bool; BLOCKS]) -> BlockSet {
+    let mut set = BlockSet::default();
+    for (bits, flags) in set.iter_mut().zip(bytemuck::cast_slice::<_, u8>(flags).as_chunks().0) {
+        *bits = u8x64::load_array_ref(simd, flags).simd_eq(1).to_bitmask();
+    }
+    set
 }
 
 /// The lanes whose brush has its bit set in `brushes`.

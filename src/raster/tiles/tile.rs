@@ -43,6 +43,11 @@ impl<T: Pod, const SAMPLES: usize> Plane<T, SAMPLES> {
     }
 
     #[inline(always)]
+    pub fn blocks(&mut self) -> &mut [[Stored<T>; SAMPLES]; BLOCKS] {
+        &mut self.0
+    }
+
+    #[inline(always)]
     pub fn samples(&mut self) -> Samples<'_, T, SAMPLES> {
         Samples(&mut self.0)
     }
