@@ -90,12 +90,3 @@ pub(crate) fn store_some<T: Copy>(values: &mut [T], lanes: [T; LANES]) {
         None => values.iter_mut().zip(lanes).for_each(|(value, lane)| *value = lane),
     }
 }
-#[doc(hidden)]
-#[macro_export]
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static K: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()));
-        *K
-    }};
-}

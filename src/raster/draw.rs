@@ -51,6 +51,9 @@ pub struct DepthBias {
 pub struct Sampling {
     /// How many pixels apart samples may be. Points need to be at least this wide to leave no gaps.
     pub grain: f32,
+    /// How many layers of loose things, such as leaves, are kept within one grain. Fewer are quicker, and let
+    /// more show through.
+    pub layers: u8,
     /// After making samples for this long, over all threads, a pass makes do with others. Without it, the
     /// same draws always give the same picture.
     pub patience: Option<Duration>,
@@ -59,7 +62,7 @@ pub struct Sampling {
 impl Default for Sampling {
     /// Samples for triangles of about a pixel or less.
     fn default() -> Self {
-        Self { grain: 2.0, patience: None }
+        Self { grain: 2.0, layers: 3, patience: None }
     }
 }
 

@@ -6,15 +6,15 @@ use glam::{DAffine3, Vec3};
 
 use super::sample::{Place, Random, Sample, Shape};
 use super::store::Store;
-use super::thin::{FLAKE_AREA, thin};
-use super::{Level, Request};
+use super::thin::{FLAKE_AREA, Flakes, thin};
+use super::{Level, Purpose, Request};
 use crate::lanes::set_bits;
 use crate::mesh::{Branch, Bulk, Topology};
 use crate::model::node::stretch;
 use crate::model::{Child, Model, Placement};
 
 /// So many flakes are gathered for each that is kept.
-const FLAKES_OFFERED: f32 = 2.5;
+const FLAKES_OFFERED: f32 = 2.0;
 /// So many of a cluster's primitives are gathered for each cell that it spans.
 const TRIANGLES_OFFERED: f32 = 24.0;
 const POINTS_OFFERED: f32 = 3.0;
@@ -30,10 +30,12 @@ struct Gatherer<'a> {
     samples: Vec<Sample>,
 }
 
-/// The same request always gives the same samples. Loose things keep `least_flakes`, however small they are.
-pub(super) fn samples(model: &Model, store: &Store, request: Request, least_flakes: f32) -> Vec<Sample> {
-    let Request { child, branch, level } = request;
+/// The same request always gives the same samples.
+pub(super) fn samples(model: &Model, store: &Store, request: Request, purpose: Purpose) -> Vec<Sample> {
+    let Request { child, branch, level, layers } = request;
     let (bulk, Child::Mesh(number) | Child::Node(number)) = (model.tree(child).bulk(branch), child);
+    // Enough to fill a cluster, or else to be fair to the whole, since its every instance offers the same.
+    let least_flakes = if purpose == Purpose::Drawing { 15.0 } else { 48.0 };
     let mut gatherer = Gatherer {
         model,
         store,
@@ -44,7 +46,13 @@ pub(super) fn samples(model: &Model, store: &Store, request: Request, least_flak
         samples: Vec::new(),
     };
     gatherer.add_branch(branch);
-    thin(gatherer.samples, level.side(), gatherer.flake_area, &mut gatherer.random)
+    thin(
+        gatherer.samples,
+        level.side(),
+        Flakes { area: gatherer.flake_area, layers },
+        purpose,
+        &mut gatherer.random,
+    )
 }
 
 /// The coarsest level at which something is sampled for those above it. Any coarser would lose its shape.
@@ -65,7 +73,7 @@ impl Gatherer<'_> {
                     // The lowest branches are too many to remember.
                     let (bulk, level) = (tree.bulk(below), coarsest(tree.bulk(below)));
                     if level <= self.request.level && tree.inside(below, 0).is_err() {
-                        let samples = self.samples_of(Request { child, branch: below, level });
+                        let samples = self.samples_of(Request { branch: below, level, ..self.request });
                         let shift = bulk.centre - self.origin;
                         self.add_all(&samples, 1.0, |sample| sample.shifted(shift));
                     } else {
@@ -98,7 +106,8 @@ impl Gatherer<'_> {
         let Some(branch) = self.model.tree(child).root() else { return };
         let (bulk, stretch) = (self.model.tree(child).bulk(branch), stretch(&parent_from_child));
         let nearest = Level::within(self.request.level.area() / stretch * std::f32::consts::SQRT_2);
-        let samples = self.samples_of(Request { child, branch, level: nearest.min(coarsest(bulk)) });
+        let samples =
+            self.samples_of(Request { child, branch, level: nearest.min(coarsest(bulk)), ..self.request });
         let [from, to] = [bulk.centre, -self.origin].map(|shift| DAffine3::from_translation(shift.into()));
         let place = Place::new((to * parent_from_child * from).as_affine3a());
         self.add_all(&samples, stretch, |sample| sample.placed(&place));

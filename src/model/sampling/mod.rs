@@ -43,10 +43,20 @@ impl Level {
     }
 }
 
+/// What samples are gathered for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Drawing,
+    /// To be offered to what is above.
+    Gathering,
+}
+
 /// A branch of a node's or a mesh's tree, at one level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Request {
     pub child: Child,
     pub branch: Branch,
     pub level: Level,
+    /// How many layers of flakes a cell keeps.
+    pub layers: u8,
 }

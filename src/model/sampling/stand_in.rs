@@ -15,14 +15,14 @@ const OVERLAP: f32 = 1.15;
 /// A flake that stands for a dense cell is drawn at up to this many times the usual area.
 const LARGEST_FLAKE: f32 = 1.5;
 
-const FEW: f32 = 0.25;
+/// Up to this share of the area of flakes or of patches, the other kind goes with them, and needs no mesh.
+const FEW: f32 = 0.4;
 
 /// A mesh for each look and role, with that look's number. The samples' cells have this `side`.
 pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh, usize)> {
     let area =
         |shape| samples.iter().filter(|sample| sample.shape == shape).map(|sample| sample.area).sum::<f32>();
     let (flakes, patches) = (area(Shape::Flake), area(Shape::Patch));
-    // A few of one kind go with the other, rather than make a mesh of their own.
     let role = |sample: &Sample| match sample.shape {
         Shape::Triangle => Role::Survivors,
         Shape::Patch if patches < FEW * flakes => Role::Flakes,
@@ -42,21 +42,34 @@ pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh,
         let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
         geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
         geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
-        let has = [most(|mesh| mesh.tangents.len()) > 0, most(|mesh| mesh.intensities.len()) > 0];
-        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, has, mesh, sample, side));
+        let needs = Needs {
+            has_tangents: most(|mesh| mesh.tangents.len()) > 0,
+            has_intensities: most(|mesh| mesh.intensities.len()) > 0,
+            overlaps: !model.materials()[model.looks()[look].material].blend.is_see_through(),
+        };
+        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, needs, mesh, sample, side));
         (Mesh::standing_in(&geometry, role(alike[0])), look)
     };
     sorted.chunk_by(|a, b| kind(a) == kind(b)).map(mesh).collect()
 }
 
+/// What holds for all the samples of a look.
+#[derive(Clone, Copy)]
+struct Needs {
+    has_tangents: bool,
+    has_intensities: bool,
+    /// Patches that can be seen through would be denser where they overlapped.
+    overlaps: bool,
+}
+
 fn add(
     geometry: &mut Geometry,
-    [has_tangents, has_intensities]: [bool; 2],
+    Needs { has_tangents, has_intensities, overlaps }: Needs,
     mesh: &Mesh,
     sample: &Sample,
     side: f32,
 ) {
-    let corners = drawn_as(sample, side);
+    let corners = drawn_as(sample, side, overlaps);
     let vertices = sample.source.vertices.map(|vertex| vertex as usize);
     let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
     let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
@@ -95,7 +108,7 @@ fn add(
 }
 
 /// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
-fn drawn_as(sample: &Sample, side: f32) -> [Vec3; 3] {
+fn drawn_as(sample: &Sample, side: f32, overlaps: bool) -> [Vec3; 3] {
     let (corners @ [a, b, c], centre, cell_area) = (sample.corners, sample.centre(), side * side);
     match sample.shape {
         Shape::Triangle | Shape::Delegate | Shape::Point => corners,
@@ -107,7 +120,7 @@ fn drawn_as(sample: &Sample, side: f32) -> [Vec3; 3] {
             // One that is well short of its cell is a leaf rather than a part of something, and keeps its area.
             let fill = (sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length()).min(1.0);
             let wholeness = ((sample.area / cell_area - 0.15) / 0.35).clamp(0.0, 1.0);
-            let scale = fill.sqrt() + (OVERLAP - fill.sqrt()) * wholeness;
+            let scale = fill.sqrt() + if overlaps { (OVERLAP - fill.sqrt()) * wholeness } else { 0.0 };
             corners.map(|corner| centre + (corner - centre) * scale)
         }
         Shape::Flake => {

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
 use super::sample::Sample;
-use super::{Request, gather, stand_in};
+use super::{Purpose, Request, gather, stand_in};
 use crate::mesh::Mesh;
 use crate::model::Model;
 
@@ -17,10 +17,6 @@ use crate::model::Model;
 const BUDGET: usize = 160 << 20;
 /// A stand-in's or a list's share of the tables.
 const OVERHEAD: usize = 200;
-
-/// The fewest flakes of a stand-in, which fill a cluster, and of a list, whose every instance offers the same.
-const LEAST_DRAWN: f32 = 15.0;
-const LEAST_GATHERED: f32 = 48.0;
 
 /// Where a stand-in is kept, until the next pass.
 #[derive(Clone, Copy, Debug)]
@@ -117,7 +113,7 @@ impl Store {
         let (start, key) = (Instant::now(), (model.version(), request));
         let meshes = stand_in::meshes(
             model,
-            &gather::samples(model, self, request, LEAST_DRAWN),
+            &gather::samples(model, self, request, Purpose::Drawing),
             request.level.side(),
         );
         let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
@@ -139,7 +135,7 @@ impl Store {
         if let Some(kept) = self.read().lists.get(&key) {
             return self.used(kept);
         }
-        let samples: Arc<[Sample]> = gather::samples(model, self, request, LEAST_GATHERED).into();
+        let samples: Arc<[Sample]> = gather::samples(model, self, request, Purpose::Gathering).into();
         let Tables { lists, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
         lists.entry(key).or_insert_with(|| {
             let size = OVERHEAD + size_of_val(&*samples);

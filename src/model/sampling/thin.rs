@@ -6,20 +6,31 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::Purpose;
 use super::sample::{Random, Sample, Shape};
 
 /// A flake's area, as a share of a cell's side.
 pub(super) const FLAKE_AREA: f32 = 0.75;
 /// Below this share, what has joined no patch is loose.
 const LOOSE_BELOW: f32 = 1.0 / 12.0;
-/// More flakes than this in a cell would only hide one another.
-const MOST_FLAKES: f32 = 4.0;
-/// The same for all else.
+/// More pieces than this in a cell would only hide one another.
 const MOST_PIECES: usize = 64;
 /// A patch's parts must cover this share of it,
 const LEAST_FILL: f32 = 0.35;
 /// and their deviation from its plane be within this share of its width.
 const MOST_ROUGHNESS: f32 = 0.13;
+
+/// Foliage has more pieces than this to a cell, and less than this share of its area in whole ones.
+const CROWDED: f32 = 1.3;
+const MOST_WHOLE: f32 = 0.45;
+
+/// How loose things are thinned.
+#[derive(Clone, Copy)]
+pub(super) struct Flakes {
+    /// What each stands for, unless its cell has over so many `layers`.
+    pub area: f32,
+    pub layers: u8,
+}
 
 /// A sample's place in the order of cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +48,13 @@ struct Grid<'a> {
     loose: Vec<Filed>,
 }
 
-pub(super) fn thin(samples: Vec<Sample>, side: f32, flake_area: f32, random: &mut Random) -> Vec<Sample> {
+pub(super) fn thin(
+    mut samples: Vec<Sample>,
+    side: f32,
+    flakes: Flakes,
+    purpose: Purpose,
+    random: &mut Random,
+) -> Vec<Sample> {
     let (mut grid, mut filed) = (Grid { side, random, kept: Vec::new(), loose: Vec::new() }, Vec::new());
     for (index, sample) in (0..).zip(&samples) {
         let cell = curve_through_cells(sample.centre() / side);
@@ -49,7 +66,7 @@ pub(super) fn thin(samples: Vec<Sample>, side: f32, flake_area: f32, random: &mu
         }
     }
     filed.sort_unstable();
-    let mut pieces = Vec::new();
+    let (mut pieces, mut cells) = (Vec::new(), 0);
     for cell in filed.chunk_by(is_same_cell) {
         let members = cell.iter().map(|filed| &samples[filed.index as usize]);
         if cell[0].kind > 0 {
@@ -61,10 +78,15 @@ pub(super) fn thin(samples: Vec<Sample>, side: f32, flake_area: f32, random: &mu
                 facing: sample.facing(),
                 filed,
             }));
+            let before = grid.kept.len();
             grid.keep_surfaces(&mut pieces);
+            cells += usize::from(grid.kept.len() > before);
         }
     }
-    grid.keep_flakes(&samples, flake_area);
+    if purpose == Purpose::Drawing {
+        grid.loosen_foliage(&mut samples, cells);
+    }
+    grid.keep_flakes(&samples, flakes);
     grid.kept
 }
 
@@ -222,13 +244,33 @@ impl Grid<'_> {
         is_patch
     }
 
+    /// A surface leaves about one piece in each of its `cells`, and that mostly whole. Where pieces are many and
+    /// small, they are leaves that have yet to become loose, and a few flakes will do for them.
+    fn loosen_foliage(&mut self, samples: &mut Vec<Sample>, cells: usize) {
+        let side = self.side;
+        let is_small = |sample: &Sample| {
+            !matches!(sample.shape, Shape::Line | Shape::Point)
+                && sample.area < FLAKE_AREA * side * side
+                && sample.longest_side().length() < 3.0 * side
+        };
+        let whole: f32 = self.kept.iter().filter(|sample| !is_small(sample)).map(|sample| sample.area).sum();
+        let loose: f32 = self.loose.iter().map(|filed| samples[filed.index as usize].area).sum();
+        let kept: f32 = self.kept.iter().map(|sample| sample.area).sum();
+        let is_crowded = self.kept.len() as f32 > CROWDED * cells as f32 || 4.0 * loose > kept;
+        if is_crowded && whole < MOST_WHOLE * (kept + loose) {
+            for sample in self.kept.extract_if(.., |sample| is_small(sample)) {
+                let (cell, index) = (curve_through_cells(sample.centre() / side), samples.len() as u32);
+                self.loose.push(Filed { kind: sample.look, cell, index });
+                samples.push(sample);
+            }
+        }
+    }
+
     /// Goes through each look's cells in order, and keeps one flake for every `flake_area` that it passes.
-    fn keep_flakes(&mut self, samples: &[Sample], flake_area: f32) {
+    fn keep_flakes(&mut self, samples: &[Sample], Flakes { area: flake_area, layers }: Flakes) {
         self.loose.sort_unstable();
-        let (sample, most) = (
-            |filed: &Filed| &samples[filed.index as usize],
-            crate::knob!("CAP", MOST_FLAKES) * FLAKE_AREA * self.side * self.side,
-        );
+        let (sample, most) =
+            (|filed: &Filed| &samples[filed.index as usize], f32::from(layers) * self.side * self.side);
         let mut shares = Vec::with_capacity(self.loose.len());
         for cell in self.loose.chunk_by(is_same_cell) {
             let shown = (most / cell.iter().map(|filed| sample(filed).area).sum::<f32>()).min(1.0);

@@ -143,7 +143,7 @@ impl Patches {
 
         if let Some(hits) = hits {
             let size = (high - low).min(to - from + 1.0);
-            let small = live & size.x.max(size.y).simd_le(crate::knob!("LISTED", LISTED_UP_TO));
+            let small = live & size.x.max(size.y).simd_le(LISTED_UP_TO);
             live &= !small;
             let size = select(small, size, glam::Vec2::ZERO).ceil();
             let (columns, rows) = (size.x.reduce_max() as i32, size.y.reduce_max() as i32);

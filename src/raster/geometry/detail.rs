@@ -38,7 +38,7 @@ pub(super) fn level(bulk: &Bulk, matrix: &Mat4, viewport: &Viewport, grain: f32)
 
     let layers = bulk.amount.area / (size * size);
     let samples = layers.min(8.0) * size * size / cell;
-    let is_worth_it = bulk.amount.count > crate::knob!("SAVING", LEAST_SAVING) * samples
-        && (samples <= crate::knob!("MOST", MOST_SAMPLES) || layers > MOST_LAYERS);
+    let is_worth_it =
+        bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || layers > MOST_LAYERS);
     is_worth_it.then(|| Level::within(cell))
 }

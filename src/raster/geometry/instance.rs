@@ -122,7 +122,11 @@ impl Instance {
         let branch = branch.or(model.tree(child).root()).filter(|_| posed.pose.can_sample(child))?;
         let bulk = model.tree(child).bulk(branch);
         let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, sampling.grain)?;
-        let slot = plan.store.stand_in(model, Request { child, branch, level }, sampling.patience);
+        let slot = plan.store.stand_in(
+            model,
+            Request { child, branch, level, layers: sampling.layers.max(1) },
+            sampling.patience,
+        );
         let view_from_local = self.view_from_local * DAffine3::from_translation(bulk.centre.into());
         let placed =
             Self { view_from_local, clip_from_local: Some(posed.clip_from(&view_from_local)), ..self };

@@ -110,7 +110,7 @@ pub(super) struct Tile<const SAMPLES: usize> {
     pub colours: Plane<u32, SAMPLES>,
     /// The upper level of the depth pyramid: no sample of a block is farther than its value here.
     floors: [Stored<f32>; BLOCKS_ACROSS],
-    /// The same for all but a few samples of each block.
+    /// The same for three quarters of the samples of each block.
     leaky_floors: [Stored<f32>; BLOCKS_ACROSS],
 }
 
@@ -173,12 +173,11 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
         true
     }
 
-    /// Whether nearly all samples of each block of `area` are already at least this near. Foliage is slow to
+    /// Whether three quarters of the samples of each block of `area` are already at least this near. Foliage is slow to
     /// close its last chinks, and more foliage behind them would look much the same as what does show.
     #[inline(always)]
     pub fn nearly_hides<S: Simd>(&mut self, simd: S, area: Area, nearness: f32) -> bool {
         let (columns, rows) = area.squares(BLOCK);
-        let most = crate::knob!("CHINKS", 3.0) * SAMPLES as f32;
         for row in rows {
             let floors = &mut self.leaky_floors[row % BLOCKS_ACROSS];
             let unsure = floors.load(simd).simd_lt(nearness).to_bitmask()
@@ -188,7 +187,7 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
                 for depths in self.depths.get(block_at(column, row)) {
                     open += depths.load(simd).simd_lt(nearness).to_bitmask().count_ones();
                 }
-                if open > most as u32 {
+                if open as usize > LANES * SAMPLES / 4 {
                     return false;
                 }
             }

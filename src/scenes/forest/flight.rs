@@ -33,12 +33,14 @@ impl Flight {
                     at(f32::from(from + (to - from) / 4 * (step / 3)), 0.4 * f32::from(step % 3) - 0.4)
                 })
             };
-            let wooded = fan(0, 500).filter(|&corner| land.is_wooded(corner)).count() as f32;
-            let water = fan(900, 2500).filter(|&corner| land.height(corner) < 0.0).count().min(9) as f32;
+            let wooded = fan(150, 750).filter(|&corner| land.is_wooded(corner)).count() as f32;
+            let water = fan(1100, 3100).filter(|&corner| land.height(corner) < 0.0).count().min(9) as f32;
             let blocked =
-                fan(200, 1200).map(|corner| (land.height(corner) - 0.7 * own).max(0.0)).sum::<f32>();
-            let peaks = fan(4000, 9000).map(|corner| land.height(corner).max(0.0)).sum::<f32>();
-            2.0 * wooded + 3.0 * water + peaks / 330.0 - blocked / 40.0 + own.min(170.0) / 12.0
+                fan(200, 2600).map(|corner| (land.height(corner) - 0.5 * own).max(0.0)).sum::<f32>();
+            let peaks = fan(5000, 11000).map(|corner| land.height(corner).max(0.0)).sum::<f32>();
+            let glow = |corner| land.sunlight(corner) * (1.0 - 2.0 * (land.autumn(corner) - 0.5).abs());
+            let colour = [250.0, 500.0].map(|metres| glow(at(metres, 0.0))).iter().sum::<f32>();
+            2.0 * wooded + 7.0 * colour + 3.0 * water + peaks / 330.0 - blocked / 40.0 + own.min(170.0) / 12.0
         };
         let ways = [0.15, 0.21, 0.29, 0.71, 0.79, 0.85].map(|turn| -Vec2::from_angle(turn * TAU as f32));
         let corners = (0..land.side as i32).step_by(land.side / 60 + 1);
@@ -50,8 +52,8 @@ impl Flight {
             .map(|(corner, way)| (outlook(corner, way), corner, way));
         let (_, corner, way) =
             scored.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, IVec2::ZERO, Vec2::Y));
-        let eye = land.position(corner).extend(land.height(corner).max(0.0) + 52.0).xzy().as_dvec3();
-        Self { eye, target: eye + way.extend(-0.12).xzy().as_dvec3() * 40.0 }
+        let eye = land.position(corner).extend(land.height(corner).max(0.0) + 110.0).xzy().as_dvec3();
+        Self { eye, target: eye + way.extend(-0.09).xzy().as_dvec3() * 40.0 }
     }
 
     /// `nearest` is how far off the nearest thing ahead is.

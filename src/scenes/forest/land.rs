@@ -38,7 +38,7 @@ impl Land {
             let (point, above) = (land.position(corner), relief[land.index(corner)] - sea);
             let is_rim = corner.min_element() == 0 || corner.max_element() == side as i32 - 1;
             let height =
-                if is_rim { SEA_BED } else { above + land.mountains(point) * ease(10.0, 240.0, above) };
+                if is_rim { SEA_BED } else { above + land.mountains(point) * ease(20.0, 420.0, above) };
             (height.clamp(SEA_BED, 1990.0) / HEIGHT_STEP).round() * HEIGHT_STEP
         });
         land.is_wooded = land.for_each_corner(|corner| {
@@ -47,7 +47,7 @@ impl Land {
             height > 4.0
                 && height < TREE_LINE - 170.0 * clearing
                 && clearing < 0.62
-                && land.normal(corner).y > 0.8
+                && land.normal(corner).y > 0.74
         });
         land
     }
@@ -72,7 +72,7 @@ impl Land {
             self.noise(3).layers(bent / 2300.0, 4, 0.42, |value| value),
         );
         let valley = 1.0 - ease(0.0, 0.3, self.noise(5).at(bent / 7500.0).abs());
-        let relief = 130.0 * broad + 115.0 * hills - 190.0 * valley - 520.0 * ease(0.62, 1.05, out);
+        let relief = 130.0 * broad + 115.0 * hills - 165.0 * valley - 520.0 * ease(0.62, 1.05, out);
         relief * (self.reach() / 6000.0).min(1.0)
     }
 
@@ -80,7 +80,7 @@ impl Land {
         let range =
             ease(-0.05, 0.6, self.noise(6).at(point / 11000.0) + 0.45 - 0.9 * point.length() / self.reach());
         let ridges = self.noise(7).layers(point / 4200.0, 5, 0.52, |value| (1.0 - value.abs()).powi(2));
-        700.0 * range * ridges
+        800.0 * range * ridges
     }
 
     pub fn for_each_corner<T: Send>(&self, value: impl Fn(IVec2) -> T + Sync) -> Vec<T> {

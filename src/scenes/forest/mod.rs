@@ -19,10 +19,12 @@ use crate::frame::{Colour, DrawMode};
 use crate::mesh::Bounds;
 use crate::model::{Outline, Pose};
 use crate::raster::{Pass, Samples, Sampling, Tally};
-use crate::stock::{DrawList, Style};
+use crate::stock::DrawList;
 
 /// How many pixels apart samples may be, at a density of 1.
-const GRAIN: f32 = 2.8;
+const GRAIN: f32 = 3.8;
+/// A person who stops to look gets twice as many samples, so many times over.
+const RESTING_STEPS: f32 = 2.0;
 const FOV: f32 = 50.0;
 
 /// Flies over a landscape that is grown from a seed.
@@ -156,17 +158,19 @@ impl Scene for Forest {
         let all = Bounds { min: Vec3::splat(-HORIZON), max: Vec3::splat(HORIZON) };
         let ((view, to_eye), size) =
             (self.orbit.view_from_eye(all, &canvas.frame, shot), canvas.frame.size());
-        let stride = self
-            .pace
-            .begin((DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye, size, 0.0), false);
-        // Multisampling goes last, since leaves glitter without it.
-        let grain = GRAIN / self.density.sqrt()
-            * 2f32.powf(stride.roughness.min(5).saturating_sub(stride.roughness / 4) as f32 / 3.0);
-        let samples = if stride.roughness >= 4 { Samples::One } else { shot.samples };
+        let stride =
+            self.pace.begin((DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye, size, 0.0), true);
+        let (steps, samples) = match stride.roughness {
+            0 if self.pace.is_live => (-RESTING_STEPS, shot.samples),
+            // Multisampling goes late, since leaves glitter without it.
+            roughness @ ..=3 => (roughness.saturating_sub(1) as f32, shot.samples),
+            roughness => (roughness as f32 - 3.0, Samples::One),
+        };
+        let grain = GRAIN / self.density.sqrt() * 2f32.powf(steps / 2.0);
 
-        let (mut list, mut style): (_, Style) = (DrawList::new(view), shot.style());
+        let (mut list, mut style) = (DrawList::new(view), shot.style());
         list.add_posed(Pose::rest(&self.world.ground), to_eye, &style);
-        style.state.sampling = Some(Sampling { grain, patience: stride.patience });
+        style.state.sampling = Some(Sampling { grain, layers: 1, patience: stride.patience });
         list.add_posed(Pose::rest(&self.world.woods), to_eye, &style);
 
         let daylight = Daylight::new(&self.world.maps, &view, -to_eye.translation, size);

@@ -94,7 +94,7 @@ impl Detail {
             // Multisampling goes first, and then the samples draw apart.
             let finest = if is_cloud(model) { 1.0 } else { Sampling::default().grain };
             let grain = finest * 2f32.powf(roughness.saturating_sub(2) as f32 / 2.0);
-            style.state.sampling = Some(Sampling { grain, patience: stride.patience });
+            style.state.sampling = Some(Sampling { grain, patience: stride.patience, ..Sampling::default() });
             style.state.point_size = style.state.point_size.map(|size| size.max(1.25 * grain));
         }
         self.point_size = style.state.point_size.unwrap_or(1.0);
