@@ -8,7 +8,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::gather::{Records, store_rows};
 use super::native::{Picker, picks_from_registers};
 use super::prelude::*;
-use super::{Bits, Float, LANES, Mask, Stored, first_lane};
+use super::{Bits, Float, LANES, Stored, first_lane};
 use crate::pages::Pages;
 
 /// How many records a page holds.
@@ -37,7 +37,7 @@ impl Table {
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, first: usize, row: usize, columns: [Float<S>; 4]) {
         if picks_from_registers(columns[0].simd) {
-            let start = self.column_start(first / PAGE, 4 * row) + first % PAGE;
+            let start = self.reader().column_start(first / PAGE, 4 * row) + first % PAGE;
             let floats = &mut self.floats[start..][..3 * PAGE + LANES];
             for (index, column) in columns.into_iter().enumerate() {
                 column.store_slice(&mut floats[index * PAGE..][..LANES]);
@@ -47,6 +47,20 @@ impl Table {
         }
     }
 
+    #[inline(always)]
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { floats: &self.floats, rows: self.rows }
+    }
+}
+
+/// A table's memory, in a form that a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    floats: &'a [f32],
+    rows: usize,
+}
+
+impl Reader<'_> {
     /// One float of one record.
     #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, record: usize, float: usize) -> f32 {
@@ -58,7 +72,7 @@ impl Table {
     #[inline(always)]
     pub fn first_rows<S: Simd>(&self, records: Bits<S>) -> [Float<S>; 4] {
         let Some(picker) = Picker::new(records) else {
-            return Records::new(cast_slice(&self.floats), records * self.rows as u32, 1).row(0);
+            return Records::new(cast_slice(self.floats), records * self.rows as u32, 1).row(0);
         };
         let columns = &self.floats.as_chunks().0[..4];
         [
@@ -70,30 +84,42 @@ impl Table {
     }
 
     /// Fills `count` floats of `rows`, or a few more, each with its value in each lane's first record, and how much more it is in the
-    /// other two. A lane's three records lie in one page.
+    /// other two. A lane's three records lie in one page, and `page` is the first lane's.
     #[inline(always)]
-    pub fn differences<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], rows: &mut [Differences], count: usize) {
+    pub fn differences<S: Simd>(
+        &self,
+        [a, b, c]: [Bits<S>; 3],
+        page: u32,
+        rows: &mut [Differences],
+        count: usize,
+    ) {
         let simd = a.simd;
         let (Some(first), Some(second), Some(third)) = (Picker::new(a), Picker::new(b), Picker::new(c))
         else {
             return self.transposed_differences([a, b, c], &mut rows[..count.div_ceil(4)]);
         };
         let floats = &mut rows.as_flattened_mut()[..count];
-        let (pages, mut pending, mut lane) = (a >> PAGE.ilog2(), Mask::splat(simd, true), Some(0));
-        while let Some(leader) = lane {
-            let (page, lanes) = (pages[leader] as usize, pages.simd_eq(pages[leader]));
-            for (float, column) in
-                floats.iter_mut().zip(self.floats[self.column_start(page, 0)..].as_chunks().0)
-            {
+        let (pages, columns) =
+            (a >> PAGE.ilog2(), |page: u32| self.floats[self.column_start(page as usize, 0)..].as_chunks().0);
+        // Most groups lie in one page, so all lanes take the first one's values before any are put right.
+        for (float, column) in floats.iter_mut().zip(columns(page)) {
+            let base = first.pick(column);
+            float[0].store(base);
+            float[1].store(second.pick(column) - base);
+            float[2].store(third.pick(column) - base);
+        }
+        let mut pending = pages.simd_ne(page);
+        while let Some(leader) = first_lane(pending) {
+            let lanes = pages.simd_eq(pages[leader]);
+            for (float, column) in floats.iter_mut().zip(columns(pages[leader])) {
                 let base = first.pick(column);
                 for (stored, value) in
                     float.iter_mut().zip([base, second.pick(column) - base, third.pick(column) - base])
                 {
-                    stored.store(if leader == 0 { value } else { lanes.select(value, stored.load(simd)) });
+                    stored.store(lanes.select(value, stored.load(simd)));
                 }
             }
             pending &= !lanes;
-            lane = first_lane(pending);
         }
     }
 
@@ -101,17 +127,23 @@ impl Table {
     #[inline(always)]
     pub fn alike_differences<S: Simd>(&self, simd: S, records: [u32; 3], floats: &mut [[Stored<f32>; 3]]) {
         let [a, b, c] = records.map(|record| record as usize);
-        for (float, [first, second, third]) in floats.iter_mut().enumerate() {
-            let base = Float::splat(simd, self.get(simd, a, float));
-            first.store(base);
-            second.store(Float::splat(simd, self.get(simd, b, float)) - base);
-            third.store(Float::splat(simd, self.get(simd, c, float)) - base);
+        if picks_from_registers(simd) {
+            for (float, column) in
+                floats.iter_mut().zip(self.floats[self.column_start(a / PAGE, 0)..].as_chunks::<PAGE>().0)
+            {
+                splat_differences(simd, float, [column[a % PAGE], column[b % PAGE], column[c % PAGE]]);
+            }
+        } else {
+            let [a, b, c] = [a, b, c].map(|record| &self.floats[record * 4 * self.rows..][..floats.len()]);
+            for (index, float) in floats.iter_mut().enumerate() {
+                splat_differences(simd, float, [a[index], b[index], c[index]]);
+            }
         }
     }
 
     #[inline(always)]
     fn transposed_differences<S: Simd>(&self, [a, b, c]: [Bits<S>; 3], floats: &mut [Differences]) {
-        let (table, stride, rows) = (cast_slice(&self.floats), self.rows as u32, floats.len());
+        let (table, stride, rows) = (cast_slice(self.floats), self.rows as u32, floats.len());
         let records = [
             Records::new(table, a * stride, rows),
             Records::new(table, b * stride, rows),
@@ -134,4 +166,11 @@ impl Table {
     fn column_start(&self, page: usize, float: usize) -> usize {
         (page * 4 * self.rows + float) * PAGE
     }
+}
+
+#[inline(always)]
+fn splat_differences<S: Simd>(simd: S, [first, second, third]: &mut [Stored<f32>; 3], [a, b, c]: [f32; 3]) {
+    first.store(Float::splat(simd, a));
+    second.store(Float::splat(simd, b) - a);
+    third.store(Float::splat(simd, c) - a);
 }

@@ -134,7 +134,7 @@ impl Assembler {
 
     #[inline(always)]
     fn point<S: Simd>(&self, vertex: Bits<S>, present: &mut Mask<S>) -> ScreenPoint<S> {
-        let [x, y, nearness, held] = self.points.first_rows(vertex);
+        let [x, y, nearness, held] = self.points.reader().first_rows(vertex);
         *present &= Mask::from_vector(held.bitcast());
         ScreenPoint { x, y, nearness }
     }

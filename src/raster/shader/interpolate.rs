@@ -6,7 +6,7 @@
 use super::jobs;
 use super::varyings::MAX_VARYINGS;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Stored, Table, Vec2, Vec3, vectorized};
+use crate::lanes::{Bits, Float, LANES, Reader, Stored, Table, Vec2, Vec3, vectorized};
 use crate::mesh::Topology;
 use crate::raster::screen::id;
 
@@ -47,7 +47,8 @@ impl Corners {
     #[inline(always)]
     pub fn are_alike<S: Simd>(&self, simd: S, id: u32, varyings: usize) -> bool {
         (POSITION_FLOATS..POSITION_FLOATS + varyings).all(|float| {
-            let [a, b, c] = id::vertices(id).map(|vertex| self.table.get(simd, vertex as usize, float));
+            let [a, b, c] =
+                id::vertices(id).map(|vertex| self.table.reader().get(simd, vertex as usize, float));
             a == b && b == c
         })
     }
@@ -55,15 +56,15 @@ impl Corners {
     /// Each corner of a primitive as `(x w, y w, w)`, in pixels of the frame.
     pub fn positions(&self, id: u32) -> [glam::Vec3; 3] {
         id::vertices(id).map(|vertex| {
-            let [x, y, w] =
-                [0, 1, 2].map(|float| vectorized!(simd => self.table.get(simd, vertex as usize, float)));
+            let [x, y, w] = [0, 1, 2]
+                .map(|float| vectorized!(simd => self.table.reader().get(simd, vertex as usize, float)));
             (glam::Vec2::new(x, y) + (self.origin + 0.5) * w).extend(w)
         })
     }
 }
 
 /// Sixteen primitives, one for each pixel of a group, ready to interpolate.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[repr(C)] // What is in use then lies together, and falls in different sets of the cache.
 pub(super) struct Primitives {
     /// The pixels that `at_anchor` is measured at.
@@ -96,7 +97,7 @@ pub(super) struct Layout {
 /// The weights of a stretch of groups. A primitive that fills several groups is set up only once.
 pub(super) struct Interpolator {
     /// A ring, with room for the last stretch's final entry and a whole new stretch.
-    primitives: Vec<Primitives>,
+    primitives: Box<[Primitives; STRETCH + 1]>,
     latest: usize,
     /// The one primitive that fills the latest entry, if one does.
     id: u32,
@@ -108,7 +109,7 @@ impl Default for Interpolator {
     fn default() -> Self {
         let (anchor, at_anchor, slopes, weighed) = Default::default();
         let blank = Primitives { anchor, at_anchor, slopes, floats: [Default::default(); MAX_FLOATS] };
-        Self { primitives: vec![blank; STRETCH + 1], latest: 0, id: id::NONE, weighed }
+        Self { primitives: Box::new([blank; _]), latest: 0, id: id::NONE, weighed }
     }
 }
 
@@ -133,35 +134,43 @@ impl Interpolator {
         places: &[[u32; LANES]],
     ) {
         vectorized!(simd => {
-            self.fetch(simd, &corners.table, layout, ids);
+            self.fetch(simd, corners.table.reader(), layout, ids);
             self.find_weights(simd, layout, places);
         });
     }
 
     #[inline(always)]
-    fn fetch<S: Simd>(&mut self, simd: S, table: &Table, layout: Layout, ids: &[[u32; LANES]]) {
+    fn fetch<S: Simd>(&mut self, simd: S, table: Reader, layout: Layout, ids: &[[u32; LANES]]) {
+        let (mut latest, mut filling, count) =
+            (self.latest, self.id, (POSITION_FLOATS + layout.varyings).min(MAX_FLOATS));
         for (ids, (_, place, is_new)) in ids.iter().zip(&mut self.weighed) {
             let (first, ids) = (ids[0], Bits::load_array_ref(simd, ids));
             let is_one = ids.simd_eq(first).all_true();
-            *is_new = !(is_one && first == self.id);
+            *is_new = !(is_one && first == filling);
             if *is_new {
-                self.id = if is_one { first } else { id::NONE };
-                self.latest = if self.latest == STRETCH { 0 } else { self.latest + 1 };
-                let floats = &mut self.primitives[self.latest].floats;
-                let count = POSITION_FLOATS + layout.varyings;
+                latest = if latest >= STRETCH { 0 } else { latest + 1 };
+                let floats = &mut self.primitives[latest].floats;
                 if is_one {
+                    filling = first;
                     table.alike_differences(simd, id::vertices(first), &mut floats[..count]);
                 } else {
-                    table.differences(id::vertices(ids), floats.as_chunks_mut().0, count);
+                    filling = id::NONE;
+                    table.differences(
+                        id::vertices(ids),
+                        id::slot(first) as u32,
+                        floats.as_chunks_mut().0,
+                        count,
+                    );
                 }
                 if layout.interpolation == Interpolation::Flat {
-                    floats[POSITION_FLOATS..][..layout.varyings]
+                    floats[POSITION_FLOATS..count]
                         .iter_mut()
                         .for_each(|float| float[1..].fill(Stored::splat(0.0)));
                 }
             }
-            *place = self.latest;
+            *place = latest;
         }
+        (self.latest, self.id) = (latest, filling);
     }
 
     #[inline(always)]

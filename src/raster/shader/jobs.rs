@@ -20,6 +20,14 @@ impl Default for Box<List> {
     }
 }
 
+struct Sources([(Block, u16); CAPACITY]);
+
+impl Default for Sources {
+    fn default() -> Self {
+        Self([(0, 0); _])
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Jobs {
     len: usize,
@@ -30,7 +38,8 @@ pub(crate) struct Jobs {
     /// The answers: packed colours with straight alpha.
     colours: Box<List>,
     /// Where the pixels came from: a block, and a bit for each of its lanes that was taken.
-    sources: Vec<(Block, u16)>,
+    sources: Box<Sources>,
+    blocks: usize,
 }
 
 /// The shaded pixels of one block. The other lanes hold anything.
@@ -49,8 +58,7 @@ impl Jobs {
     }
 
     pub fn clear(&mut self) {
-        self.len = 0;
-        self.sources.clear();
+        (self.len, self.blocks) = (0, 0);
     }
 
     /// Adds all of a block.
@@ -70,7 +78,8 @@ impl Jobs {
         ids.store_slice(&mut self.ids.0[self.len..][..LANES]);
         places.store_slice(&mut self.places.0[self.len..][..LANES]);
         self.len += lanes.count_ones() as usize;
-        self.sources.push((block, lanes as u16));
+        self.sources.0[self.blocks] = (block, lanes as u16);
+        self.blocks += 1;
     }
 
     /// The colours of the sixteen pixels from `first` on.
@@ -83,10 +92,10 @@ impl Jobs {
     #[inline(always)]
     pub fn for_each_answer<S: Simd>(&self, simd: S, mut take: impl FnMut(Answer<S>)) {
         let mut first = 0;
-        for &(block, bits) in &self.sources {
+        for &(block, bits) in &self.sources.0[..self.blocks] {
             let (lanes, mut colours) = (Mask::from_bitmask(simd, bits.into()), self.colours(simd, first));
             let mut ids = Bits::from_slice(simd, &self.ids.0[first..][..LANES]);
-            if self.len != self.sources.len() * LANES {
+            if self.len != self.blocks * LANES {
                 (ids, colours) = (ids.expand(lanes), colours.expand(lanes));
             }
             take(Answer { block, lanes, ids, colours });

@@ -87,17 +87,20 @@ impl Waiting {
         least_alpha: u32,
     ) {
         let Self { shading, brushes, queues, .. } = self;
-        // For each brush, the blocks inside one of its primitives, and the others that it has a part in.
-        let mut sets = [[BlockSet::default(); 2]; id::MAX_BRUSHES + 1];
+        // For each brush, the blocks inside one of its primitives, those that it fills with several, and those that it shares.
+        let mut sets = [[BlockSet::default(); 3]; id::MAX_BRUSHES + 1];
         vectorized!(simd => sort_blocks(simd, blocks, ids, &mut sets));
-        for (number, (&(brush, mirrored), [insides, edges])) in brushes.iter().zip(sets).enumerate() {
+        for (number, (&(brush, mirrored), [insides, filled, edges])) in brushes.iter().zip(sets).enumerate() {
             let Brush { program, topology, .. } = plan.brushes[brush as usize];
             let pure_varyings = program.is_pure().then(|| program.varyings());
             vectorized!(simd => {
-                let is_one_colour = |id| pure_varyings.is_some_and(|varyings| shading.corners.are_alike(simd, id, varyings));
-                queues.add_insides(simd, insides, ids, &is_one_colour);
+                            let is_one_colour = |id| pure_varyings.is_some_and(|varyings| shading.corners.are_alike(simd, id, varyings));
+                            queues.add_insides(simd, insides, ids, &is_one_colour);
+                            for block in blocks_of(filled) {
+                    queues.whole.push_whole(block, ids.get(block)[0].load(simd));
+                }
                 queues.add_edges(simd, edges, ids, number as u32);
-            });
+                        });
             for jobs in [&mut queues.whole, &mut queues.packed].into_iter().filter(|jobs| jobs.len() > 0) {
                 program.shade(Output::Colour, Side { topology, mirrored }, shading, jobs);
             }
@@ -111,7 +114,7 @@ fn sort_blocks<S: Simd, const SAMPLES: usize>(
     simd: S,
     blocks: BlockSet,
     ids: &Plane<u32, SAMPLES>,
-    sets: &mut [[BlockSet; 2]; id::MAX_BRUSHES + 1],
+    sets: &mut [[BlockSet; 3]; id::MAX_BRUSHES + 1],
 ) {
     for (word, bits) in blocks.into_iter().enumerate() {
         for bit in set_bits(bits) {
@@ -120,15 +123,16 @@ fn sort_blocks<S: Simd, const SAMPLES: usize>(
             for ids in samples {
                 differences |= ids.load(simd) ^ first;
             }
-            sets[(first >> id::BRUSH_SHIFT) as usize][usize::from(differences.simd_ne(0).any_true())]
-                [word] |= 1 << bit;
-            if (differences >> id::BRUSH_SHIFT).simd_ne(0).any_true() {
+            if (differences >> id::BRUSH_SHIFT).simd_eq(0).all_true() {
+                let kind = usize::from(differences.simd_ne(0).any_true()) * if SAMPLES == 1 { 1 } else { 2 };
+                sets[(first >> id::BRUSH_SHIFT) as usize][kind][word] |= 1 << bit;
+            } else {
                 let mut brushes = Bits::splat(simd, 0);
                 for ids in samples {
                     brushes |= Bits::splat(simd, 1) << (ids.load(simd) >> id::BRUSH_SHIFT);
                 }
                 for brush in set_bits(brushes.to_array().into_iter().fold(0, |all, lane| all | lane).into()) {
-                    sets[brush % sets.len()][1][word] |= 1 << bit;
+                    sets[brush % sets.len()][2][word] |= 1 << bit;
                 }
             }
         }

@@ -73,7 +73,7 @@ struct Insertion<'a, S: Simd, const SAMPLES: usize> {
     sheet: &'a mut Sheet<SAMPLES>,
     displaced: usize,
     tile: &'a Tile<SAMPLES>,
-    any: Mask<S>,
+    nearest: Float<S>,
 }
 
 impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Insertion<'_, S, SAMPLES> {
@@ -129,7 +129,7 @@ impl<S: Simd, const SAMPLES: usize> Insertion<'_, S, SAMPLES> {
                 .for_each(|(depths, _)| *depths = Stored::splat(0.0));
             self.insert(simd, block, &fragments);
         }
-        self.any.any_true()
+        self.nearest.simd_gt(0.0).any_true()
     }
 
     #[inline(always)]
@@ -140,22 +140,17 @@ impl<S: Simd, const SAMPLES: usize> Insertion<'_, S, SAMPLES> {
             (nearness[sample], ids[sample]) = (depths.load(simd), held.load(simd));
         }
         let allowed = self.scene.within_scissor(simd, self.shown, block);
-        let (zero, never, top) =
-            (Float::splat(simd, 0.0), Mask::splat(simd, false), usize::from(tops[usize::from(block)]));
-        let (mut shows, mut is_out_of_order) = ([never; SAMPLES], never);
-        for (sample, (depths, front)) in
-            self.tile.depths.get(block).iter().zip(fronts.block(block)).enumerate()
+        let (zero, top) = (Float::splat(simd, 0.0), usize::from(tops[usize::from(block)]));
+        let mut is_out_of_order = Mask::splat(simd, false);
+        for ((nearness, depths), front) in
+            nearness.iter_mut().zip(self.tile.depths.get(block)).zip(fronts.block(block))
         {
             // A probe must hear of hidden fragments too.
-            shows[sample] = allowed
-                & nearness[sample].simd_gt(if self.scene.plan.probe.is_some() {
-                    zero
-                } else {
-                    depths.load(simd)
-                });
-            is_out_of_order |= shows[sample] & nearness[sample].simd_lt(front.load(simd));
-            front.store(shows[sample].select(nearness[sample], zero).max(front.load(simd)));
-            self.any |= shows[sample];
+            let behind = if self.scene.plan.probe.is_some() { zero } else { depths.load(simd) };
+            *nearness = nearness.simd_gt(behind).select(allowed.select(*nearness, zero), zero);
+            is_out_of_order |= nearness.min(front.load(simd) - *nearness).simd_gt(0.0);
+            front.store(nearness.max(front.load(simd)));
+            self.nearest = self.nearest.max(*nearness);
         }
         if is_out_of_order.any_true() {
             // One round of an insertion sort: each layer keeps the farther, and passes the nearer up.
@@ -164,7 +159,7 @@ impl<S: Simd, const SAMPLES: usize> Insertion<'_, S, SAMPLES> {
                     layer.depths.block(block).iter_mut().zip(layer.ids.block(block)).enumerate()
                 {
                     let (depth, id) = (depths.load(simd), held.load(simd));
-                    let swaps = shows[sample] & nearness[sample].simd_lt(depth);
+                    let swaps = nearness[sample].min(depth - nearness[sample]).simd_gt(0.0);
                     depths.store(swaps.select(nearness[sample], depth));
                     held.store(swaps.select(ids[sample], id));
                     (nearness[sample], ids[sample]) =
@@ -177,16 +172,20 @@ impl<S: Simd, const SAMPLES: usize> Insertion<'_, S, SAMPLES> {
         }
         // Writing the layer above whether or not it is needed saves a branch that cannot be predicted.
         let ([layer, above], mut any_spills) =
-            (layers[top..].first_chunk_mut().expect("there is a spare"), never);
+            (layers[top..].first_chunk_mut().expect("there is a spare"), Mask::splat(simd, false));
         for sample in 0..SAMPLES {
             let (depths, held) =
                 (&mut layer.depths.block(block)[sample], &mut layer.ids.block(block)[sample]);
-            let spills = shows[sample] & depths.load(simd).simd_gt(0.0);
-            depths.store((shows[sample] & !spills).select(nearness[sample], zero).max(depths.load(simd)));
-            held.store((shows[sample] & !spills).select(ids[sample], held.load(simd)));
-            above.depths.block(block)[sample].store(spills.select(nearness[sample], zero));
-            above.ids.block(block)[sample].store(spills.select(ids[sample], Bits::splat(simd, id::NONE)));
-            any_spills |= spills;
+            let is_taken = depths.load(simd).simd_gt(0.0);
+            let (spilt, id) = (
+                is_taken.select(nearness[sample], zero),
+                nearness[sample].simd_gt(0.0).select(ids[sample], Bits::splat(simd, id::NONE)),
+            );
+            depths.store(is_taken.select(depths.load(simd), nearness[sample]));
+            held.store(is_taken.select(held.load(simd), id));
+            above.depths.block(block)[sample].store(spilt);
+            above.ids.block(block)[sample].store(is_taken.select(id, Bits::splat(simd, id::NONE)));
+            any_spills |= spilt.simd_gt(0.0);
         }
         let top = top + usize::from(any_spills.any_true());
         (tops[usize::from(block)], *highest) = (top as u16, top.max(*highest));
@@ -210,7 +209,7 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
             let shown = &scene.shown(instance, *cluster);
             let work = &scene.work(entry, *shown, waiting.id_for(shown));
             let has_any = vectorized!(simd => scene.load(simd, work, rasterizer, tile) && {
-                let mut insertion = Insertion { scene, shown, layers: self, sheet: &mut sheet, displaced: 0, tile, any: Mask::splat(simd, false) };
+                let mut insertion = Insertion { scene, shown, layers: self, sheet: &mut sheet, displaced: 0, tile, nearest: Float::splat(simd, 0.0) };
                 rasterizer.cover(simd, work, false, None, &mut insertion);
                 insertion.finish(simd)
             });
