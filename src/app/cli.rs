@@ -17,6 +17,9 @@ Examples:
   zview                                  Open the window; keys 1 to 6 switch scenes
   zview --lesson 1                       Learn how a picture is drawn; L goes on
   zview model.glb                        Look at a model
+  zview models/                          Go through a folder with B and N
+  zview info part.stl --strict           Fail unless it is watertight
+  zview render models/ -o {name}.png     Draw every model in a folder
   zview --terminal raycaster             Walk a level over SSH
   zview render model.obj -o model.png    Draw a picture without a display
   zview render donut -o donut.txt        Draw ASCII art
@@ -49,7 +52,7 @@ pub enum Command {
     Render(Render),
     /// Time frames
     Bench(Bench),
-    /// Describe a model
+    /// Describe models, and say whether they are sound
     Info(Info),
     /// List the settings of a scene or file
     Settings {
@@ -63,19 +66,34 @@ pub enum Command {
 }
 
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("sequence").args(["frames", "cameras"]))]
 pub struct Render {
-    /// A scene, a model or a level
+    /// Scenes, models, levels or folders. With several, {name} in an output's name stands for each
     #[arg(required_unless_present = "lesson")]
-    pub what: Option<PathBuf>,
-    /// The picture: .png, .jpg, .gif or .txt, or - for PNG on standard output
-    #[arg(short, long, value_name = "FILE", required_unless_present = "depth")]
+    pub what: Vec<PathBuf>,
+    /// The picture: .png, .jpg, .gif or .txt, or - for PNG on standard output [default: the terminal]
+    #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// The picture's format, whatever its name
     #[arg(long)]
     pub format: Option<Format>,
-    /// Also write the distance along the view axis at each pixel's centre
-    #[arg(long, value_name = "FILE.pfm")]
-    pub depth: Option<PathBuf>,
+    #[command(flatten)]
+    pub maps: Maps,
+    /// Draw a frame for each camera of a NeRF or Nerfstudio transforms.json
+    #[arg(long, value_name = "FILE.json", conflicts_with_all = ["eye", "target", "fov"])]
+    pub cameras: Option<PathBuf>,
+    /// Write the cameras that were used, in the same format
+    #[arg(long, value_name = "FILE.json")]
+    pub save_cameras: Option<PathBuf>,
+    /// Draw one labelled picture of all that is named: .png or .jpg
+    #[arg(long, value_name = "FILE")]
+    pub sheet: Option<PathBuf>,
+    /// The size of each picture on the sheet
+    #[arg(long, value_name = "WxH", default_value = "256x192", requires = "sheet", value_parser = size)]
+    pub tile: (usize, usize),
+    /// Print a line of JSON for each file: what was written, or what went wrong
+    #[arg(long)]
+    pub json: bool,
     /// Draw an animation of this many frames: one GIF, or numbered files
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub frames: Option<u32>,
@@ -83,13 +101,27 @@ pub struct Render {
     #[arg(long, value_name = "F", default_value = "25", requires = "frames", value_parser = number(0.01..=1000.0))]
     pub fps: f64,
     /// Draw only these frames, counted from 0
-    #[arg(long, value_name = "FIRST-LAST", requires = "frames", value_parser = range)]
+    #[arg(long, value_name = "FIRST-LAST", requires = "sequence", value_parser = range)]
     pub range: Option<RangeInclusive<u32>>,
     /// Go once round the subject, as a still scene does anyway
     #[arg(long, requires = "frames")]
     pub turntable: bool,
     #[command(flatten)]
     pub common: Common,
+}
+
+/// Pictures that are data, with a value for the centre of each pixel.
+#[derive(Args)]
+pub struct Maps {
+    /// Write the distance along the view axis
+    #[arg(long, value_name = "FILE.pfm")]
+    pub depth: Option<PathBuf>,
+    /// Write the nearest surface's normal, in view space
+    #[arg(long, value_name = "FILE.pfm")]
+    pub normals: Option<PathBuf>,
+    /// Write a 16-bit mask of a model's parts, numbered as `zview info` lists them
+    #[arg(long, value_name = "FILE.png")]
+    pub ids: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -103,14 +135,13 @@ pub struct Bench {
     #[arg(long)]
     pub json: bool,
     /// Include the cost of the window's panel and help, or of making a terminal's frame of --size cells
-    #[arg(long = "in", value_name = "PLACE", conflicts_with_all = ["output", "depth"])]
+    #[arg(long = "in", value_name = "PLACE", conflicts_with_all = ["output", "depth", "normals", "ids"])]
     pub place: Option<Place>,
     /// Save the last frame
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Save the last frame's distances
-    #[arg(long, value_name = "FILE.pfm")]
-    pub depth: Option<PathBuf>,
+    #[command(flatten)]
+    pub maps: Maps,
     #[command(flatten)]
     pub common: Common,
 }
@@ -123,11 +154,15 @@ pub enum Place {
 
 #[derive(Args)]
 pub struct Info {
-    /// The model
-    pub file: PathBuf,
-    /// Print JSON
+    /// Models, or folders of them
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// Print a line of JSON for each
     #[arg(long)]
     pub json: bool,
+    /// Exit with 1 if any has a warning, or is not watertight
+    #[arg(long)]
+    pub strict: bool,
     #[arg(long, help = CONFINE_HELP)]
     pub confine: bool,
 }
@@ -181,9 +216,15 @@ pub struct Common {
     /// The model's axis that points up [default: z for STL, otherwise y]
     #[arg(long, value_name = "y|z", value_parser = axis)]
     pub up: Option<Up>,
-    /// A texture for a model that comes without one
-    #[arg(long, value_name = "FILE")]
+    /// A texture for the parts that lack one or, if none does, in place of the model's own
+    #[arg(long, value_name = "[MATERIAL=]FILE")]
     pub texture: Option<PathBuf>,
+    /// Leave out a model's part or material; repeatable
+    #[arg(long, value_name = "NAME")]
+    pub hide: Vec<String>,
+    /// Show only this part or material; repeatable
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
     #[arg(long, help = CONFINE_HELP)]
     pub confine: bool,
 }
@@ -212,7 +253,7 @@ impl Common {
 
 fn what_help() -> String {
     let scenes = SCENES.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-    format!("A scene ({scenes}), {}", file_kinds())
+    format!("A scene ({scenes}), a folder, {}", file_kinds())
 }
 
 fn size(text: &str) -> Result<(usize, usize), String> {

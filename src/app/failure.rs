@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use super::progress::aside;
 use crate::import::{self, printable};
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
@@ -85,13 +86,12 @@ pub fn exit_code(result: Result) -> ExitCode {
 
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 pub fn tell(kind: &str, message: &str) {
-    writeln!(std::io::stderr(), "zview: {kind}: {}", printable(message)).ok();
+    aside(|| writeln!(std::io::stderr(), "zview: {kind}: {}", printable(message))).ok();
 }
 
 /// Writes to standard output.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result {
     let mut out = std::io::stdout().lock();
-    out.write_all(bytes.as_ref())
-        .and_then(|()| out.flush())
+    aside(|| out.write_all(bytes.as_ref()).and_then(|()| out.flush()))
         .map_err(|error| Failure::writing("standard output".as_ref(), &error))
 }

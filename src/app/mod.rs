@@ -3,9 +3,11 @@
 mod cli;
 mod commands;
 mod failure;
+mod folders;
 mod lessons;
 mod options;
 mod output;
+mod progress;
 mod session;
 mod signals;
 mod studio;
@@ -74,7 +76,7 @@ fn interact(
     }
     options::start_threads(&common);
     let size = common.size.unwrap_or(options::DEFAULT_SIZE);
-    let session = Session::new(&what, common, own)?;
+    let session = Session::new(&folders::expand(&what, own.as_deref())?, common, own)?;
     match (!in_terminal).then(|| window::open(&session, size)) {
         Some(Ok(window)) => window::run(session, window),
         Some(Err(failure)) if !has_terminal => Err(failure),

@@ -6,7 +6,7 @@ use super::cli::Common;
 use super::failure::{Failure, Result};
 use super::lessons::Lesson;
 use super::studio::{Controls, ViewKind};
-use crate::scenes::{Scene, Setting, Viewpoint, catalogue};
+use crate::scenes::{Scene, Setting, Viewer, Viewpoint, catalogue};
 
 pub const DEFAULT_SIZE: (usize, usize) = (1280, 720);
 
@@ -73,7 +73,31 @@ pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) ->
         set(scene, controls, name, value)
             .map_err(|cause| Failure::usage(format!("--set {name}={value}: {cause}")))?;
     }
+    hide(common, scene)?;
     aim(Viewpoint { eye: common.eye, target: common.target, fov: common.fov.map(|fov| fov as f32) }, scene)
+}
+
+/// Obeys `--only` and `--hide`.
+fn hide(common: &Common, scene: &mut dyn Scene) -> Result {
+    if common.only.is_empty() && common.hide.is_empty() {
+        return Ok(());
+    }
+    let parts = Viewer::of(scene)
+        .ok_or(Failure::usage("--hide and --only are for a model; name a model file"))?
+        .parts();
+    let find = |name: &String| {
+        let absent = || {
+            Failure::usage(format!(
+                "the model has no part or material called {name}; `zview info` lists them"
+            ))
+        };
+        Some(parts.find(name)).filter(|places| !places.is_empty()).ok_or_else(absent)
+    };
+    let [only, hidden] =
+        [&common.only, &common.hide].map(|names| names.iter().map(find).collect::<Result<Vec<_>>>());
+    parts.isolate(&only?.concat());
+    hidden?.concat().into_iter().for_each(|place| parts.set_hidden(place, true));
+    Ok(())
 }
 
 /// Obeys `--up`, if the scene shows a model.

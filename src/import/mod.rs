@@ -101,6 +101,12 @@ pub fn parse_level(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Loaded<LevelF
         .run(name, Resolver::default(), |report| level::read(name, bytes.into(), report, progress))
 }
 
+/// Reads a text file that goes with a model, in any usual encoding, as UTF-8.
+#[cfg(feature = "app")]
+pub(crate) fn read_text(path: &Path) -> Result<Vec<u8>, Error> {
+    file::read(path, limits::SIDE_FILE_BYTES).map(text::decode).map_err(|cause| Error::new(path, cause))
+}
+
 /// Reads a picture as a repeating texture.
 pub fn load_texture(path: &Path) -> Result<Texture, Error> {
     parse_texture(path, &file::read(path, limits::SIDE_FILE_BYTES).map_err(|cause| Error::new(path, cause))?)

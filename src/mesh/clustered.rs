@@ -145,7 +145,7 @@ impl Mesh {
         self.clusters.iter().flat_map(|cluster| self.primitives_of(cluster))
     }
 
-    fn primitives_of(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
+    pub(crate) fn primitives_of(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
         let position = |vertex: u8| self.position(cluster.first_group as usize * LANES + usize::from(vertex));
         (0..cluster.primitives).map(move |primitive| self.corners(cluster, primitive).map(position))
     }

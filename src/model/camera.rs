@@ -42,6 +42,8 @@ impl View {
 impl Camera {
     /// The field of view unless another is asked for.
     pub const DEFAULT_FOV: f32 = 40.0;
+    /// The direction from which things are seen unless another is asked for.
+    pub const THREE_QUARTERS: Vec3 = Vec3::new(0.55, 0.42, 0.85);
 
     /// A perspective camera.
     pub fn new(eye: Vec3, target: Vec3) -> Self {
@@ -51,9 +53,14 @@ impl Camera {
     /// Looks at all of `outline` from three-quarters, in a frame whose width over height is `aspect`.
     /// It stays in the picture when the eye goes round the vertical.
     pub fn framing(outline: &Outline, fov: f32, aspect: f32) -> Self {
+        Self::framing_from(Self::THREE_QUARTERS, outline, fov, aspect)
+    }
+
+    /// As [`framing`](Self::framing), with the eye in the direction of `back` from the target.
+    pub fn framing_from(back: Vec3, outline: &Outline, fov: f32, aspect: f32) -> Self {
         const FILL: f32 = 0.9;
-        let (back, centre) = (Vec3::new(0.55, 0.42, 0.85).normalize(), outline.bounds.centre());
-        let right = Vec3::Y.cross(back).normalize();
+        let (back, centre) = (back.normalize(), outline.bounds.centre());
+        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
         let (up, slope) = (back.cross(right), FILL * (fov.to_radians() / 2.0).tan());
         let needed = outline.points().map(|point| {
             point.dot(back) + (point.dot(right).abs() / aspect).max(point.dot(up).abs()) / slope

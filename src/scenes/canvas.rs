@@ -2,7 +2,7 @@
 
 use crate::frame::{Colour, DepthScale, DrawMode, Frame};
 use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State};
-use crate::stock::Style;
+use crate::stock::{Diagnostic, Style};
 use crate::view::marks::Mark;
 
 /// How the pixels inside a triangle are found. Both ways find the same ones.
@@ -23,6 +23,8 @@ pub struct Shot {
     pub turn: f32,
     /// What surfaces show.
     pub mode: DrawMode,
+    /// Set when the colours are to be read as data, so that nothing may be added to them.
+    pub diagnostic: Option<Diagnostic>,
     /// Whether the picture will become characters, two of its rows to each.
     pub for_ascii: bool,
     /// What shows where nothing is drawn.
@@ -45,6 +47,7 @@ impl Default for Shot {
             time: 0.0,
             turn: 0.0,
             mode: DrawMode::Shaded,
+            diagnostic: None,
             for_ascii: false,
             background: Colour::hex(0x22262f),
             samples: Samples::Four,
@@ -71,7 +74,7 @@ impl Shot {
     /// The stock shader's style for this shot.
     pub fn style(&self) -> Style {
         let state = State { cull: self.cull, depth_test: self.depth_test, ..State::default() };
-        Style { mode: self.mode, state, ..Style::default() }
+        Style { mode: self.mode, diagnostic: self.diagnostic, state, ..Style::default() }
     }
 }
 

@@ -21,4 +21,19 @@ pub struct Input {
     pub zoom: f32,
     /// Whether the reset key was pressed.
     pub reset: bool,
+    /// Whether the left button was pressed and let go in one place.
+    pub click: bool,
+    /// Whether that has just happened for the second time.
+    pub double_click: bool,
+    /// Where the pointer was for the wheel or a click.
+    pub pointer: Option<Spot>,
+}
+
+/// A place in the last picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    /// From 0 to 1, across and down.
+    pub place: Vec2,
+    /// How far along the view axis whatever shows there is, or infinity.
+    pub distance: f32,
 }

@@ -7,21 +7,25 @@ pub(crate) mod catalogue;
 mod cube;
 mod donut;
 mod input;
+mod mount;
 mod orbit;
 mod pyramids;
 mod raycaster;
 mod setting;
+pub(crate) mod survey;
 mod technique;
 mod viewer;
 
 pub(crate) use canvas::Heeded;
 pub use canvas::{Canvas, Fill, Shot};
-pub use input::Input;
+pub use input::{Input, Spot};
+pub use mount::{Lens, Mount};
 pub use orbit::{Orbit, Viewpoint};
 pub use raycaster::Raycaster;
 pub(crate) use setting::choice;
 pub use setting::{Choice, Prominence, Setting, Value};
 pub use viewer::Up;
+pub(crate) use viewer::{CUT_FLAG, Parts, Viewer};
 
 use glam::Vec2;
 

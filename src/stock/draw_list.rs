@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, Mat4};
 
+use super::diagnostic::Diagnostic;
 use super::shader::{Stock, Style};
 use super::surface::{Plain, VertexColours};
 use crate::model::{Look, Material, Model, Pose, View};
@@ -44,6 +45,9 @@ impl<'a> DrawList<'a> {
     }
 
     fn shader(&self, look: &Look, material: &'a Material, style: &Style) -> Box<dyn Program + 'a> {
+        if let Some(diagnostic) = Diagnostic::of(style) {
+            return diagnostic.shader(look, material, style, self.view.clip_from_view);
+        }
         let (projection, texture) =
             (self.view.clip_from_view, material.texture.as_deref().filter(|_| look.has_uvs));
         let colours = VertexColours { texture, mixes_linearly: material.mixes_linearly };

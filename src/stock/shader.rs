@@ -2,9 +2,10 @@
 
 use glam::Mat4;
 
+use super::diagnostic::Diagnostic;
 use super::light::Highlight;
 use super::surface::{Paint, Surface};
-use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND, normal_colour};
+use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, Vec4, mix, saturate};
 use crate::mesh::Topology;
@@ -16,6 +17,8 @@ use crate::raster::{Pixel, Shader, State, Vertex};
 pub struct Style {
     /// What surfaces show.
     pub mode: DrawMode,
+    /// What to draw in place of the materials.
+    pub diagnostic: Option<Diagnostic>,
     /// Lights each triangle by its own plane, ignoring the mesh's normals.
     pub flat: bool,
     /// Draws the triangles' edges over the shading.
@@ -84,8 +87,7 @@ impl<P: Paint> Shader for Stock<P> {
         let (light, base) = (self.highlight.on(normal), self.surface.base(pixel));
         let mut colour = match self.mode {
             DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), light),
-            DrawMode::Shaded => base.xyz(),
-            DrawMode::Normals => return normal_colour(normal).extend(base.w),
+            DrawMode::Shaded | DrawMode::Normals => base.xyz(),
             DrawMode::Wireframe => pixel.splat(WIRE_GROUND.rgb()),
         };
         if self.edges || self.mode == DrawMode::Wireframe {

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::job::Job;
-use super::outputs::Outputs;
+use super::outputs::Request;
 use crate::app::cli::{Bench, Place};
 use crate::app::failure::{Failure, Result, print};
-use crate::app::output::Series;
+use crate::app::output::{Press, Series, names};
 use crate::app::session::Session;
 use crate::app::{options, terminal, window};
 use crate::scenes::{FRAME_SECONDS, Input, Scene};
@@ -15,27 +15,29 @@ use crate::scenes::{FRAME_SECONDS, Input, Scene};
 const WARM_UP: u32 = 3;
 const DEFAULT_TERMINAL_SIZE: (usize, usize) = (200, 50);
 
-pub fn bench(args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
+pub fn bench(args: &Bench, mut own_scene: Option<Box<dyn Scene>>) -> Result {
+    options::start_threads(&args.common);
     if let Some(place) = args.place {
         return bench_in(place, args, own_scene);
     }
-    let outputs = Outputs::new(args.output.as_deref(), args.depth.as_deref(), None)?;
+    let request = Request { picture: &args.output, format: None, maps: &args.maps, cameras: &None };
+    let outputs = request.outputs(&names::distinct(std::slice::from_ref(&args.what))[0])?;
     if outputs.all().any(Series::is_standard_output) {
-        return Err(Failure::usage("bench prints its times on standard output; give -o and --depth files"));
+        return Err(Failure::usage("bench prints its times on standard output; give each output a file"));
     }
-    let last = args.frames - 1;
-    let mut job = Job::new(&args.what, &args.common, outputs, last, own_scene)?;
+    let (last, mut press) = (args.frames - 1, Press::default());
+    let mut job = Job::new(&args.what, &args.common, outputs, last, &mut own_scene, &mut press)?;
     let times = time_frames(args, |turn, time| {
         job.scene.update(&Input::default(), FRAME_SECONDS as f32);
         job.draw(turn, time);
     });
-    job.save(last, 1.0, true)?;
+    job.save(last, 1.0, true, &mut press)?;
+    press.flush()?;
     report(args, times, None, job.size)
 }
 
 /// Times all that the window or the terminal does for a frame, short of showing it.
 fn bench_in(place: Place, args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
-    options::start_threads(&args.common);
     let mut session = Session::new(std::slice::from_ref(&args.what), args.common.clone(), own_scene)?;
     while session.progress().is_some() {
         std::thread::sleep(Duration::from_millis(10));

@@ -1,20 +1,21 @@
 //! What `render` and `bench` share: a scene that is ready to draw, and the files that it goes to.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::cameras::{self, Camera};
 use super::outputs::Outputs;
 use super::page::Page;
 use crate::app::cli::Common;
 use crate::app::failure::{Failure, Result, tell};
 use crate::app::lessons;
 use crate::app::options::{self, What};
-use crate::app::output::{Destination, Format, Gif, write_depth, write_picture};
+use crate::app::output::{self, Format, Gif, Press, Series};
 use crate::app::studio::Studio;
 use crate::frame::{Cells, Colour};
-use crate::import::{Loader, Progress};
-use crate::raster::Samples;
-use crate::scenes::Scene;
+use crate::import::{Loaded, Loader, Progress};
 use crate::scenes::catalogue::{Document, SCENES};
+use crate::scenes::{Scene, Viewer};
+use crate::stock::Diagnostic;
 use crate::view::text::{self, Line};
 
 const DEFAULT_TEXT_SIZE: (usize, usize) = (120, 40);
@@ -24,13 +25,15 @@ pub struct Job {
     pub studio: Studio,
     pub size: (usize, usize),
     pub outputs: Outputs,
-    /// The real names of the files that were read, which must not be written.
-    inputs: Vec<PathBuf>,
+    pub warnings: Vec<String>,
     /// A lesson's words, and the page that they share with the picture.
-    caption: Vec<Line>,
+    pub caption: Vec<Line>,
     page: Option<Page>,
     cells: Cells,
     gif: Option<Gif>,
+    /// The part that each material belongs to, if a mask is wanted.
+    owners: Vec<u32>,
+    cameras_used: Vec<serde_json::Value>,
 }
 
 impl Job {
@@ -40,12 +43,12 @@ impl Job {
         common: &Common,
         outputs: Outputs,
         first_frame: u32,
-        own_scene: Option<Box<dyn Scene>>,
+        own_scene: &mut Option<Box<dyn Scene>>,
+        press: &mut Press,
     ) -> Result<Self> {
-        outputs.all().try_for_each(|series| series.check(first_frame, &[]))?;
-        options::start_threads(common);
-        let (mut scene, inputs) = open(what, common, own_scene)?;
-        let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        outputs.all().try_for_each(|series| series.check(first_frame, press))?;
+        let Opened { mut scene, files, warnings } = open(what, common, own_scene)?;
+        press.note_inputs(&files);
 
         let mut studio = Studio::default();
         if let Some(lesson) = common.lesson() {
@@ -57,6 +60,7 @@ impl Job {
                 "a JPEG cannot be transparent; write a .png, or give --background a colour",
             ));
         }
+        let owners = if outputs.ids.is_some() { owners(scene.as_mut())? } else { Vec::new() };
         let size = common.size.unwrap_or(if outputs.format == Format::Text {
             DEFAULT_TEXT_SIZE
         } else {
@@ -64,16 +68,24 @@ impl Job {
         });
         let caption = common.lesson.map_or(Vec::new(), |index| lessons::caption(index).into());
         let page = common.lesson.and_then(|_| Page::new(caption.clone(), size));
-        Ok(Self { scene, studio, size, outputs, inputs, caption, page, cells: Cells::default(), gif: None })
+        let (cells, gif, cameras_used) = Default::default();
+        Ok(Self { scene, studio, size, outputs, warnings, caption, page, cells, gif, owners, cameras_used })
+    }
+
+    /// Looks through a camera from now on. Text keeps its own size.
+    pub fn mount(&mut self, camera: Camera) -> Result {
+        let name = self.scene.name();
+        let refusal = || Failure::usage(format!("--cameras does not apply to {name}; name a model"));
+        self.scene.orbit().ok_or_else(refusal)?.mount = Some(camera.mount);
+        if self.outputs.format != Format::Text {
+            (self.size, self.page) = (camera.size, None);
+        }
+        Ok(())
     }
 
     /// Draws the scene at a moment, with the eye `turn` of the way round it.
     pub fn draw(&mut self, turn: f64, time: f64) {
         self.studio.controls.go_to(turn, time);
-        self.redraw();
-    }
-
-    fn redraw(&mut self) {
         if self.outputs.format == Format::Text {
             self.cells = self.studio.draw_cells(self.scene.as_mut(), self.size);
         } else if let Some(page) = &mut self.page {
@@ -84,86 +96,125 @@ impl Job {
         }
     }
 
-    /// Saves what was last drawn, as frame `index` of an animation at `fps`. Neither file replaces an old
-    /// one until both are written.
-    pub fn save(&mut self, index: u32, fps: f64, is_last: bool) -> Result {
-        self.save_picture(index, fps, is_last)?;
-        self.save_depth(index)?;
-        self.outputs.end_frame(is_last)
+    /// As [`draw`](Self::draw), unless only maps are wanted, which are drawn as they are saved.
+    pub fn draw_if_wanted(&mut self, turn: f64, time: f64) {
+        if self.outputs.picture.is_some() || self.outputs.cameras.is_some() || self.page.is_some() {
+            return self.draw(turn, time);
+        }
+        self.studio.controls.go_to(turn, time);
+        self.studio.skip_pixels(self.scene.as_ref(), self.size);
     }
 
-    fn save_picture(&mut self, index: u32, fps: f64, is_last: bool) -> Result {
-        let Some(series) = self.outputs.picture.as_mut().filter(|series| !series.is_abandoned()) else {
-            return Ok(());
-        };
-        let (format, ends_file) = (self.outputs.format, is_last || !series.is_joined());
-        let destination = series.destination(index, &self.inputs)?;
-        if format != Format::Text {
-            refuse_terminal(destination, "-o")?;
-        }
+    /// Saves what was last drawn, as frame `index` of an animation at `fps`.
+    pub fn save(&mut self, index: u32, fps: f64, is_last: bool, press: &mut Press) -> Result {
+        self.save_picture(index, fps, is_last, press)?;
+        self.save_camera(index, is_last, press)?;
+        self.save_maps(index, press)?;
+        self.outputs.all_mut().for_each(|series| series.end_frame(is_last, press));
+        press.end_frame(self.size.0 * self.size.1)
+    }
+
+    fn save_picture(&mut self, index: u32, fps: f64, is_last: bool, press: &mut Press) -> Result {
+        let Some(series) = wanted(&mut self.outputs.picture) else { return Ok(()) };
         let picture = self.page.as_ref().map_or(self.studio.picture(), |page| &page.frame);
-        destination.write(|out| match format {
-            Format::Text => {
+        let ends_file = is_last || !series.is_joined();
+        match self.outputs.format {
+            Format::Text => series.destination(index, true, press)?.write(|out| {
                 let words = [self.studio.readout(self.scene.as_ref()), self.caption.clone()].concat();
                 out.write_all(self.cells.text().as_bytes())?;
                 text::wrap(words, self.size.0).iter().try_for_each(|(line, _)| writeln!(out, "{line}"))
-            }
-            Format::Gif => {
+            }),
+            Format::Gif => series.destination(index, false, press)?.write(|out| {
                 self.gif.get_or_insert_with(|| Gif::new(self.size)).push(picture, index, fps, out)?;
                 self.gif.take_if(|_| ends_file).map_or(Ok(()), |gif| gif.finish(out))
-            }
-            Format::Png | Format::Jpeg => write_picture(picture, format, out),
-        })
+            }),
+            format => series.write(index, press, output::picture(picture, format)),
+        }
     }
 
-    fn save_depth(&mut self, index: u32) -> Result {
-        if self.outputs.depth.as_ref().is_none_or(|series| series.is_abandoned()) {
-            return Ok(());
+    fn save_camera(&mut self, index: u32, is_last: bool, press: &mut Press) -> Result {
+        let Some(series) = wanted(&mut self.outputs.cameras) else { return Ok(()) };
+        let mount =
+            self.scene.orbit().and_then(|orbit| orbit.last_used()).filter(|mount| !mount.lens.parallel);
+        let mount = mount
+            .ok_or(Failure::usage("--save-cameras is for a model or a mesh scene, seen in perspective"))?;
+        let picture = self
+            .outputs
+            .picture
+            .as_ref()
+            .filter(|picture| !picture.is_stream())
+            .map(|picture| picture.name_of(index));
+        let frame = self.studio.scene_frame();
+        let camera = Camera { mount, size: (frame.width(), frame.height()) };
+        self.cameras_used.push(camera.to_json(picture.as_deref(), series.name()));
+        if is_last || !series.is_joined() {
+            let document = cameras::document(std::mem::take(&mut self.cameras_used));
+            series.destination(index, true, press)?.write(|out| writeln!(out, "{document:#}"))?;
         }
-        // None of four samples lies at the pixel's centre, so the frame is drawn again with one that does.
-        let samples = std::mem::replace(&mut self.studio.controls.shot.samples, Samples::One);
-        if samples != Samples::One {
-            self.redraw();
+        Ok(())
+    }
+
+    /// None of four samples lies at the pixel's centre, so maps have passes of their own.
+    fn save_maps(&mut self, index: u32, press: &mut Press) -> Result {
+        let (studio, scene) = (&mut self.studio, self.scene.as_mut());
+        let [mut depth, normals, ids] =
+            [&mut self.outputs.depth, &mut self.outputs.normals, &mut self.outputs.ids].map(wanted);
+        if let Some(normals) = normals {
+            let rough = studio.draw_data(scene, Diagnostic::Normals).colours().to_vec();
+            let frame = studio.draw_data(scene, Diagnostic::FineNormals);
+            depth.take().map_or(Ok(()), |depth| depth.write(index, press, output::depth(frame)))?;
+            normals.write(index, press, output::normals(rough, frame))?;
         }
-        self.studio.controls.shot.samples = samples;
-        let series = self.outputs.depth.as_mut().expect("it was asked for");
-        let destination = series.destination(index, &self.inputs)?;
-        refuse_terminal(destination, "--depth")?;
-        destination.write(|out| write_depth(self.studio.scene_frame(), out))
+        if depth.is_some() || ids.is_some() {
+            let frame = studio.draw_data(scene, Diagnostic::Materials);
+            depth.map_or(Ok(()), |depth| depth.write(index, press, output::depth(frame)))?;
+            ids.map_or(Ok(()), |ids| ids.write(index, press, output::ids(frame, &self.owners)))?;
+        }
+        Ok(())
     }
 }
 
-fn refuse_terminal(destination: &Destination, option: &str) -> Result {
-    if destination.is_terminal() {
-        return Err(Failure::usage(format!(
-            "{option} writes bytes that a terminal cannot show; redirect it or name a file"
+fn wanted(series: &mut Option<Series>) -> Option<&mut Series> {
+    series.as_mut().filter(|series| !series.is_abandoned())
+}
+
+fn owners(scene: &mut dyn Scene) -> Result<Vec<u32>> {
+    let viewer = Viewer::of(scene).ok_or(Failure::usage("--ids is for a model; name a model file"))?;
+    let parts = viewer.parts().entries().iter().filter(|entry| !entry.is_material).count();
+    if parts > u16::MAX.into() {
+        return Err(Failure::fault(format!(
+            "--ids tells {} parts apart, and the model has {parts}",
+            u16::MAX
         )));
     }
-    Ok(())
+    Ok(viewer.separate_parts())
+}
+
+pub struct Opened {
+    pub scene: Box<dyn Scene>,
+    files: Vec<std::path::PathBuf>,
+    warnings: Vec<String>,
 }
 
 /// The scene for a name or a file, and the files that it read.
-pub fn open(
-    what: &Path,
-    common: &Common,
-    own_scene: Option<Box<dyn Scene>>,
-) -> Result<(Box<dyn Scene>, Vec<PathBuf>)> {
+pub fn open(what: &Path, common: &Common, own_scene: &mut Option<Box<dyn Scene>>) -> Result<Opened> {
     let names: Vec<_> =
         SCENES.iter().map(|(name, _)| *name).chain(own_scene.as_ref().map(|own| own.name())).collect();
     options::check(common, &[what])?;
     match options::identify(what, &names)? {
         What::Scene(index) => {
-            let own_scene = own_scene.filter(|own| own.name() == names[index]);
-            Ok((own_scene.unwrap_or_else(|| SCENES[index].1(common.seed)), Vec::new()))
+            let own_scene = own_scene.take_if(|own| own.name() == names[index]);
+            let scene = own_scene.unwrap_or_else(|| SCENES[index].1(common.seed));
+            Ok(Opened { scene, files: Vec::new(), warnings: Vec::new() })
         }
         What::File => {
-            let loaded = Document::load(
+            let Loaded { value, files, warnings, .. } = Document::load(
                 what,
                 common.texture.as_deref(),
                 Loader { progress: &Progress::default(), confine: common.confine },
             )?;
-            loaded.warnings.iter().for_each(|warning| tell("warning", warning));
-            Ok((loaded.value.into_scene(common.seed), loaded.files))
+            warnings.iter().for_each(|warning| tell("warning", warning));
+            Ok(Opened { scene: value.into_scene(common.seed), files, warnings })
         }
     }
 }

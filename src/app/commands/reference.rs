@@ -13,9 +13,9 @@ use crate::scenes::{Scene, Setting};
 const MANUAL_OPENING: &str = r".SH SYNOPSIS
 .nf
 \fBzview\fR [\fIOPTIONS\fR] [\fIWHAT\fR...]
-\fBzview render\fR [\fIOPTIONS\fR] \fIWHAT\fR \fB\-o\fR \fIFILE\fR
+\fBzview render\fR [\fIOPTIONS\fR] \fIWHAT\fR... [\fB\-o\fR \fIFILE\fR]
 \fBzview bench\fR [\fIOPTIONS\fR] \fIWHAT\fR
-\fBzview info\fR [\fB\-\-json\fR] \fIFILE\fR
+\fBzview info\fR [\fB\-\-json\fR] [\fB\-\-strict\fR] \fIFILE\fR...
 \fBzview settings\fR \fIWHAT\fR
 .fi
 .SH DESCRIPTION
@@ -31,14 +31,17 @@ Caps the instruction set: avx512, avx2, sse4.2 or sse2.
 .B COLORTERM
 If it is truecolor, the terminal gets 24-bit colour rather than 256 shades.
 .TP
+.B ZVIEW_GRAPHICS
+If it is off, the terminal gets half blocks even where it has kitty or sixel graphics.
+.TP
 .B NO_COLOR
 If it is set, the terminal gets plain characters.
 .SH EXIT STATUS
 0 when done, 1 for a bad file or environment, 2 for bad usage, and 130 after a signal.
 ";
 
-pub fn settings(what: &Path, own_scene: Option<Box<dyn Scene>>) -> Result {
-    let (mut scene, _) = job::open(what, &Common { seed: 1, ..Common::default() }, own_scene)?;
+pub fn settings(what: &Path, mut own_scene: Option<Box<dyn Scene>>) -> Result {
+    let mut scene = job::open(what, &Common { seed: 1, ..Common::default() }, &mut own_scene)?.scene;
     let table = |settings: Vec<Setting>| -> String {
         let row = |Setting { name, help, value, .. }| {
             format!("  {:<24} {help}: {}\n", format!("{name}={value}"), value.allowed())

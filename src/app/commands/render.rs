@@ -1,64 +1,184 @@
-//! `zview render`: one picture, or an animation.
+//! `zview render`: one picture or an animation, of each thing that is named.
 
-use indicatif::{ProgressBar, ProgressStyle};
+use std::ffi::OsStr;
+use std::io::IsTerminal;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
+use super::batch::Batch;
+use super::cameras::{self, Camera};
 use super::job::Job;
-use super::outputs::Outputs;
+use super::outputs::Request;
+use super::sheet::Sheet;
 use crate::app::cli::Render;
-use crate::app::failure::{Failure, Result};
-use crate::app::output::{Format, Series};
-use crate::app::signals::cleanups;
-use crate::raster::Samples;
+use crate::app::failure::{Failure, Result, print, tell};
+use crate::app::output::{Format, Press, Series, names};
+use crate::app::progress::Bar;
+use crate::app::terminal::Printer;
+use crate::app::{folders, options};
+use crate::import::printable;
 use crate::scenes::Scene;
 
 /// Players show a frame that is briefer than two hundredths of a second for a tenth.
 const MAX_GIF_FPS: f64 = 50.0;
 
-pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
-    let mut outputs = Outputs::new(args.output.as_deref(), args.depth.as_deref(), args.format)?;
-    let frames = args.frames.inspect(|&frames| outputs.number(frames)).unwrap_or(1);
-    let range = args.range.clone().unwrap_or(0..=frames - 1);
-    if *range.end() >= frames {
-        return Err(Failure::usage(format!(
-            "--range goes past the last of {frames} frames, which is {}",
-            frames - 1
-        )));
-    }
-    if outputs.format == Format::Gif && args.fps > MAX_GIF_FPS {
-        return Err(Failure::usage(format!(
-            "a GIF plays at most {MAX_GIF_FPS} frames a second; lower --fps"
-        )));
-    }
-    let what = args.what.clone().or(args.common.lesson().map(|lesson| lesson.scene.into()));
-    let mut job = Job::new(
-        &what.expect("one of the two is required"),
-        &args.common,
-        outputs,
-        *range.start(),
-        own_scene,
-    )?;
-    if args.output.is_none() {
-        // With no picture wanted, the depth need not be drawn apart.
-        job.studio.controls.shot.samples = Samples::One;
-    }
-
-    let bar = args.frames.map_or_else(ProgressBar::hidden, |_| progress_bar(range.clone().count()));
-    let shown = bar.clone();
-    let _clearing = cleanups().add(move || shown.finish_and_clear());
-    let turns = args.turntable || !job.scene.is_animated();
-    for index in range.clone() {
-        let turn = if turns { f64::from(index) / f64::from(frames) } else { 0.0 };
-        job.draw(turn, args.common.start_time() + f64::from(index) / args.fps);
-        job.save(index, args.fps, index == *range.end())?;
-        if job.outputs.all().all(Series::is_abandoned) {
-            break;
-        }
-        bar.inc(1);
-    }
-    Ok(())
+/// What stays the same from one input to the next.
+struct Run<'a> {
+    args: &'a Render,
+    request: Request<'a>,
+    cameras: Vec<Camera>,
+    /// How many frames there are, if they are numbered, and which of them to draw.
+    frames: Option<u32>,
+    range: RangeInclusive<u32>,
+    own_scene: Option<Box<dyn Scene>>,
+    press: Press,
+    sheet: Option<Sheet>,
+    printer: Option<Printer>,
 }
 
-fn progress_bar(frames: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
-    ProgressBar::new(frames as u64).with_style(style.expect("the template is sound"))
+pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
+    let lesson = args.common.lesson().filter(|_| args.what.is_empty());
+    let words = lesson.map_or(args.what.clone(), |lesson| vec![PathBuf::from(lesson.scene)]);
+    let batch = Batch::new(&words, folders::expand(&words, own_scene.as_deref())?, args.json);
+    options::start_threads(&args.common);
+    let (mut run, names) = (Run::new(args, &batch, own_scene)?, names::distinct(&batch.files));
+
+    let outcome = batch.run(|index, file| {
+        if let Some(sheet) = &mut run.sheet {
+            sheet.paste(index, None);
+            sheet.label(index, &printable(&names[index].to_string_lossy()));
+        }
+        if run.printer.is_some() && batch.is_many {
+            print(printable(&file.to_string_lossy()) + "\n")?;
+        }
+        run.press.written.clear();
+        let drawn = run.draw(index, file, &names[index]);
+        // The frames before a failure are kept.
+        let flushed = run.press.flush();
+        let warnings = drawn?;
+        flushed?;
+        if !args.json {
+            return Ok(());
+        }
+        let written: Vec<_> = run.press.written.iter().map(|path| path.to_string_lossy()).collect();
+        let line = json!({ "file": file.to_string_lossy(), "name": names[index].to_string_lossy(), "outputs": written, "warnings": warnings });
+        // The files matter more than whoever was reading about them.
+        print(format!("{line}\n")).or_else(|failure| if let Failure::Quiet(_) = failure { Ok(()) } else { Err(failure) })
+    });
+    let has_pictures = outcome.is_ok() || batch.is_many && matches!(outcome, Err(Failure::Fault(_)));
+    let saved = run.sheet.filter(|_| has_pictures).map_or(Ok(()), |sheet| sheet.save(&mut run.press));
+    let mut failures: Vec<_> =
+        saved.err().into_iter().chain(run.press.finish()).chain(outcome.err()).collect();
+    let last = failures.pop();
+    failures.iter().for_each(|failure| tell("error", failure.message()));
+    last.map_or(Ok(()), Err)
+}
+
+impl<'a> Run<'a> {
+    fn new(args: &'a Render, batch: &Batch, own_scene: Option<Box<dyn Scene>>) -> Result<Self> {
+        let request = Request {
+            picture: &args.output,
+            format: args.format,
+            maps: &args.maps,
+            cameras: &args.save_cameras,
+        };
+        let mut press = Press::default();
+        press.note_inputs(&args.cameras);
+        if batch.is_many {
+            request.check_shared()?;
+            press.guard(&batch.files);
+        }
+        let size = args.common.size.unwrap_or(options::DEFAULT_SIZE);
+        let cameras = args.cameras.as_ref().map_or(Ok(Vec::new()), |path| cameras::read(path, size))?;
+        if args.common.size.is_some() && cameras.iter().any(|camera| camera.size != size) {
+            tell("warning", "--size is not used where a camera has a size of its own");
+        }
+        let frames = args.frames.or(args.cameras.as_ref().map(|_| cameras.len() as u32));
+        let last = frames.unwrap_or(1) - 1;
+        let range = args.range.clone().unwrap_or(0..=last);
+        if *range.end() > last {
+            return Err(Failure::usage(format!(
+                "--range goes past the last of {} frames, which is {last}",
+                last + 1
+            )));
+        }
+        let sheet = args
+            .sheet
+            .as_ref()
+            .map(|name| Sheet::new(name, batch.files.len(), args.tile, &press))
+            .transpose()?;
+        let is_printed = request.is_empty() && sheet.is_none();
+        if is_printed
+            && (!std::io::stdout().is_terminal()
+                || range.start() != range.end()
+                || args.json
+                || args.format.is_some())
+        {
+            return Err(Failure::usage(
+                "name a file with -o FILE; without one, render prints a single picture, and only to a terminal",
+            ));
+        }
+        let printer = is_printed.then(Printer::open);
+        Ok(Self { args, request, cameras, frames, range, own_scene, press, sheet, printer })
+    }
+
+    /// Draws all that is wanted of one input, and gives its warnings.
+    fn draw(&mut self, place: usize, file: &Path, name: &OsStr) -> Result<Vec<String>> {
+        let (args, first, last) = (self.args, *self.range.start(), *self.range.end());
+        let mut outputs = self.request.outputs(name)?;
+        self.frames.inspect(|&frames| outputs.number(frames));
+        if outputs.format == Format::Gif {
+            self.check_gif()?;
+        }
+        if args.json
+            && (outputs.all().any(Series::is_standard_output)
+                || self.sheet.iter().any(Sheet::is_standard_output))
+        {
+            return Err(Failure::usage("--json prints on standard output; give each output a file"));
+        }
+        let mut job = Job::new(file, &args.common, outputs, first, &mut self.own_scene, &mut self.press)?;
+        let (bar, turns) =
+            (Bar::new(self.range.clone().count(), "frames"), args.turntable || !job.scene.is_animated());
+        for index in first..=last {
+            let (turn, time) = match (self.cameras.get(index as usize), args.frames) {
+                (Some(&camera), _) => job.mount(camera).map(|()| (0.0, 0.0))?,
+                (None, Some(frames)) if turns => {
+                    (f64::from(index) / f64::from(frames), f64::from(index) / args.fps)
+                }
+                (None, _) => (0.0, f64::from(index) / args.fps),
+            };
+            let time = args.common.start_time() + time;
+            job.studio.controls.go_to(turn, time);
+            if let Some(printer) = &self.printer {
+                print(printer.codes(&mut job.studio, job.scene.as_mut(), args.common.size, &job.caption))?;
+            }
+            if let Some(sheet) = self.sheet.as_mut().filter(|_| index == first) {
+                job.studio.draw_pixels(job.scene.as_mut(), args.tile);
+                sheet.paste(place, Some(job.studio.picture()));
+            }
+            if job.outputs.all().all(Series::is_abandoned) {
+                break;
+            }
+            job.draw_if_wanted(turn, time);
+            job.save(index, args.fps, index == last, &mut self.press)?;
+            bar.advance();
+        }
+        Ok(job.warnings)
+    }
+
+    fn check_gif(&self) -> Result {
+        if self.args.fps > MAX_GIF_FPS {
+            return Err(Failure::usage(format!(
+                "a GIF plays at most {MAX_GIF_FPS} frames a second; lower --fps"
+            )));
+        }
+        if self.cameras.windows(2).any(|pair| pair[0].size != pair[1].size) {
+            return Err(Failure::usage(
+                "the cameras differ in size, which a GIF's frames cannot; write .png",
+            ));
+        }
+        Ok(())
+    }
 }

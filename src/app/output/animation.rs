@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use color_quant::NeuQuant;
 use rayon::prelude::*;
 
-use crate::frame::{Colour, Frame};
+use super::palette;
+use crate::frame::Frame;
 
 /// The palette entry of see-through pixels.
 const CLEAR: u8 = 255;
@@ -52,36 +52,7 @@ impl Gif {
 }
 
 fn encode(pixels: &[u32], (width, height): (u16, u16), delay: u16) -> gif::Frame<'static> {
-    // A flat background gets an exact entry, so that it neither flickers nor crowds the palette.
-    let (corner, is_clear) = (pixels[0], |pixel: u32| pixel >> 24 < 128);
-    let others: Vec<u32> =
-        pixels.iter().copied().filter(|&pixel| pixel != corner && !is_clear(pixel)).collect();
-    let opaque = |pixel: u32| {
-        let [r, g, b, _] = Colour(pixel).to_rgba8();
-        [r, g, b, 255]
-    };
-    let sample = others.iter().step_by((others.len() / 12_000) | 1).chain([&corner]).cycle().take(12_000);
-    let quantizer = NeuQuant::new(
-        1,
-        usize::from(CLEAR) - 1,
-        sample.map(|&pixel| opaque(pixel)).collect::<Vec<_>>().as_flattened(),
-    );
-
-    // Searching the palette is slow, so colours alike to six bits share an answer.
-    let mut known = vec![CLEAR; 1 << 18];
-    let index_of = |&pixel: &u32| match pixel {
-        _ if is_clear(pixel) => CLEAR,
-        _ if pixel == corner => CLEAR - 1,
-        _ => {
-            let slot = &mut known[(pixel >> 6 & 0x3_f000 | pixel >> 4 & 0xfc0 | pixel >> 2 & 0x3f) as usize];
-            if *slot == CLEAR {
-                *slot = quantizer.index_of(&opaque(pixel)) as u8;
-            }
-            *slot
-        }
-    };
-    let indices: Vec<u8> = pixels.iter().map(index_of).collect();
-    let palette = [&quantizer.color_map_rgb(), &opaque(corner)[..3], &[0; 3]].concat();
+    let (indices, palette) = palette::reduce(pixels, usize::from(CLEAR) + 1);
     let transparent = indices.contains(&CLEAR).then_some(CLEAR);
     let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette, transparent);
     (frame.delay, frame.dispose) = (delay, gif::DisposalMethod::Background);

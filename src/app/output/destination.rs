@@ -8,7 +8,7 @@ use super::target::Target;
 use crate::app::failure::{Failure, Result, has_lost_reader};
 use crate::app::signals::{Cleanup, cleanups};
 
-/// An output in the making. A file takes its place on [`finish`](Self::finish), and vanishes if dropped.
+/// An output in the making. A file vanishes unless its [`Draft`] is put in place.
 pub struct Destination {
     name: PathBuf,
     writer: BufWriter<Outlet>,
@@ -17,9 +17,10 @@ pub struct Destination {
 }
 
 /// A temporary file beside the one that it is to replace.
-struct Draft {
+pub struct Draft {
+    pub name: PathBuf,
     path: PathBuf,
-    replaces: PathBuf,
+    pub replaces: PathBuf,
     _removal: Cleanup,
 }
 
@@ -32,7 +33,7 @@ impl Destination {
     fn open(name: &Path) -> io::Result<Self> {
         let ((writer, is_terminal), draft) = match Target::of(name)? {
             Target::File(path) => {
-                let (file, draft) = Draft::start(path)?;
+                let (file, draft) = Draft::start(name, path)?;
                 ((Box::new(file) as _, false), Some(draft))
             }
             stream => (stream.open()?, None),
@@ -57,15 +58,22 @@ impl Destination {
             .map_err(|error| Failure::writing(&self.name, &error))
     }
 
-    pub fn finish(self) -> Result {
-        drop(self.writer);
-        let Some(draft) = self.draft else { return Ok(()) };
-        fs::rename(&draft.path, &draft.replaces).map_err(|error| Failure::writing(&self.name, &error))
+    pub fn is_stream(&self) -> bool {
+        self.draft.is_none()
+    }
+
+    /// Ends the writing. A stream is then done with.
+    pub fn close(self) -> Option<Draft> {
+        self.draft
     }
 }
 
 impl Draft {
-    fn start(replaces: PathBuf) -> io::Result<(File, Self)> {
+    pub fn put_in_place(self) -> Result {
+        fs::rename(&self.path, &self.replaces).map_err(|error| Failure::writing(&self.name, &error))
+    }
+
+    fn start(name: &Path, replaces: PathBuf) -> io::Result<(File, Self)> {
         let mut cleanups = cleanups();
         let (file, path) = tempfile::Builder::new()
             .prefix(".zview-")
@@ -75,7 +83,7 @@ impl Draft {
         let removal = cleanups.add(move || _ = fs::remove_file(&doomed));
         drop(cleanups);
         replaces.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        Ok((file, Self { path, replaces, _removal: removal }))
+        Ok((file, Self { name: name.into(), path, replaces, _removal: removal }))
     }
 }
 

@@ -7,8 +7,9 @@ use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageError};
 
+use super::Encoder;
 use crate::app::failure::{Failure, Result};
-use crate::frame::Frame;
+use crate::frame::{Colour, Frame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -32,33 +33,45 @@ impl Format {
     }
 }
 
+/// Copies the frame, to write it later as [`write_picture`] would.
+pub fn picture(frame: &Frame, format: Format) -> Encoder {
+    let (colours, width) = (frame.colours().to_vec(), frame.width());
+    Box::new(move |out| write_colours(&colours, width, format, out))
+}
+
 /// Writes a JPEG if asked, and otherwise a PNG, with alpha only if some pixel needs it.
 pub fn write_picture(frame: &Frame, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    let is_opaque = frame.colours().iter().fold(u32::MAX, |all, colour| all & colour) >> 24 == 255;
+    write_colours(frame.colours(), frame.width(), format, out)
+}
+
+fn write_colours(colours: &[u32], width: usize, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    let is_opaque = colours.iter().fold(u32::MAX, |all, colour| all & colour) >> 24 == 255;
     let (bytes, layout) = if is_opaque || format == Format::Jpeg {
-        let pixels = frame.colours().iter().map(|colour| colour.to_be_bytes()).map(|[_, r, g, b]| [r, g, b]);
+        let pixels = colours.iter().map(|colour| colour.to_be_bytes()).map(|[_, r, g, b]| [r, g, b]);
         (pixels.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgb8)
     } else {
-        (frame.to_rgba8(), ExtendedColorType::Rgba8)
+        let pixels = colours.iter().map(|&colour| Colour(colour).to_rgba8());
+        (pixels.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgba8)
     };
-    let (width, height) = (frame.width() as u32, frame.height() as u32);
+    write_bytes(&bytes, layout, (width, colours.len() / width), format, out)
+}
+
+pub(super) fn write_bytes(
+    bytes: &[u8],
+    layout: ExtendedColorType,
+    (width, height): (usize, usize),
+    format: Format,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (width, height) = (width as u32, height as u32);
     let written = if format == Format::Jpeg {
-        JpegEncoder::new_with_quality(out, 92).write_image(&bytes, width, height, layout)
+        JpegEncoder::new_with_quality(out, 92).write_image(bytes, width, height, layout)
     } else {
         PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive)
-            .write_image(&bytes, width, height, layout)
+            .write_image(bytes, width, height, layout)
     };
     written.map_err(|error| match error {
         ImageError::IoError(error) => error,
         other => io::Error::other(other),
-    })
-}
-
-/// Writes distances as a grey Portable Float Map: little-endian, bottom row first.
-pub fn write_depth(frame: &Frame, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "Pf\n{} {}\n-1.0\n", frame.width(), frame.height())?;
-    frame.depths().chunks(frame.width()).rev().try_for_each(|row| {
-        let distances = row.iter().map(|&nearness| frame.depth_scale.distance(nearness).to_le_bytes());
-        out.write_all(distances.collect::<Vec<_>>().as_flattened())
     })
 }

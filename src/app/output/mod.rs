@@ -3,11 +3,15 @@
 mod animation;
 mod destination;
 mod formats;
-mod names;
+mod maps;
+pub mod names;
+pub mod palette;
+mod press;
 mod series;
 mod target;
 
 pub use animation::Gif;
-pub use destination::Destination;
-pub use formats::{Format, write_depth, write_picture};
+pub use formats::{Format, picture, write_picture};
+pub use maps::{depth, ids, normals};
+pub use press::{Encoder, Press};
 pub use series::Series;

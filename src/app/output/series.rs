@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::destination::Destination;
 use super::target::Target;
-use super::{Destination, names};
+use super::{Encoder, Press, names};
 use crate::app::failure::{Failure, Result};
 
 enum Layout {
@@ -16,6 +17,8 @@ enum Layout {
 }
 
 pub struct Series {
+    /// The option that asked for it.
+    pub option: &'static str,
     name: PathBuf,
     layout: Layout,
     /// Where frame 0 of a template would go, or else where the name itself leads.
@@ -25,10 +28,11 @@ pub struct Series {
 
 impl Series {
     /// Checks, before any work is done, that the name leads somewhere.
-    pub fn new(name: &Path) -> Result<Self> {
+    pub fn new(option: &'static str, name: &Path) -> Result<Self> {
         let first = names::fill_in(name, 0);
         let layout = if first.is_some() { Layout::Template } else { Layout::Joined };
         Ok(Self {
+            option,
             name: name.into(),
             layout,
             target: target_of(first.as_deref().unwrap_or(name))?,
@@ -56,6 +60,10 @@ impl Series {
         self.target.is_stream() && self.name.extension().is_none()
     }
 
+    pub fn is_stream(&self) -> bool {
+        self.target.is_stream()
+    }
+
     pub fn is_standard_output(&self) -> bool {
         self.target == Target::StandardOutput
     }
@@ -70,37 +78,42 @@ impl Series {
         self.open.as_ref().is_some_and(Destination::is_abandoned)
     }
 
-    /// Checks that frame `index` may be written, and would replace none of `inputs`, which are real names.
-    pub fn check(&self, index: u32, inputs: &[PathBuf]) -> Result {
-        let name = self.name_of(index);
-        let refuse = |cause| Err(Failure::fault(format!("cannot write {}: {cause}", name.display())));
-        if name.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
-            refuse("it is one of the files being drawn; choose another name")
-        } else if !target_of(&name)?.is_stream()
-            && name.metadata().is_ok_and(|old| old.permissions().readonly())
-        {
-            refuse("it is read-only; choose another name")
-        } else {
-            Ok(())
-        }
+    /// Checks that frame `index` may be written.
+    pub fn check(&self, index: u32, press: &Press) -> Result {
+        press.check(&self.name_of(index)).map(drop)
     }
 
-    /// Where to write frame `index`.
-    pub fn destination(&mut self, index: u32, inputs: &[PathBuf]) -> Result<&mut Destination> {
-        let destination = match self.open.take() {
-            Some(open) => open,
-            None => self.check(index, inputs).and_then(|()| Destination::create(&self.name_of(index)))?,
-        };
+    /// Where to write frame `index`. Unless it `is_text`, that must not be a terminal.
+    pub fn destination(&mut self, index: u32, is_text: bool, press: &mut Press) -> Result<&mut Destination> {
+        let destination = self.open.take().map_or_else(|| press.begin(&self.name_of(index)), Ok)?;
+        if destination.is_terminal() && !is_text {
+            let option = self.option;
+            return Err(Failure::usage(format!(
+                "{option} writes bytes that a terminal cannot show; redirect it or name a file"
+            )));
+        }
         Ok(self.open.insert(destination))
     }
 
-    /// Puts the frame's file in place, unless more is to be added to it.
-    pub fn end_frame(&mut self, is_last: bool) -> Result {
-        let is_whole = is_last || !self.is_joined();
-        self.open.take_if(|_| is_whole).map_or(Ok(()), Destination::finish)
+    /// Writes frame `index`: to a stream at once, and to a file of its own whenever the press gets to it.
+    pub fn write(&mut self, index: u32, press: &mut Press, encoder: Encoder) -> Result {
+        let destination = self.destination(index, false, press)?;
+        if destination.is_stream() {
+            return destination.write(encoder);
+        }
+        press.queue(self.open.take().expect("it was just opened"), encoder);
+        Ok(())
     }
 
-    fn name_of(&self, index: u32) -> PathBuf {
+    /// Hands the frame's file to the press, unless more is to be added to it.
+    pub fn end_frame(&mut self, is_last: bool, press: &mut Press) {
+        let is_whole = is_last || !self.is_joined();
+        if let Some(file) = self.open.take_if(|_| is_whole).filter(|destination| !destination.is_stream()) {
+            press.queue(file, Box::new(|_| Ok(())));
+        }
+    }
+
+    pub fn name_of(&self, index: u32) -> PathBuf {
         match self.layout {
             Layout::Numbered(frames) => names::append(&self.name, index, frames),
             _ => names::fill_in(&self.name, index).unwrap_or_else(|| self.name.clone()),

@@ -7,6 +7,13 @@ use crate::scenes::Setting;
 impl Session {
     /// A key has gone down, or is repeating. Its release will be reported to [`held`](Self::held).
     pub fn press(&mut self, key: Key) {
+        if self.has_dialog() && key != Key::Shift {
+            // Held, Esc would go on to quit, and Enter to choose again.
+            if !matches!(key, Key::Escape | Key::Enter) || self.held.press(key) {
+                self.key_in_dialog(key);
+            }
+            return;
+        }
         let is_new = self.held.press(key);
         if is_new || matches!(action_of(key), Some((Action::Select | Action::Adjust | Action::Step, _))) {
             self.act(key);
@@ -15,6 +22,9 @@ impl Session {
 
     /// A key was typed, and its release will not be reported.
     pub fn tap(&mut self, key: Key) {
+        if self.has_dialog() {
+            return self.key_in_dialog(key);
+        }
         self.held.tap(key);
         self.act(key);
     }
@@ -41,6 +51,8 @@ impl Session {
             Action::Select => self.select(steps, 0),
             Action::Adjust => self.select(0, steps),
             Action::Browse => self.browse(steps as isize),
+            Action::Open => self.choose_file(),
+            Action::Parts => self.choose_parts(),
             Action::Screenshot => match self.screenshot() {
                 Ok(path) => self.notify(format!("Saved {}", path.display())),
                 Err(failure) => self.notify(failure.message()),

@@ -7,7 +7,7 @@ use super::Session;
 use super::files::{Loading, Watch, neighbour};
 use super::slot::file_name;
 use crate::app::failure::{Failure, Result};
-use crate::app::options;
+use crate::app::{folders, options};
 use crate::import::{Loaded, Search};
 use crate::scenes::catalogue::{Document, scene_for};
 
@@ -27,8 +27,22 @@ impl Session {
         let Some(file) = current.and_then(|current| neighbour(&self.named_files, current, steps)) else {
             return self.notify("There is no other file to show");
         };
-        if let Some(index) = self.scene_names().iter().position(|&name| Some(name) == scene_for(&file)) {
-            self.load(index, &file);
+        self.go_to(&file);
+    }
+
+    /// Shows a file, or the first of a folder, in place of all that the command line named.
+    pub(super) fn open(&mut self, path: &Path) -> Result {
+        let files = if path.is_dir() { folders::contents(path)? } else { vec![path.to_owned()] };
+        options::identify(&files[0], &[])?;
+        (self.awaited, self.common.texture) = (None, None);
+        self.go_to(&files[0]);
+        self.named_files = files;
+        Ok(())
+    }
+
+    fn go_to(&mut self, file: &Path) {
+        if let Some(index) = self.scene_names().iter().position(|&name| Some(name) == scene_for(file)) {
+            self.load(index, file);
             self.switch_to(index);
         }
     }

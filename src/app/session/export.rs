@@ -10,6 +10,7 @@ use crate::app::failure::{Failure, Result};
 use crate::app::options;
 use crate::app::output::{Format, write_picture};
 use crate::app::studio::{Controls, Studio};
+use crate::scenes::Viewer;
 
 impl Session {
     /// The size of a screenshot. A terminal's own is too small to be worth saving.
@@ -65,6 +66,11 @@ impl Session {
         let changed = spelled(&options::all_settings(slot.scene.as_mut(), &mut controls));
         let changed = changed.into_iter().filter(|setting| !defaults.contains(setting));
         words.extend(changed.map(|(name, value)| format!("--set {name}={value}")));
+        if let Some(viewer) = Viewer::of(slot.scene.as_mut()) {
+            words.extend(
+                viewer.parts().hidden().map(|entry| format!("--hide={}", entry.label().maybe_quote())),
+            );
+        }
         if let Some(viewpoint) = slot.scene.orbit().map(|orbit| orbit.viewpoint) {
             for (option, point) in [("eye", viewpoint.eye), ("target", viewpoint.target)] {
                 words.extend(

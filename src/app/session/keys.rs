@@ -17,6 +17,10 @@ pub enum Key {
     Shift,
     Tab,
     Escape,
+    Enter,
+    Backspace,
+    /// Ctrl-O.
+    Open,
 }
 
 impl Key {
@@ -49,6 +53,8 @@ pub enum Action {
     Adjust,
     /// Goes to the previous or the next file.
     Browse,
+    Open,
+    Parts,
     Screenshot,
     Command,
     /// Closes whatever is on top, and at last the program.
@@ -86,6 +92,7 @@ pub const BINDINGS: &[Binding] = &[
     ),
     bind(Action::Move, &[Key::Shift], "Shift", "Run; reverses L and V"),
     bind(Action::Move, &[], "Right-drag", "Pan; the wheel zooms"),
+    bind(Action::Move, &[], "Double click", "Orbit about that point"),
     bind(Action::Reset, &[Char('r')], "R", "Reset the camera"),
     bind(Action::ResetAll, &[Char('0')], "0", "Reset all settings"),
     bind(Action::Pause, &[Char(' ')], "Space", "Pause"),
@@ -95,6 +102,8 @@ pub const BINDINGS: &[Binding] = &[
         ", .  < >",
         "Step a frame, or a second",
     ),
+    bind(Action::Open, &[Key::Open], "Ctrl-O", "Open a file or a folder"),
+    bind(Action::Parts, &[Char('/')], "/", "List a model's parts"),
     bind(Action::Browse, &[Char('b'), Char('n')], "B N", "Previous and next file"),
     bind(Action::Select, &[Char('['), Char(']')], "[ ]", "Choose a setting"),
     bind(Action::Adjust, &[Char('-'), Char('='), Char('+')], "- +", "Change it"),
@@ -102,7 +111,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Screenshot, &[Char('p')], "P", "Save a screenshot"),
     bind(Action::Command, &[Char('c')], "C", "Print this view's command"),
     bind(Action::Help, &[Char('h'), Char('?')], "H", "Show or hide this help"),
-    bind(Action::Close, &[Key::Escape], "Esc", "Close the help or lesson; quit"),
+    bind(Action::Close, &[Key::Escape], "Esc", "Close what is on top; quit"),
 ];
 
 /// A key's action, and its place among that binding's keys.

@@ -2,6 +2,7 @@
 
 mod actions;
 mod course;
+mod dialog;
 mod documents;
 mod export;
 mod files;
@@ -12,6 +13,7 @@ mod report;
 mod settings;
 mod slot;
 
+pub use dialog::{Listing, Row};
 pub use keys::{Held, Key};
 pub use notes::Note;
 pub use pointer::Pointer;
@@ -23,6 +25,7 @@ use std::time::{Duration, Instant};
 use glam::Vec2;
 
 use self::course::Course;
+use self::dialog::Dialog;
 use self::notes::Notes;
 use self::slot::Slot;
 use super::cli::{Common, LAST_MOMENT};
@@ -55,6 +58,7 @@ pub struct Session {
     slots: Vec<Slot>,
     current: usize,
     course: Option<Course>,
+    dialog: Option<Dialog>,
     named_files: Vec<PathBuf>,
     common: Common,
     /// The slot that the command line is to be applied to, once its file has arrived.
@@ -65,6 +69,7 @@ pub struct Session {
     pointer: Pointer,
     /// Where the button went down, for as long as this may still be a click.
     pressed_at: Option<Vec2>,
+    last_click: Option<(Vec2, Instant)>,
     /// Whether the button went down on the scene's overlay, and is still held.
     holds_overlay: bool,
     notice: Option<(String, Instant)>,
@@ -105,6 +110,8 @@ impl Session {
             is_over: false,
             is_newcomer: false,
             course: None,
+            dialog: None,
+            last_click: None,
             holds_overlay: false,
             selected: None,
             notes: Notes::default(),
@@ -145,6 +152,15 @@ impl Session {
         self.fit_lesson();
     }
 
+    /// For a terminal that turns out to have real pixels, and letters this wide.
+    pub fn suit_pixels(&mut self, letter_width: usize) {
+        self.studio.font.least_width = letter_width as i32;
+        if std::mem::replace(&mut self.studio.audience, Audience::Window) == Audience::Terminal {
+            self.lesson().into_iter().for_each(|index| self.open_lesson(index));
+            self.is_stale = true;
+        }
+    }
+
     pub fn scene(&self) -> &dyn Scene {
         self.slots[self.current].scene.as_ref()
     }
@@ -183,7 +199,7 @@ impl Session {
         (self.is_newcomer, self.holds_overlay) = (false, false);
         (self.current, self.selected, self.is_stale) = (index, None, true);
         self.times.clear();
-        self.notice = None;
+        (self.notice, self.dialog) = (None, None);
     }
 
     /// Moves on by one of `bench`'s frames, in place of [`update`](Self::update).
@@ -205,10 +221,6 @@ impl Session {
 
     pub fn step_frames(&mut self, frames: i32) {
         self.pause_at(((self.time() / FRAME_SECONDS).round() + f64::from(frames)) * FRAME_SECONDS);
-    }
-
-    pub fn zoom(&mut self, notches: f32) {
-        self.input.zoom += notches;
     }
 
     /// Moves time on, and says whether the picture needs drawing again.

@@ -1,8 +1,12 @@
 //! Turning the mouse into drags and clicks.
 
+use std::time::{Duration, Instant};
+
 use glam::Vec2;
 
 use super::{Key, Session};
+
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 /// The mouse, in pixels of the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,9 +36,31 @@ impl Session {
         }
         self.pressed_at.take_if(|start| start.distance(pointer.position) > size.y / 200.0);
         if let Some(position) = self.pressed_at.take_if(|_| !pointer.left) {
-            self.studio.controls.pick((position + 0.5) / size);
-            self.is_stale = true;
+            let is_second = |(place, time): (Vec2, Instant)| {
+                place.distance(position) <= size.y / 100.0 && time.elapsed() < DOUBLE_CLICK
+            };
+            if self.studio.controls.pick((position + 0.5) / size) {
+                self.is_stale = true;
+                return;
+            }
+            self.input.double_click = self.last_click.take().is_some_and(is_second);
+            if !self.input.double_click {
+                (self.input.click, self.last_click) = (true, Some((position, Instant::now())));
+            }
+            self.note_spot(position);
         }
+    }
+
+    /// Turns the wheel, where the pointer last was.
+    pub fn zoom(&mut self, notches: f32) {
+        self.input.zoom += notches;
+        self.note_spot(self.pointer.position);
+    }
+
+    fn note_spot(&mut self, position: Vec2) {
+        let share = (position + 0.5) / self.picture_extent();
+        self.input.pointer =
+            (share.min_element() >= 0.0 && share.max_element() < 1.0).then(|| self.studio.spot(share));
     }
 
     /// Offers the scene a click where the pointer is, and says whether it took it.

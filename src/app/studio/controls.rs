@@ -119,12 +119,17 @@ impl Controls {
         Self { triangles: self.offered, offered: self.offered, drawn: self.drawn, shot, ..defaults }
     }
 
-    /// Takes a click, as a share of the whole picture's size. In the split view, either half serves.
-    pub fn pick(&mut self, point: Vec2) {
-        let panes = Vec2::new(if self.view == ViewKind::Split { 2.0 } else { 1.0 }, 1.0);
+    /// From a share of the whole picture's size to one of the scene's. In the split view, either half serves.
+    pub(super) fn within_pane(&self, point: Vec2) -> Vec2 {
+        (point * Vec2::new(if self.view == ViewKind::Split { 2.0 } else { 1.0 }, 1.0)).fract_gl()
+    }
+
+    /// Takes a click, as a share of the whole picture's size. Says whether anything wanted it.
+    pub fn pick(&mut self, point: Vec2) -> bool {
         if self.inspect || self.graph {
-            self.picked = (point * panes).fract_gl();
+            self.picked = self.within_pane(point);
         }
+        self.inspect || self.graph
     }
 
     pub fn shows_numbers(&self) -> bool {

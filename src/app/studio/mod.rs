@@ -14,8 +14,10 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 
 use self::controls::Drawn;
-use crate::frame::{Cells, Colour, Frame, Lettering, MAX_SIDE, Probe};
-use crate::scenes::{Canvas, Scene, Shot};
+use crate::frame::{Cells, Colour, DrawMode, Frame, Lettering, MAX_SIDE, Probe};
+use crate::raster::Samples;
+use crate::scenes::{Canvas, Scene, Shot, Spot};
+use crate::stock::Diagnostic;
 use crate::view::glyphs::{Glyphs, Paper};
 use crate::view::scale::{Placement, enlarge};
 use crate::view::text::Font;
@@ -52,7 +54,9 @@ pub struct Studio {
     pub legend: Option<Legend>,
     scene: Canvas,
     enlarged: Canvas,
+    data: Canvas,
     is_enlarged: bool,
+    is_for_ascii: bool,
     glyphs: Glyphs,
     legend_glyphs: Glyphs,
 }
@@ -107,8 +111,41 @@ impl Studio {
         Cells { columns: 2 * left.columns, cells: cells.collect() }
     }
 
-    /// Draws a picture of this size.
-    pub fn draw_pixels(&mut self, scene: &mut dyn Scene, (width, height): (usize, usize)) {
+    /// Draws the scene again as data, at the size that its frame has, with one sample a pixel.
+    pub fn draw_data(&mut self, scene: &mut dyn Scene, diagnostic: Diagnostic) -> &Frame {
+        let shot = Shot {
+            diagnostic: Some(diagnostic),
+            samples: Samples::One,
+            for_ascii: self.is_for_ascii,
+            ..self.controls.shot()
+        };
+        // Scenes that use no stock shader go by the mode.
+        let mode = if diagnostic == Diagnostic::Materials { shot.mode } else { DrawMode::Normals };
+        self.data.frame.resize(self.scene.frame.width(), self.scene.frame.height());
+        self.data.start_picture();
+        scene.draw(&mut self.data, &Shot { mode, ..shot });
+        &self.data.frame
+    }
+
+    /// What is at a point of the last picture, given as a share of its size.
+    pub fn spot(&self, point: Vec2) -> Spot {
+        let (place, frame) = (self.controls.within_pane(point), &self.scene.frame);
+        let pixel = (place * frame.size()).as_ivec2();
+        let nearness = frame.pixel(pixel.x, pixel.y).map_or(0.0, |(_, nearness)| nearness);
+        Spot { place, distance: frame.depth_scale.distance(nearness) }
+    }
+
+    /// Sizes the scene's frame as [`draw_pixels`](Self::draw_pixels) would, for when only data is wanted.
+    pub fn skip_pixels(&mut self, scene: &dyn Scene, size: (usize, usize)) {
+        self.lay_out_pixels(scene, size);
+    }
+
+    /// Also gives the width of the scene's part of the picture, the side of its pixels, and whether it may be lettered.
+    fn lay_out_pixels(
+        &mut self,
+        scene: &dyn Scene,
+        (width, height): (usize, usize),
+    ) -> (Layout, usize, usize, bool) {
         let view = self.controls.view;
         let pane = if view == ViewKind::Split { width.div_ceil(2) } else { width };
         let scale =
@@ -117,8 +154,14 @@ impl Studio {
         let size = if view == ViewKind::Ascii { (size.0, size.1.next_multiple_of(2)) } else { size };
         let is_lettered =
             matches!(view, ViewKind::Colour | ViewKind::Split | ViewKind::Ascii) && !self.is_coarse();
-        let layout @ Layout { place, glyph_width } =
-            self.lay_out(scene, size, scale, (pane, height), is_lettered);
+        self.is_for_ascii = view == ViewKind::Ascii;
+        (self.lay_out(scene, size, scale, (pane, height), is_lettered), pane, scale, is_lettered)
+    }
+
+    /// Draws a picture of this size.
+    pub fn draw_pixels(&mut self, scene: &mut dyn Scene, (width, height): (usize, usize)) {
+        let (layout, pane, scale, is_lettered) = self.lay_out_pixels(scene, (width, height));
+        let (view, Layout { place, glyph_width }) = (self.controls.view, layout);
         let picked = self.draw_scene(scene, layout, (pane, height), view == ViewKind::Ascii);
 
         self.is_enlarged = scale > 1 || pane < width || scene.grid().is_some() || self.controls.graph;
@@ -197,6 +240,7 @@ impl Studio {
         let pixel = layout.place.source(picked * Vec2::new(pane.0 as f32, pane.1 as f32));
         let listed = inspect.then_some((pixel.x as usize, pixel.y as usize));
         frame.probe = self.controls.is_probed().then(|| Probe::new(frame.width(), frame.height(), listed));
+        self.is_for_ascii = for_ascii;
         self.scene.start_picture();
         scene.draw(&mut self.scene, &Shot { for_ascii, ..self.controls.shot() });
 

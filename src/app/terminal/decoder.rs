@@ -1,6 +1,6 @@
 //! From the bytes that a terminal sends to keys and mouse reports, wherever reads happen to cut them.
 //!
-//! It knows xterm's keys and mouse reports, and the kitty keyboard protocol.
+//! It knows xterm's keys and mouse reports, the kitty keyboard protocol, and the answers about graphics.
 
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use crate::app::session::Key;
 
 const ESCAPE: u8 = 0x1b;
 const CTRL_C: u8 = 0x03;
+const CTRL_O: u8 = 0x0f;
 const CTRL_Z: u8 = 0x1a;
 
 /// Only silence tells the Esc key from the start of a sequence. Esc quits, so it is better late than wrong.
@@ -30,9 +31,20 @@ pub enum Event {
         cell: (u16, u16),
         shift: bool,
     },
+    Answer(Answer),
     FocusChanged,
     Interrupt,
     Suspend,
+}
+
+/// What a terminal says when it is asked. Sizes are a width and a height in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    Kitty,
+    Attributes { has_sixel: bool },
+    Cell(u16, u16),
+    SixelSize(u16, u16),
+    SixelColours(u16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +107,10 @@ impl Decoder {
                 self.break_off();
                 self.meaning.emit(Some(if byte == CTRL_C { Event::Interrupt } else { Event::Suspend }));
             }
+            // The parser passes over these strings without a word.
+            b'_' if self.is_after_escape => {
+                (self.is_after_escape, self.meaning.tail) = (false, Some(Tail::Command(Vec::new())))
+            }
             _ => {
                 self.is_after_escape = false;
                 match self.meaning.tail.take() {
@@ -108,7 +124,10 @@ impl Decoder {
     /// Forgets an unfinished sequence. One that is only its first byte was the Esc key.
     fn break_off(&mut self) {
         let was_key = std::mem::take(&mut self.is_after_escape);
-        self.meaning.emit(was_key.then(|| press(Key::Escape, false)));
+        let has_kitty = matches!(&self.meaning.tail, Some(Tail::Command(text)) if text.starts_with(b"G") && text.ends_with(b";OK"));
+        self.meaning.emit(
+            was_key.then(|| press(Key::Escape, false)).or(has_kitty.then_some(Event::Answer(Answer::Kitty))),
+        );
         (self.parser, self.meaning.tail) = (Parser::default(), None);
     }
 }
@@ -121,6 +140,8 @@ enum Tail {
     FunctionKey,
     /// Three bytes, after `ESC [ M`, from terminals that have only the oldest mouse reports.
     Mouse(Vec<u16>),
+    /// The start of what comes between `ESC _` and the next escape.
+    Command(Vec<u8>),
 }
 
 /// Makes events of whole sequences.
@@ -145,6 +166,10 @@ impl Meaning {
         match tail {
             Tail::Key => self.emit(lettered_key(byte).map(|key| press(key, false))),
             Tail::FunctionKey => self.emit((byte == b'A').then(|| press(Key::HELP, false))),
+            Tail::Command(mut text) => {
+                text.extend((text.len() < 64).then_some(byte));
+                self.tail = Some(Tail::Command(text));
+            }
             Tail::Mouse(mut numbers) => {
                 numbers.push(byte.saturating_sub(32).into());
                 match numbers[..] {
@@ -158,13 +183,19 @@ impl Meaning {
 
 impl Perform for Meaning {
     fn print(&mut self, letter: char) {
-        self.emit(Some(press(Key::typing(letter), letter.is_uppercase())));
+        let key = if letter == '\x7f' { Key::Backspace } else { Key::typing(letter) };
+        self.emit(Some(press(key, letter.is_uppercase())));
     }
 
     fn execute(&mut self, byte: u8) {
-        if byte == b'\t' {
-            self.emit(Some(press(Key::Tab, false)));
-        }
+        let key = match byte {
+            b'\t' => Key::Tab,
+            b'\r' => Key::Enter,
+            0x08 | 0x7f => Key::Backspace,
+            CTRL_O => Key::Open,
+            _ => return,
+        };
+        self.emit(Some(press(key, false)));
     }
 
     fn esc_dispatch(&mut self, _: &[u8], _: bool, last: u8) {
@@ -186,6 +217,15 @@ impl Perform for Meaning {
                 self.paste_deadline = self.begun.filter(|_| mark == 200).map(|begun| begun + WAIT_FOR_REST);
                 None
             }
+            ([b'?'], _, b'c') => {
+                let has_sixel = params.iter().skip(1).any(|parts| parts == [4]);
+                Some(Event::Answer(Answer::Attributes { has_sixel }))
+            }
+            ([], 6, b't') => Some(Event::Answer(Answer::Cell(number(2, 0), number(1, 0)))),
+            ([b'?'], 1, b'S') if number(1, 0) == 0 => Some(Event::Answer(Answer::SixelColours(number(2, 0)))),
+            ([b'?'], 2, b'S') if number(1, 0) == 0 => {
+                Some(Event::Answer(Answer::SixelSize(number(2, 0), number(3, 0))))
+            }
             ([], 11, b'~') => stroke_of(Key::HELP),
             ([], code, b'u') => {
                 let (shifted, on_us_layout) = (number(0, 1), number(0, 2));
@@ -193,6 +233,7 @@ impl Perform for Meaning {
                 match (has(number(1, 0), CTRL) && number(1, 1) != RELEASE, is_key(b'c'), is_key(b'z')) {
                     (true, true, _) => Some(Event::Interrupt),
                     (true, _, true) => Some(Event::Suspend),
+                    (true, ..) if is_key(b'o') => Some(press(Key::Open, false)),
                     _ => numbered_key(if shifted == 0 { code } else { shifted }).and_then(stroke_of),
                 }
             }
@@ -247,7 +288,9 @@ fn numbered_key(code: u16) -> Option<Key> {
     const KEYPAD_TEXT: &[u8; 17] = b"0123456789./*-+\r=";
     Some(match usize::from(code) {
         9 => Key::Tab,
+        13 | 57414 => Key::Enter,
         27 => Key::Escape,
+        127 => Key::Backspace,
         code @ 57399..=57415 => Key::Char(KEYPAD_TEXT[code - 57399].into()),
         code @ 57417..=57420 => [Key::Left, Key::Right, Key::Up, Key::Down][code - 57417],
         0xe000..=0xf8ff => return None,
@@ -317,7 +360,14 @@ mod tests {
             ("\x1b[O", Some(Event::FocusChanged)),
             ("\x1b[200~p\x1b\x1b[A\x03 2\x1b[201~", None),
             ("\x1b]11;rgb:1111/2222/3333\x1b\\", None),
-            ("\x1b[?62;4c", None),
+            ("\x1b[?62;4c", Some(Event::Answer(Answer::Attributes { has_sixel: true }))),
+            ("\x1b[?4;6c", Some(Event::Answer(Answer::Attributes { has_sixel: false }))),
+            ("\x1b_Gi=31;OK\x1b\\", Some(Event::Answer(Answer::Kitty))),
+            ("\x1b_Gi=31;ENOTSUPPORTED:no\x1b\\", None),
+            ("\x1b[6;17;8t", Some(Event::Answer(Answer::Cell(8, 17)))),
+            ("\x1b[?2;3;0S", None),
+            ("\x1b[111;5u", Some(press(Key::Open, false))),
+            ("\x7f", Some(press(Key::Backspace, false))),
         ] {
             let bytes = [text.as_bytes(), b"x"].concat();
             let expected: Vec<_> = event.into_iter().chain([typed('x')]).collect();

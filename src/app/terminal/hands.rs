@@ -27,7 +27,10 @@ impl Hands {
                 return session.held.release(key);
             }
             Stroke::Repeat => session.press(key),
-            Stroke::Press if self.reports_releases && key != Key::Tab => {
+            Stroke::Press
+                if self.reports_releases
+                    && !matches!(key, Key::Tab | Key::Enter | Key::Backspace | Key::Open) =>
+            {
                 session.held.release(key);
                 session.press(key);
             }
@@ -45,10 +48,12 @@ impl Hands {
             Gesture::LeftDown => pointer.left = true,
             Gesture::OtherDown => pointer.right = true,
             Gesture::Up => (pointer.left, pointer.right) = (false, false),
-            Gesture::Wheel(notches) => session.zoom(notches),
-            Gesture::Move => {}
+            Gesture::Wheel(_) | Gesture::Move => {}
         }
         session.point(*pointer);
+        if let Gesture::Wheel(notches) = gesture {
+            session.zoom(notches);
+        }
     }
 
     /// For when releases go elsewhere, as they do once focus has left.

@@ -1,10 +1,13 @@
 //! What goes where in the terminal: the picture, a side panel and the status line.
 
+use super::graphics::Graphics;
 use super::screen::{Palette, Screen};
 use crate::app::lessons::{self, LESSONS};
-use crate::app::session::Session;
+use crate::app::session::{Listing, Session};
+use crate::app::studio::Studio;
 use crate::app::theme::{ACCENT, GROUND, NOTICE, TEXT};
-use crate::frame::{Cell, Colour};
+use crate::frame::{Cell, Cells, Colour};
+use crate::scenes::Scene;
 use crate::view::ascii;
 use crate::view::glyphs::Paper;
 use crate::view::text::wrap;
@@ -21,8 +24,16 @@ fn text(words: &str, colour: Colour) -> Line {
         .collect()
 }
 
-/// Fills the screen, and says in which column the picture starts.
-pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
+/// Where the picture is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Plan {
+    pub left: usize,
+    /// Its columns and rows, if those were left blank for real pixels.
+    pub blank: Option<(usize, usize)>,
+}
+
+/// Fills the screen. Also says whether the studio has a new picture of pixels.
+pub fn compose(session: &mut Session, screen: &mut Screen, graphics: &Graphics) -> (Plan, bool) {
     let (columns, rows) = screen.size();
     let mut caption = wrap(caption(session), columns.saturating_sub(2));
     caption.truncate((rows - 1) / 2);
@@ -35,8 +46,13 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
         .map_or(0, |widest| widest.max(PANEL_WIDTH))
         .min(columns - 1);
 
+    let (room, mut blank, mut is_new) = ((columns - left, picture_rows), None, false);
     if screen.palette() == Palette::None || session.studio.wants_cells(session.scene()) {
-        write_cells(session, screen, left, (columns - left, picture_rows));
+        let cells = session.draw_cells(room);
+        write_cells(&cells, &session.studio, session.scene(), screen, left, room);
+    } else if graphics.has_pixels() {
+        (blank, is_new) = (Some(room), session.draw_pixels(graphics.room(room)));
+        (0..picture_rows).for_each(|row| screen.write((left, row), std::iter::repeat(Cell::EMPTY), GROUND));
     } else {
         session.draw_pixels((columns - left, 2 * picture_rows));
         screen.write_pixels(left, session.studio.picture());
@@ -46,13 +62,18 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
         screen.write((0, row), padded(line, left), GROUND);
     }
     let readout = wrap(session.studio.readout(session.scene()), (columns - left).saturating_sub(2));
-    for (row, (words, colour)) in readout.into_iter().enumerate().take(picture_rows / 2) {
+    // Real pixels carry their own words.
+    for (row, (words, colour)) in
+        readout.into_iter().enumerate().take(picture_rows / 2).filter(|_| blank.is_none())
+    {
         screen.write((left, row), text(&format!(" {words} "), colour), GROUND);
     }
     for (row, (words, colour)) in (picture_rows..).zip(caption) {
         screen.write((0, row), padded(text(&format!(" {words}"), colour), columns), GROUND);
     }
-    if let Some(legend) = session.studio.legend.as_ref().filter(|_| screen.palette() != Palette::None) {
+    if let Some(legend) =
+        session.studio.legend.as_ref().filter(|_| screen.palette() != Palette::None && blank.is_none())
+    {
         screen.write(
             (columns.saturating_sub(legend.cells().count()), picture_rows - 1),
             legend.cells(),
@@ -68,13 +89,20 @@ pub fn compose(session: &mut Session, screen: &mut Screen) -> usize {
         screen.write((0, rows - 1), padded(status, columns), GROUND);
         screen.write((columns.saturating_sub(timing.len()), rows - 1), timing, GROUND);
     }
-    left
+    (Plan { left, blank }, is_new)
 }
 
-fn write_cells(session: &mut Session, screen: &mut Screen, left: usize, (columns, rows): (usize, usize)) {
-    let cells = ascii::fitted(&session.draw_cells((columns, rows)), columns, rows, session.scene().zoom());
-    let paper = if session.scene().grid().is_some() { Paper::shining } else { Paper::plain };
-    let paper = paper(session.studio.controls.shot.paper());
+pub fn write_cells(
+    cells: &Cells,
+    studio: &Studio,
+    scene: &dyn Scene,
+    screen: &mut Screen,
+    left: usize,
+    (columns, rows): (usize, usize),
+) {
+    let cells = ascii::fitted(cells, columns, rows, scene.zoom());
+    let paper = if scene.grid().is_some() { Paper::shining } else { Paper::plain };
+    let paper = paper(studio.controls.shot.paper());
     for (row, cells) in cells.rows().enumerate() {
         for (column, &cell) in (left..).zip(cells) {
             let [ground, colour] = paper.colours(cell);
@@ -93,8 +121,28 @@ fn caption(session: &Session) -> Vec<(String, Colour)> {
     session.lesson().map_or(Vec::new(), |index| lessons::caption(index).into())
 }
 
-/// The help, the inspected pixel or the settings, whichever is wanted first.
+fn dialog_lines(Listing { title, filter, rows, selected, hints }: Listing, room: usize) -> Vec<Line> {
+    const WIDTH: usize = 40;
+    let room = room.saturating_sub(hints.len() + 3).max(1);
+    let title: String = title.chars().skip(title.chars().count().saturating_sub(WIDTH - 1)).collect();
+    let mut lines = vec![text(&format!(" {title}"), ACCENT), text(&format!(" find: {filter}_"), NOTICE)];
+    for (index, row) in rows.iter().enumerate().skip((selected + 1).saturating_sub(room)).take(room) {
+        let (marker, colour) = if index == selected { ('>', ACCENT) } else { (' ', TEXT) };
+        let tick = row.is_ticked.map_or("", |is_ticked| if is_ticked { "[x] " } else { "[ ] " });
+        let width = WIDTH - 2 - tick.len() - row.note.len();
+        lines.push(text(&format!("{marker}{tick}{:<width$.width$} {}", row.name, row.note), colour));
+    }
+    lines.push(Line::new());
+    lines.extend(hints.iter().map(|hint| text(&format!(" {hint}"), ACCENT)));
+    lines.iter_mut().for_each(|line| line.resize(WIDTH, Cell::EMPTY));
+    lines
+}
+
+/// A dialog, the help, the inspected pixel or the settings, whichever is wanted first.
 fn side_lines(session: &mut Session, rows: usize) -> Vec<Line> {
+    if let Some(listing) = session.listing() {
+        return dialog_lines(listing, rows);
+    }
     if session.shows_help {
         let line = |(keys, effect): (String, &str)| {
             [text(&format!(" {keys:<13}"), ACCENT), text(effect, TEXT)].concat()

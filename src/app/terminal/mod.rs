@@ -1,11 +1,15 @@
-//! The terminal: the same session as the window, drawn in half blocks or characters.
+//! The terminal: the same session as the window, drawn in real pixels, half blocks or characters.
 
 mod decoder;
+mod graphics;
 mod hands;
 mod input;
 mod layout;
 mod modes;
+mod printer;
 mod screen;
+
+pub use printer::Printer;
 
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
@@ -13,9 +17,11 @@ use std::time::{Duration, Instant};
 #[cfg(unix)]
 use signal_hook::consts::{SIGCONT, SIGTSTP, SIGWINCH};
 
-use self::decoder::Event;
+use self::decoder::{Answer, Event};
+use self::graphics::{Graphics, KITTY_PICTURE, KITTY_REMOVAL, RECEIPT};
 use self::hands::Hands;
 use self::input::Input;
+use self::layout::Plan;
 use self::modes::Takeover;
 use self::screen::{Palette, Screen};
 use super::failure::{Failure, Result};
@@ -24,6 +30,9 @@ use super::signals;
 
 /// Half the window's rate, since every frame may cross a network.
 const FRAME: Duration = Duration::from_millis(33);
+/// How long to wait for a receipt: from a terminal that has given one, and from one that may never.
+const PATIENCE: Duration = Duration::from_secs(5);
+const FIRST_PATIENCE: Duration = Duration::from_millis(500);
 /// For serial lines and containers, whose terminals may say that they have no size.
 const ASSUMED_SIZE: (u16, u16) = (80, 24);
 
@@ -31,6 +40,7 @@ pub fn run(mut session: Session) -> Result {
     session.suit_terminal();
     let mut terminal = Terminal::open().map_err(lost)?;
     let result = terminal.run(&mut session);
+    terminal.await_receipts();
     terminal.takeover.print_later(session.notes.take());
     result
 }
@@ -40,7 +50,7 @@ pub fn rehearsal(session: &mut Session, (columns, rows): (usize, usize)) -> impl
     let (mut screen, mut codes) = (Screen::new(Palette::True, columns, rows), Vec::new());
     session.suit_terminal();
     move |session| {
-        layout::compose(session, &mut screen);
+        layout::compose(session, &mut screen, &Graphics::default());
         screen.flush(&mut codes);
     }
 }
@@ -63,7 +73,12 @@ struct Terminal {
     signals: signal_hook::iterator::Signals,
     /// The size that the screen was made for, while the terminal still shows that screen.
     drawn_size: Option<(u16, u16)>,
-    picture_column: usize,
+    plan: Plan,
+    graphics: Graphics,
+    /// How many receipts are owed, and when to give up on them. No picture is sent meanwhile, so a slow
+    /// link shows fewer frames, and never late ones.
+    owed: (usize, Instant),
+    has_answered: bool,
 }
 
 impl Terminal {
@@ -75,7 +90,10 @@ impl Terminal {
             input: Input::start(),
             hands: Hands::default(),
             drawn_size: None,
-            picture_column: 0,
+            plan: Plan::default(),
+            graphics: Graphics::default(),
+            owed: (0, Instant::now()),
+            has_answered: false,
         })
     }
 
@@ -90,20 +108,74 @@ impl Terminal {
             let is_blank = self.drawn_size.replace(size) != Some(size);
             if is_blank {
                 screen = Screen::new(screen.palette(), size.0.into(), size.1.into());
+                self.plan = Plan::default();
+                // The size of a cell may have changed too.
+                graphics::questions()
+                    .map_or(Ok(()), |questions| self.send_for_receipt(questions.as_bytes()))
+                    .map_err(lost)?;
             }
             let is_stale = session.update()?;
             self.takeover.print_later(session.notes.take());
             let has_news = std::mem::replace(&mut status, session.status()) != status;
-            if is_blank || is_stale || has_news || is_due {
-                self.picture_column = layout::compose(session, &mut screen);
-                screen.flush(&mut codes);
-                self.takeover.show(&codes).map_err(lost)?;
+            is_due |= is_blank || is_stale || has_news;
+            if !(self.graphics.has_pixels() && self.is_owed()) && std::mem::take(&mut is_due) {
+                self.show(session, &mut screen, &mut codes).map_err(lost)?;
             }
             // The side panel is laid out first, so it tells of a picture one frame later.
-            is_due = self.listen_until(deadline, session).map_err(lost)? || is_stale;
+            is_due |= self.listen_until(deadline, session).map_err(lost)? || is_stale;
             self.hands.let_go_if_silent(session);
         }
         Ok(())
+    }
+
+    fn show(&mut self, session: &mut Session, screen: &mut Screen, codes: &mut Vec<u8>) -> io::Result<()> {
+        let (plan, is_new) = layout::compose(session, screen, &self.graphics);
+        let before = std::mem::replace(&mut self.plan, plan);
+        if plan != before && before.blank.is_some() {
+            screen.forget();
+        }
+        screen.flush(codes);
+        if plan != before && self.graphics.has_kitty {
+            codes.extend(KITTY_REMOVAL.bytes());
+        }
+        let Some((columns, rows)) = plan.blank.filter(|_| is_new || plan != before) else {
+            return self.takeover.show(codes);
+        };
+        let picture =
+            self.graphics.codes(session.studio.picture(), &format!(",{KITTY_PICTURE},c={columns},r={rows}"));
+        codes.extend(format!("\x1b[1;{}H{picture}{RECEIPT}", plan.left + 1).bytes());
+        self.send_for_receipt(codes)
+    }
+
+    fn send_for_receipt(&mut self, codes: &[u8]) -> io::Result<()> {
+        let owed = if self.is_owed() { self.owed.0 } else { 0 };
+        self.takeover.show(codes)?;
+        self.owed = (owed + 1, Instant::now() + if self.has_answered { PATIENCE } else { FIRST_PATIENCE });
+        Ok(())
+    }
+
+    fn is_owed(&self) -> bool {
+        self.owed.0 > 0 && Instant::now() < self.owed.1
+    }
+
+    fn hear(&mut self, answer: Answer) {
+        self.graphics.note(answer);
+        if let Answer::Attributes { .. } = answer {
+            (self.owed.0, self.has_answered) = (self.owed.0.saturating_sub(1), true);
+        }
+    }
+
+    /// A receipt that came later would be typed into the shell.
+    fn await_receipts(&mut self) {
+        while self.is_owed()
+            && let Ok(events) = self.input.events(self.owed.1)
+        {
+            for event in events {
+                if let Event::Answer(answer) = event {
+                    self.hear(answer);
+                }
+            }
+        }
     }
 
     /// Acts on the user's input, and says whether there was any.
@@ -113,11 +185,8 @@ impl Terminal {
             for event in self.input.events(deadline)? {
                 has_events = true;
                 self.handle(event, session)?;
-                if session.is_over {
-                    return Ok(true);
-                }
             }
-            if Instant::now() >= deadline {
+            if session.is_over || Instant::now() >= deadline {
                 return Ok(has_events);
             }
         }
@@ -125,10 +194,21 @@ impl Terminal {
 
     fn handle(&mut self, event: Event, session: &mut Session) -> io::Result<()> {
         match event {
+            Event::Answer(answer) => {
+                self.hear(answer);
+                if self.graphics.has_pixels() {
+                    session.suit_pixels(self.graphics.cell().0);
+                }
+            }
+            _ if session.is_over => {}
             Event::Key { key, stroke, shift } => self.hands.key(key, stroke, shift, session),
             Event::Mouse { gesture, cell: (column, row), shift } => {
-                let position =
-                    glam::vec2(f32::from(column) - self.picture_column as f32, 2.0 * f32::from(row));
+                let (width, height) = self.plan.blank.map_or((1, 2), |_| self.graphics.cell());
+                let (cell, size) = (
+                    glam::vec2(f32::from(column) - self.plan.left as f32, row.into()),
+                    glam::vec2(width as f32, height as f32),
+                );
+                let position = cell * size + ((size - 1.0) / 2.0).floor();
                 self.hands.mouse(gesture, position, shift, session);
             }
             Event::FocusChanged => self.hands.let_go(session),
@@ -158,6 +238,7 @@ impl Terminal {
     #[cfg(unix)]
     fn step_aside(&mut self, away: fn(), session: &mut Session) -> io::Result<()> {
         self.takeover.print_later(session.notes.take());
+        self.await_receipts();
         self.takeover.lend(away)?;
         // Whatever they said has been seen to.
         self.signals.pending().for_each(drop);

@@ -37,21 +37,28 @@ impl Palette {
     }
 }
 
-/// The nearer of xterm's 6x6x6 colour cube and its 24 greys.
+/// The nearer of xterm's 6x6x6 colour cube and its 24 greys, unless that would lose a clear hue.
 fn nearest_indexed(colour: Colour) -> u8 {
     let [_, r, g, b] = colour.0.to_be_bytes().map(i32::from);
-    let steps = [r, g, b].map(|value| if value < 48 { 0 } else { ((value - 35) / 40).max(1) });
-    let grey = (((r + g + b) / 3 - 3) / 10).clamp(0, 23);
-    // Losing a hue is worse than missing a brightness, or dark browns would all turn grey.
+    let step = |value: i32| if value < 48 { 0 } else { ((value - 35) / 40).max(1) };
+    let (mut steps, grey) = ([r, g, b].map(step), (((r + g + b) / 3 - 3) / 10).clamp(0, 23));
     let error = |[x, y, z]: [i32; 3]| {
         let [x, y, z] = [x - r, y - g, z - b];
         (x + y + z).pow(2) / 3 + (x - y).pow(2) + (y - z).pow(2) + (z - x).pow(2)
     };
-    if error([8 + 10 * grey; 3]) < error(steps.map(|step| if step == 0 { 0 } else { 55 + 40 * step })) {
-        232 + grey as u8
-    } else {
-        (16 + 36 * steps[0] + 6 * steps[1] + steps[2]) as u8
+    let is_grey_nearer =
+        error([8 + 10 * grey; 3]) < error(steps.map(|step| if step == 0 { 0 } else { 55 + 40 * step }));
+    let (least, most) = (r.min(g).min(b), r.max(g).max(b));
+    let has_hue = most - least >= 18 && 10 * (most - least) >= 3 * most;
+    if has_hue && (is_grey_nearer || step(least) == step(most)) {
+        // The cube has nothing between 0 and 95, so a dark colour gets the darkest of its hue.
+        let high = step(most).max(1);
+        steps =
+            [r, g, b].map(|value| if 2 * value > least + most { high } else { step(least).min(high - 1) });
+    } else if is_grey_nearer {
+        return 232 + grey as u8;
     }
+    (16 + 36 * steps[0] + 6 * steps[1] + steps[2]) as u8
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,10 +129,15 @@ impl Screen {
         }
     }
 
+    /// Makes the next [`flush`](Self::flush) write every cell, which wipes any picture off them.
+    pub fn forget(&mut self) {
+        self.shown.clear();
+    }
+
     /// Fills `out` with the codes that redraw the cells that have changed.
     pub fn flush(&mut self, out: &mut Vec<u8>) {
         out.clear();
-        let (mut cursor, mut ink, mut paper) = (None, None, None);
+        let (mut cursor, mut colours) = (None, [None; 2]);
         for (index, glyph) in
             self.next.iter().enumerate().filter(|&(index, glyph)| self.shown.get(index) != Some(glyph))
         {
@@ -133,16 +145,31 @@ impl Screen {
                 write!(out, "\x1b[{};{}H", index / self.columns + 1, index % self.columns + 1)
                     .expect("memory can be written");
             }
-            if glyph.letter != ' ' && ink.replace(glyph.ink) != Some(glyph.ink) {
-                self.colour_code(b"\x1b[38", glyph.ink, out);
-            }
-            if paper.replace(glyph.paper) != Some(glyph.paper) {
-                self.colour_code(b"\x1b[48", glyph.paper, out);
-            }
-            out.extend(glyph.letter.encode_utf8(&mut [0; 4]).bytes());
+            self.glyph_codes(glyph, &mut colours, out);
             cursor = Some(index + 1);
         }
         self.shown.clone_from(&self.next);
+    }
+
+    /// Adds every row to `out` as a line of text, for wherever the cursor is.
+    pub fn print(&self, out: &mut Vec<u8>) {
+        for row in self.next.chunks(self.columns) {
+            let mut colours = [None; 2];
+            row.iter().for_each(|glyph| self.glyph_codes(glyph, &mut colours, out));
+            out.extend(if self.palette == Palette::None { &b"\n"[..] } else { b"\x1b[m\n" });
+        }
+    }
+
+    /// `ink` and `paper` are those that the terminal was last told.
+    #[inline]
+    fn glyph_codes(&self, glyph: &Glyph, [ink, paper]: &mut [Option<u32>; 2], out: &mut Vec<u8>) {
+        if glyph.letter != ' ' && ink.replace(glyph.ink) != Some(glyph.ink) {
+            self.colour_code(b"\x1b[38", glyph.ink, out);
+        }
+        if paper.replace(glyph.paper) != Some(glyph.paper) {
+            self.colour_code(b"\x1b[48", glyph.paper, out);
+        }
+        out.extend(glyph.letter.encode_utf8(&mut [0; 4]).bytes());
     }
 
     /// Spelled by hand, since `format!` would take most of a frame's time.
@@ -182,6 +209,14 @@ mod tests {
         assert_eq!(flushed(&mut screen), "");
         screen.write((2, 1), [Cell { glyph: '@', colour: Colour::hex(0xff0a00) }], Colour::hex(0x767676));
         flushed(&mut screen)
+    }
+
+    #[test]
+    fn dark_colours_keep_their_hue_and_dark_greys_stay_grey() {
+        let index = |hex| nearest_indexed(Colour::hex(hex));
+        assert_eq!([0x0c2a0c, 0x1e3c1e, 0x2f4f2f, 0x345a38].map(index), [22; 4]);
+        assert_eq!([0x301010, 0x101838].map(index), [52, 17]);
+        assert!([0x22262f, 0x15181e, 0x0a0c10, 0x404040].map(index).iter().all(|&index| index >= 232));
     }
 
     #[test]

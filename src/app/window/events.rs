@@ -114,6 +114,8 @@ pub fn translate(key: Physical) -> Option<Key> {
         Physical::LeftShift | Physical::RightShift => Key::Shift,
         Physical::Tab => Key::Tab,
         Physical::Escape => Key::Escape,
+        Physical::Enter | Physical::NumPadEnter => Key::Enter,
+        Physical::Backspace => Key::Backspace,
         _ => return None,
     })
 }

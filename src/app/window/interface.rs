@@ -30,6 +30,7 @@ pub struct Interface {
     drags_picture: bool,
     /// Whether the last key to go down has been acted on, so that what it types must not be.
     is_typing_known_key: bool,
+    holds_control: bool,
     /// Where the picture's left edge and bottom are.
     picture_corner: Vec2,
     /// The help, tooltips and the like, in pixels, from left to right.
@@ -56,6 +57,7 @@ impl Default for Interface {
             pointer: Pointer::default(),
             drags_picture: false,
             is_typing_known_key: false,
+            holds_control: false,
             picture_corner: Vec2::ZERO,
             boxes: Vec::new(),
             unreported: 0,
@@ -77,6 +79,12 @@ impl Interface {
         self.due = if is_drag { self.due } else { Some(Instant::now()) };
         let (is_editing, modifiers) = (self.context.text_edit_focused(), Modifiers::NONE);
         match event {
+            Event::Key(
+                Physical::LeftCtrl | Physical::RightCtrl | Physical::LeftSuper | Physical::RightSuper,
+                is_down,
+            ) => self.holds_control = is_down,
+            Event::Key(Physical::O, true) if self.holds_control => session.tap(Key::Open),
+            Event::Typed('o' | 'O') if self.holds_control => {}
             Event::Key(physical, pressed) if is_editing => {
                 session.held.release_all();
                 let key = egui::Key::from_name(
@@ -95,6 +103,10 @@ impl Interface {
                 egui::Popup::close_all(&self.context)
             }
             Event::Typed(letter) if is_editing => self.events.push(egui::Event::Text(letter.into())),
+            // A dialog goes by what is typed.
+            Event::Key(physical, true)
+                if session.has_dialog() && matches!(translate(physical), Some(Key::Char(_))) => {}
+            Event::Typed(letter) if session.has_dialog() => session.type_in_dialog(letter),
             Event::Key(physical, is_down) => {
                 let key = translate(physical);
                 self.is_typing_known_key = is_down && matches!(key, Some(Key::Char(_)));
@@ -114,7 +126,10 @@ impl Interface {
                 let (phase, source) = (egui::TouchPhase::Move, egui::MouseWheelSource::Wheel);
                 self.events.push(egui::Event::MouseWheel { unit, delta, phase, source, modifiers });
             }
-            Event::FocusChanged => session.held.release_all(),
+            Event::FocusChanged => {
+                self.holds_control = false;
+                session.held.release_all();
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! The window: read events, move the session on, draw, present, and wait for the next frame.
 
 mod band;
+mod dialog;
 mod events;
 mod interface;
 mod painter;

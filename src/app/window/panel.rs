@@ -2,9 +2,9 @@
 
 use egui::{Align, Align2, Color32, Frame, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
 
-use super::band;
 use super::sidebar::Sidebar;
 use super::widgets::{self, ACCENT, NOTICE, to_egui};
+use super::{band, dialog};
 use crate::app::session::Session;
 use crate::app::studio::Inspection;
 use crate::app::theme::{self, GROUND};
@@ -35,11 +35,12 @@ pub struct Panel {
     /// Pixels for each of egui's points.
     pub scale: f32,
     sidebar: Sidebar,
+    followed_row: Option<usize>,
 }
 
 impl Default for Panel {
     fn default() -> Self {
-        Self { scale: 1.0, sidebar: Sidebar::default() }
+        Self { scale: 1.0, sidebar: Sidebar::default(), followed_row: None }
     }
 }
 
@@ -76,6 +77,12 @@ impl Panel {
             // A long list scrolls, or it would hide the pixel that it is about.
             let foot = free.with_min_y(free.bottom() - (0.4 * free.height()).max(140.0).min(free.height()));
             card(ui, "fragments", Align2::LEFT_BOTTOM, foot, |ui| fragments(ui, inspection));
+        }
+        match session.listing() {
+            Some(listing) => card(ui, "dialog", Align2::RIGHT_TOP, free, |ui| {
+                dialog::show(ui, session, listing, &mut self.followed_row, free.height());
+            }),
+            None => self.followed_row = None,
         }
         if session.shows_help {
             card(ui, "help", Align2::RIGHT_BOTTOM, free, |ui| help(ui, session));

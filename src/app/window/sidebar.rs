@@ -49,6 +49,13 @@ impl Sidebar {
             ui.label(RichText::new(session.scene().about()).size(12.0).color(Color32::from_gray(175)));
             ui.separator();
         }
+        if session.has_parts() {
+            if ui.add_sized(vec2(ui.available_width(), ROW), Button::new("Parts and materials (/)")).clicked()
+            {
+                session.choose_parts();
+            }
+            ui.add_space(4.0);
+        }
         let (selected, carried) = (session.selected, session.carried());
         let carried: Vec<_> = carried.into_iter().map(|(name, _)| name).collect();
         self.surfaced.retain(|name| !carried.contains(name));
@@ -118,8 +125,16 @@ fn top_row(ui: &mut Ui, session: &mut Session, scale: &mut f32) {
         }
     }
     ui.horizontal(|ui| {
-        let width = (2.0 * row.width() - ui.spacing().item_spacing.x) / 3.0;
-        ui.add_space((row.width() - width).max(82.0 * points - row.left()));
+        let width = (row.width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+        ui.add_space((width + ui.spacing().item_spacing.x).max(82.0 * points - row.left()));
+        let half = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+        if ui
+            .add_sized(vec2(half, ROW), Button::new("Open..."))
+            .on_hover_text("A file or a folder (Ctrl-O)")
+            .clicked()
+        {
+            session.choose_file();
+        }
         let button = Button::new("Lessons (L)").selected(session.lesson().is_some());
         if ui.add_sized(vec2(ui.available_width(), ROW), button).clicked() {
             if session.lesson().is_some() { session.close_lesson() } else { session.open_lesson(0) }

@@ -1,19 +1,29 @@
 //! A viewer for any model.
 
 mod detail;
+mod flaws;
 mod grid;
+mod parts;
 mod planet;
+mod ruler;
+mod section;
+mod stage;
+mod tools;
+
+pub use parts::Parts;
+pub use section::CUT_FLAG;
 
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, Mat4};
 
-use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
-use crate::frame::DrawMode;
+use self::stage::Stage;
+use self::tools::Tools;
+use super::{Canvas, Input, Orbit, Scene, Setting, Shot, choice};
 use crate::import::Format;
-use crate::mesh::Bounds;
-use crate::model::{Model, Outline, Pose};
-use crate::stock::{DrawList, Style};
+use crate::model::{Model, Object, Outline, Pose};
+use crate::raster::Samples;
+use crate::stock::{Diagnostic, DrawList, Style};
 
 /// Which of a file's axes points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +61,12 @@ pub struct Subject {
 
 impl Subject {
     /// Measures `model`.
-    pub fn new(model: Model, up: Up) -> Self {
+    pub fn new(mut model: Model, up: Up) -> Self {
+        if model.objects.is_empty() {
+            let alone = |mesh| Object { meshes: mesh..mesh + 1, ..Object::default() };
+            let meshes = 0..model.parts().len();
+            model.objects = meshes.map(alone).collect();
+        }
         Self { outline: model.outline(up.world_from_model()), model, up }
     }
 
@@ -64,11 +79,10 @@ impl Subject {
 pub struct Viewer {
     subject: Subject,
     orbit: Orbit,
-    grid: Option<(Model, Bounds)>,
+    tools: Tools,
     up: Up,
     shading: Shading,
     edges: bool,
-    shows_grid: bool,
     flat: bool,
     thickness: f32,
     detail: detail::Detail,
@@ -88,15 +102,15 @@ impl Viewer {
         let mut viewer = Self {
             subject,
             orbit,
-            grid: None,
+            tools: Tools::default(),
             up,
             shading: Shading::Simple,
             edges: false,
-            shows_grid: false,
             flat: false,
             thickness: 1.0,
             detail: Default::default(),
         };
+        viewer.tools.take_up(&viewer.subject.model, false);
         viewer.aim();
         viewer
     }
@@ -104,8 +118,24 @@ impl Viewer {
     /// Shows another model with the same switches, and frames it.
     pub fn show(&mut self, subject: Subject) {
         (self.up, self.subject) = (subject.up, subject);
-        (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
+        self.tools.take_up(&self.subject.model, false);
+        self.orbit.reframe();
         self.aim();
+    }
+
+    /// The viewer that a scene is, if it is one.
+    pub fn of(scene: &mut dyn Scene) -> Option<&mut Self> {
+        (scene as &mut dyn std::any::Any).downcast_mut()
+    }
+
+    /// The model's parts and materials, to list and hide.
+    pub fn parts(&mut self) -> &mut Parts {
+        &mut self.tools.parts
+    }
+
+    /// The number of the part that each material of a [`Diagnostic::Materials`] picture stands for, from now on.
+    pub fn separate_parts(&mut self) -> Vec<u32> {
+        parts::separate(&mut self.subject.model)
     }
 
     /// Shows a new version of the model from where the camera is. One that has lost all its faces is
@@ -116,6 +146,7 @@ impl Viewer {
         }
         self.orbit.hold();
         self.subject = subject;
+        self.tools.take_up(&self.subject.model, true);
         self.aim();
         Ok(())
     }
@@ -127,7 +158,24 @@ impl Viewer {
         }
         let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
         self.orbit.set_subject(subject.outline.clone(), world_from_file);
-        self.grid = None;
+        self.tools.stand(subject.outline.bounds, world_from_file);
+    }
+
+    fn render(&mut self, canvas: &mut Canvas, shot: &Shot) {
+        let (model, mut style) = (&self.subject.model, self.style(shot, canvas.frame.size().y));
+        let pose = Pose::new(model, self.tools.parts.changes(model));
+        let bounds = self.tools.prepare(&pose, 0.0);
+        let (view, to_eye) = self.orbit.view_from_eye(bounds, &canvas.frame, shot);
+        let stage = Stage::new(view, to_eye, self.up.rotation(), canvas.frame.size());
+        self.detail.prepare(model, stage.view_from_model, shot, &mut style);
+
+        let view = self.tools.view(&stage);
+        let mut list = DrawList::new(view);
+        self.tools.add_to(&mut list, &pose, &stage, shot, style);
+        canvas.render(&shot.pass(view.depth), &list.draws());
+        drop(list);
+        self.detail.finish(model, &view, shot, canvas);
+        self.tools.finish(&pose, &stage, shot, canvas);
     }
 
     /// The fewer the points, the larger they are, so that clouds look solid.
@@ -149,30 +197,48 @@ impl Scene for Viewer {
     fn about(&self) -> String {
         let names = Format::ALL.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
         format!(
-            "Shows a model ({names}): name one on the command line. It is loaded again whenever it is saved."
+            "Shows a model ({names}), and loads it again whenever it is saved. Click it to see what is there."
         )
     }
 
     fn hint(&self) -> &'static str {
-        "drag orbits, right-drag pans, wheel zooms, WASD flies, R resets"
+        "drag orbits, right-drag pans, wheel zooms, double click sets the pivot, R resets"
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
         let mut settings = vec![
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
-            Setting::switch("grid", &mut self.shows_grid, "Show the ground and the axes").key('g'),
-            Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f'),
+            Setting::choice("from", &mut self.orbit.side, "The side to look from").key('t'),
+            Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f').minor(),
             Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o'),
-            Setting::choice("up", &mut self.up, "The file's axis that points up").key('y'),
-            Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points"),
+            Setting::choice("up", &mut self.up, "The file's axis that points up").key('y').minor(),
+            Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points")
+                .minor(),
             Setting::choice("shading", &mut self.shading, "How surfaces are lit"),
         ];
+        settings.extend(self.tools.settings());
         settings.extend(self.detail.settings(&self.subject.model));
         settings
     }
 
     fn welcome(&mut self) {
+        self.tools.welcome();
         self.detail.welcome();
+    }
+
+    fn update(&mut self, input: &Input, dt: f32) {
+        if input.click {
+            self.tools.ruler.click = input.pointer.map(|spot| spot.place);
+        }
+        self.orbit.update(input, dt);
+    }
+
+    fn readout(&self) -> Vec<String> {
+        self.tools.readout(&self.subject.model)
+    }
+
+    fn asks_for_readout(&self) -> bool {
+        self.tools.asks_for_readout()
     }
 
     fn overlay(&mut self, canvas: &mut Canvas, _: &Shot) {
@@ -180,8 +246,9 @@ impl Scene for Viewer {
     }
 
     fn settings_changed(&mut self) {
+        self.orbit.obey_side();
         if self.up != self.subject.up {
-            (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
+            self.orbit.reframe();
             self.aim();
         }
     }
@@ -199,29 +266,16 @@ impl Scene for Viewer {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
-        let (world_from_model, bounds) = (self.up.world_from_model(), self.orbit.bounds());
-        if self.shows_grid && self.grid.is_none() {
-            let grid = grid::under(
-                bounds,
-                world_from_model.transform_point3(-self.subject.model.origin.as_vec3()),
-                world_from_model,
+        if self.tools.ruler.click.is_some() {
+            // A click is looked up in a picture of its own, which has only the model, at pixels' centres.
+            let probe = canvas.frame.probe.take();
+            self.render(
+                canvas,
+                &Shot { diagnostic: Some(Diagnostic::Materials), samples: Samples::One, ..*shot },
             );
-            let both = grid.bounds().union(bounds);
-            self.grid = Some((grid, both));
+            canvas.start_picture();
+            canvas.frame.probe = probe;
         }
-        let grid = self.grid.as_ref().filter(|_| self.shows_grid);
-        let (view, to_eye) =
-            self.orbit.view_from_eye(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
-
-        let (mut list, mut style) = (DrawList::new(view), self.style(shot, canvas.frame.size().y));
-        let model_in_view =
-            DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye * self.up.rotation();
-        self.detail.prepare(&self.subject.model, model_in_view, shot, &mut style);
-        list.add_posed(Pose::rest(&self.subject.model), to_eye * self.up.rotation(), &style);
-        if let Some((grid, _)) = grid {
-            list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
-        }
-        canvas.render(&shot.pass(view.depth), &list.draws());
-        self.detail.finish(&self.subject.model, &view, shot, canvas);
+        self.render(canvas, shot);
     }
 }

@@ -7,7 +7,7 @@ use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3};
 
 use crate::frame::Colour;
 use crate::mesh::Mesh;
-use crate::model::{Material, Model, shapes};
+use crate::model::{Material, Model, Object, shapes};
 use crate::texture::{Texture, Wrap};
 
 /// A banded planet with see-through rings and two moons.
@@ -19,12 +19,14 @@ pub(super) fn model() -> Model {
     let glossy = Material { specular: Vec3::splat(0.25), shininess: 12.0, ..painted(512, 256, clouds) };
     let mut model = Model::default();
     let parts = [
-        (shapes::sphere(40), glossy),
-        (ring, painted(1, 512, rings)),
-        (shapes::sphere(16), painted(64, 32, moon)),
+        ("planet", shapes::sphere(40), "clouds", glossy),
+        ("rings", ring, "ice", painted(1, 512, rings)),
+        ("moons", shapes::sphere(16), "rock", painted(64, 32, moon)),
     ];
-    let [planet, ring, moon] = parts.map(|(geometry, material)| {
-        let material = model.add_material(material);
+    let [planet, ring, moon] = parts.map(|(name, geometry, substance, material)| {
+        let material = model.add_material(Material { name: substance.into(), ..material });
+        let mesh = model.parts().len();
+        model.objects.push(Object { name: name.into(), meshes: mesh..mesh + 1, ..Object::default() });
         model.add_mesh(Mesh::new(&geometry), material)
     });
     let moon = |size: f64, position: [f64; 3]| {

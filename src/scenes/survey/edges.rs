@@ -1,0 +1,132 @@
+//! How the triangles of one surface meet.
+
+use foldhash::{HashMap, HashMapExt};
+use glam::Vec3;
+
+use crate::lanes::LANES;
+use crate::mesh::{Mesh, Topology};
+
+/// What is wrong with an edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    /// It has one face.
+    Open,
+    /// It has three or more.
+    NonManifold,
+    /// Its two faces run the same way along it.
+    Flipped,
+}
+
+/// Triangles whose equal positions are one vertex.
+pub(super) struct Joined {
+    positions: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    /// Where each mesh's triangles end.
+    ends: Vec<usize>,
+}
+
+impl Joined {
+    /// `turned` are triangles that the meshes hold with their last two corners swapped. Triangles with
+    /// two equal corners are left out, since they have no sides.
+    pub fn new<'a>(meshes: &[&Mesh], turned: impl Iterator<Item = &'a [Vec3; 3]>) -> Self {
+        let has_faces = |mesh: &Mesh| mesh.topology() == Topology::Triangles;
+        let count: usize =
+            meshes.iter().filter(|mesh| has_faces(mesh)).map(|mesh| mesh.primitive_count()).sum();
+        let (mut numbers, mut positions) = (HashMap::with_capacity(count / 2), Vec::new());
+        let mut number = |position: Vec3| {
+            // Adding zero makes -0 into 0.
+            *numbers.entry((position + Vec3::ZERO).to_array().map(f32::to_bits)).or_insert_with(|| {
+                positions.push(position);
+                positions.len() as u32 - 1
+            })
+        };
+        let (mut triangles, mut ends) = (Vec::with_capacity(count), Vec::new());
+        for mesh in meshes {
+            if has_faces(mesh) {
+                let vertices: Vec<u32> = mesh.positions().map(&mut number).collect();
+                for cluster in &mesh.clusters {
+                    let own = &vertices[cluster.groups().start * LANES..];
+                    let corners = |index| mesh.corners(cluster, index).map(|corner| own[usize::from(corner)]);
+                    triangles.extend(
+                        (0..cluster.primitives).map(corners).filter(|[a, b, c]| a != b && b != c && c != a),
+                    );
+                }
+            }
+            ends.push(triangles.len());
+        }
+        let mut to_turn_back = HashMap::<_, u32>::new();
+        turned.for_each(|&[a, b, c]| *to_turn_back.entry([a, c, b].map(&mut number)).or_default() += 1);
+        for triangle in &mut triangles {
+            if let Some(left @ 1..) = to_turn_back.get_mut(triangle) {
+                *left -= 1;
+                triangle.swap(1, 2);
+            }
+        }
+        Self { positions, triangles, ends }
+    }
+
+    /// The sum of the signed pyramids from one vertex to each face.
+    pub fn volume(&self) -> f64 {
+        let place = |vertex: u32| self.positions[vertex as usize].as_dvec3() - self.positions[0].as_dvec3();
+        let six_times = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(place);
+            a.dot(b.cross(c))
+        };
+        self.triangles.iter().map(six_times).fold(0.0, |sum, part| sum + part) / 6.0
+    }
+
+    /// Counts the shells, and reports each flawed edge with its ends and which of the meshes has it.
+    pub fn examine(&self, mut report: impl FnMut(Flaw, [Vec3; 2], usize)) -> u64 {
+        let sides = || {
+            let of_face = |(face, &[a, b, c]): (u32, &[u32; 3])| [(face, a, b), (face, b, c), (face, c, a)];
+            (0..).zip(&self.triangles).flat_map(of_face)
+        };
+        // A counting sort by the lower end. Each side keeps its other end, and its face and direction.
+        let mut starts = vec![0u32; self.positions.len() + 1];
+        sides().for_each(|(_, from, to)| starts[from.min(to) as usize] += 1);
+        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let mut sorted = vec![(0, 0); 3 * self.triangles.len()];
+        sides().for_each(|(face, from, to)| {
+            let start = &mut starts[from.min(to) as usize];
+            *start -= 1;
+            sorted[*start as usize] = (from.max(to), face << 1 | u32::from(from < to));
+        });
+
+        let mut shells = Shells((0..self.triangles.len() as u32).collect());
+        for (lower, span) in starts.windows(2).enumerate() {
+            let around = &mut sorted[span[0] as usize..span[1] as usize];
+            around.sort_unstable_by_key(|side| side.0);
+            for edge in around.chunk_by(|a, b| a.0 == b.0) {
+                let (upper, face) = (edge[0].0 as usize, edge[0].1 >> 1);
+                edge[1..].iter().for_each(|side| shells.join(face, side.1 >> 1));
+                let flaw = match edge {
+                    [_] => Flaw::Open,
+                    [a, b] if a.1 & 1 == b.1 & 1 => Flaw::Flipped,
+                    [_, _] => continue,
+                    _ => Flaw::NonManifold,
+                };
+                let mesh = self.ends.partition_point(|&end| end <= face as usize);
+                report(flaw, [self.positions[lower], self.positions[upper]], mesh);
+            }
+        }
+        (0..).zip(shells.0).filter(|(face, parent)| face == parent).count() as u64
+    }
+}
+
+/// Union-find: each face's parent, which for one face of each shell is itself.
+struct Shells(Vec<u32>);
+
+impl Shells {
+    fn root(&mut self, mut face: u32) -> u32 {
+        while self.0[face as usize] != face {
+            self.0[face as usize] = self.0[self.0[face as usize] as usize];
+            face = self.0[face as usize];
+        }
+        face
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+}

@@ -1,0 +1,173 @@
+//! The ways to look into a model, and the order in which they take part in a picture.
+
+use glam::DAffine3;
+
+use super::flaws::Flaws;
+use super::grid::Grid;
+use super::parts::Parts;
+use super::ruler::{Ruler, mark_dimensions};
+use super::section::Section;
+use super::stage::Stage;
+use crate::frame::DrawMode;
+use crate::mesh::Bounds;
+use crate::model::{Model, Pose, View};
+use crate::scenes::survey::Units;
+use crate::scenes::{Canvas, Setting, Shot};
+use crate::stock::{Diagnostic, DrawList, Style};
+
+#[derive(Default)]
+pub(super) struct Tools {
+    pub parts: Parts,
+    pub ruler: Ruler,
+    section: Section,
+    /// Around the model: in its own space, and upright.
+    bounds: Bounds,
+    upright_bounds: Bounds,
+    upright_from_file: DAffine3,
+    grid: Option<Grid>,
+    /// With the moment and the version of `parts` that they are for.
+    flaws: Option<(Flaws, (f64, u64))>,
+    shows_size: bool,
+    shows_grid: bool,
+    shows_dimensions: bool,
+    shows_health: bool,
+    shows_checker: bool,
+}
+
+impl Tools {
+    /// Starts on another model, or on a new version of the same.
+    pub fn take_up(&mut self, model: &Model, is_same: bool) {
+        let earlier = std::mem::replace(&mut self.parts, Parts::new(model));
+        if is_same {
+            self.parts.follow(&earlier);
+        }
+        self.flaws = None;
+        self.ruler.clear();
+    }
+
+    pub fn stand(&mut self, upright_bounds: Bounds, upright_from_file: DAffine3) {
+        // Rounding makes a quarter turn exact.
+        let turn = glam::Mat3::from_cols_array(
+            &upright_from_file.matrix3.to_cols_array().map(|part| part.round() as f32),
+        );
+        self.bounds = Bounds::around(upright_bounds.corners().map(|corner| turn.transpose() * corner));
+        (self.upright_bounds, self.upright_from_file, self.grid) = (upright_bounds, upright_from_file, None);
+    }
+
+    pub fn welcome(&mut self) {
+        self.shows_size = true;
+        self.parts.isolate(&[]);
+        self.ruler.clear();
+    }
+
+    pub fn settings(&mut self) -> Vec<Setting<'_>> {
+        let mut settings = vec![
+            Setting::switch(
+                "grid",
+                &mut self.shows_grid,
+                "Show the ground, with its coordinates, and the axes",
+            )
+            .key('g'),
+            Setting::switch("measure", &mut self.ruler.is_measuring, "Give the distance between two clicks")
+                .key('m'),
+            Setting::switch("health", &mut self.shows_health, "Mark back faces, holes and other faults")
+                .key('k'),
+            Setting::switch(
+                "dimensions",
+                &mut self.shows_dimensions,
+                "Draw the box around the model, with its lengths",
+            )
+            .minor(),
+            Setting::switch(
+                "uv-checker",
+                &mut self.shows_checker,
+                "Show the texture coordinates as a pattern",
+            )
+            .key('u')
+            .minor(),
+        ];
+        settings.extend(self.section.settings());
+        settings
+    }
+
+    fn units(&self, model: &Model) -> Units {
+        Units::new(model, self.bounds.size().into())
+    }
+
+    pub fn readout(&self, model: &Model) -> Vec<String> {
+        let (units, mut lines) = (self.units(model), Vec::new());
+        lines.extend(self.shows_size.then(|| format!("size {}", units.size(self.bounds.size().into()))));
+        let grid = self.grid.as_ref().filter(|_| self.shows_grid && self.shows_size);
+        lines.extend(grid.map(|grid| format!("grid lines every {}", units.length(grid.spacing.into()))));
+        let hidden = self.parts.hidden().count();
+        lines.extend((hidden > 0 && self.shows_size).then(|| format!("{hidden} hidden; / lists them")));
+        let level = |axis: usize, level: f64| units.length(level + model.origin[axis]);
+        lines.extend(self.section.readout(self.bounds, level));
+        lines.extend(self.flaws.iter().filter(|_| self.shows_health).flat_map(|(flaws, _)| flaws.readout()));
+        lines.extend(self.ruler.readout(&self.parts, &units));
+        lines
+    }
+
+    pub fn asks_for_readout(&self) -> bool {
+        self.shows_health
+    }
+
+    /// Makes what the next picture needs, and gives the upright box around all that it draws. `time`
+    /// changes whenever the pose moves.
+    pub fn prepare(&mut self, pose: &Pose, time: f64) -> Bounds {
+        let moment = (time, self.parts.version());
+        if self.shows_health && self.flaws.as_ref().is_none_or(|(_, made_for)| *made_for != moment) {
+            self.flaws = Some((Flaws::new(pose), moment));
+        }
+        if !self.shows_grid {
+            return self.upright_bounds;
+        }
+        self.grid.get_or_insert_with(|| Grid::under(self.upright_bounds, self.upright_from_file)).bounds
+    }
+
+    /// The view to draw through, which a section cuts short.
+    pub fn view(&self, stage: &Stage) -> View {
+        self.section.blade(self.bounds, stage).map_or(stage.view, |blade| blade.view(stage))
+    }
+
+    /// Adds the model as the tools show it, and the grid.
+    pub fn add_to<'a>(
+        &'a self,
+        list: &mut DrawList<'a>,
+        pose: &Pose<'a>,
+        stage: &Stage,
+        shot: &Shot,
+        mut style: Style,
+    ) {
+        let is_shaded = shot.diagnostic.is_none() && shot.mode == DrawMode::Shaded;
+        if self.shows_checker && is_shaded {
+            style.diagnostic = Some(Diagnostic::Checker);
+        }
+        match self.flaws.as_ref().filter(|_| self.shows_health && is_shaded) {
+            Some((flaws, _)) => flaws.add_to(list, pose, stage, self.bounds.size().max_element(), &style),
+            None => list.add_posed(pose.clone(), stage.world_from_model, &style),
+        }
+        if let Some(grid) = self.grid.as_ref().filter(|_| self.shows_grid && shot.diagnostic.is_none()) {
+            let style = Style { mode: DrawMode::Shaded, ..shot.style() };
+            list.add_posed(Pose::rest(&grid.lines), stage.world_from_upright, &style);
+        }
+    }
+
+    /// Fills the cut, looks into a click if the frame is of materials, and lays the marks.
+    pub fn finish(&mut self, pose: &Pose, stage: &Stage, shot: &Shot, canvas: &mut Canvas) {
+        if let Some(blade) = self.section.blade(self.bounds, stage) {
+            self.section.fill(&blade, pose, stage, shot, canvas);
+        }
+        if shot.diagnostic.is_some() {
+            return self.ruler.pick(pose, stage, &canvas.frame, shot.time);
+        }
+        let (units, marks) = (self.units(pose.model()), &mut canvas.marks);
+        if let Some(grid) = self.grid.as_ref().filter(|_| self.shows_grid) {
+            grid.mark(stage, &units, marks);
+        }
+        if self.shows_dimensions {
+            mark_dimensions(self.bounds, stage, &units, marks);
+        }
+        self.ruler.mark(stage, &units, shot.time, marks);
+    }
+}
