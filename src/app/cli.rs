@@ -225,6 +225,9 @@ pub struct Common {
     /// Show only this part or material; repeatable
     #[arg(long, value_name = "NAME")]
     pub only: Vec<String>,
+    /// An equirectangular picture to light pbr shading, in place of the studio
+    #[arg(long, value_name = "FILE.hdr")]
+    pub environment: Option<PathBuf>,
     #[arg(long, help = CONFINE_HELP)]
     pub confine: bool,
 }

@@ -16,6 +16,7 @@ pub(crate) use appearance::{WIRE, WIRE_GROUND, normal_colour};
 #[cfg(feature = "app")]
 pub use cells::{Cell, Cells, Lettering};
 pub use colour::{Colour, NotAColour};
+pub(crate) use colour::{displayed, linear};
 pub use probe::{Fragment, Primitive, Probe, Source};
 pub use rules::{Blend, Compare};
 pub use target::Target;

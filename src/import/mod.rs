@@ -12,6 +12,7 @@ mod level;
 mod limits;
 mod normals;
 mod obj;
+mod panorama;
 mod picture;
 mod ply;
 mod polygon;
@@ -19,10 +20,12 @@ mod progress;
 mod report;
 mod resolver;
 mod retexture;
+mod rigging;
 mod shape;
 mod stl;
 mod text;
 mod textures;
+mod threemf;
 mod xpm;
 
 use std::path::Path;
@@ -34,6 +37,7 @@ pub use progress::Progress;
 pub use report::{FileNode, Loaded, Search};
 pub use text::printable;
 
+use crate::stock::Environment;
 use crate::{Model, Texture};
 use report::Report;
 use resolver::Resolver;
@@ -110,6 +114,13 @@ pub(crate) fn read_text(path: &Path) -> Result<Vec<u8>, Error> {
 /// Reads a picture as a repeating texture.
 pub fn load_texture(path: &Path) -> Result<Texture, Error> {
     parse_texture(path, &file::read(path, limits::SIDE_FILE_BYTES).map_err(|cause| Error::new(path, cause))?)
+}
+
+/// Reads an equirectangular Radiance picture (`.hdr`) as the light around a model.
+pub fn load_environment(path: &Path) -> Result<Environment, Error> {
+    file::read(path, limits::SIDE_FILE_BYTES)
+        .and_then(|bytes| panorama::read(&bytes))
+        .map_err(|cause| Error::new(path, cause))
 }
 
 /// Reads a picture from memory as a repeating texture. `name` stands in messages, and marks a TGA.

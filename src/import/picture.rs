@@ -59,7 +59,7 @@ fn open<'a>(bytes: &'a [u8], name: &Path) -> Result<(usize, Decoder<'a>), Cause>
     Ok((texels, Box::new(decode)))
 }
 
-fn count((width, height): (u32, u32)) -> Result<usize, Cause> {
+pub(super) fn count((width, height): (u32, u32)) -> Result<usize, Cause> {
     SIDE.check(width.max(height))?;
     if width == 0 || height == 0 {
         return Err("the picture has no pixels".into());

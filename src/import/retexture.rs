@@ -23,7 +23,7 @@ impl Loaded<Model> {
             None => !has_bare || material.texture.is_none(),
         };
         let chosen: Vec<_> = (mapped().filter(|(_, (_, material))| is_chosen(material)))
-            .map(|(mesh, _)| (mesh, model.looks()[model.mesh(mesh as u32).1].material))
+            .map(|(mesh, _)| (mesh, model.material_of(mesh)))
             .collect();
         if chosen.is_empty() {
             let whose = name.map_or("of the model".into(), |name| format!("with a material called {name}"));

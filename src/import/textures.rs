@@ -13,7 +13,7 @@ use super::error::Cause;
 use super::progress::Progress;
 use super::report::{Report, distinct};
 use super::{file, limits, picture};
-use crate::texture::Filter;
+use crate::texture::{Filter, Mixing};
 use crate::{Colour, Texture, Wrap};
 
 /// Textures that pass the limit together are all shrunk, by a factor of up to this a side.
@@ -34,9 +34,23 @@ pub(super) struct Recipe {
     pub colour: Option<Picture>,
     /// Gives its alpha if it has any, and otherwise its brightness, in place of the colour's own alpha.
     pub mask: Option<Picture>,
-    pub ignores_alpha: bool,
+    pub reading: Reading,
+    pub mixing: Mixing,
+    /// A colour that shows where the picture is clear.
+    pub beneath: Option<[u8; 3]>,
     pub wrap: [Wrap; 2],
     pub filter: Filter,
+}
+
+/// What a texture takes from its picture.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) enum Reading {
+    #[default]
+    Whole,
+    /// All but the alpha, as every map of a physical factor must.
+    Solid,
+    /// The alpha, as grey.
+    Alpha,
 }
 
 /// The pictures that a model names.
@@ -160,13 +174,24 @@ impl Recipe {
         } else {
             Cow::Borrowed(picture)
         };
-        let (texels, least_alpha) = (picture.as_chunks::<4>().0, if self.ignores_alpha { 255 } else { 0 });
-        let texture = Texture::from_fn(width as usize, height as usize, self.wrap, |x, y| {
-            let [r, g, b, a] = texels[y * width as usize + x];
-            Colour::from_rgba8([r, g, b, a | least_alpha])
-        });
+        let texels = picture.as_chunks::<4>().0;
+        let texture =
+            Texture::mixed_from_fn((width as usize, height as usize), self.wrap, self.mixing, |x, y| {
+                let [r, g, b, a] = texels[y * width as usize + x];
+                let [r, g, b] = self.beneath.map_or([r, g, b], |beneath| over([r, g, b], a, beneath));
+                Colour::from_rgba8(match self.reading {
+                    Reading::Whole => [r, g, b, a],
+                    Reading::Solid => [r, g, b, 255],
+                    Reading::Alpha => [a, a, a, 255],
+                })
+            });
         texture.with_filter(self.filter)
     }
+}
+
+fn over(colour: [u8; 3], alpha: u8, beneath: [u8; 3]) -> [u8; 3] {
+    let share = |channel: u8, weight: u8| u32::from(channel) * u32::from(weight);
+    std::array::from_fn(|at| ((share(colour[at], alpha) + share(beneath[at], !alpha) + 127) / 255) as u8)
 }
 
 fn masked(colour: Option<&RgbaImage>, mask: &RgbaImage) -> RgbaImage {

@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use glam::Mat4;
 
-use super::shader::{Stock, Style};
-use super::surface::{Paint, Plain, Surface, VertexColours};
+use super::shader::Stock;
+use super::style::Style;
+use super::surface::{Mapped, Paint, Plain, Surface, VertexColours};
 use crate::frame::{Blend, Colour, DrawMode, normal_colour};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, Vec4, select};
-use crate::model::{Look, Material};
+use crate::model::{Look, Mapping, Material};
 use crate::raster::{Pixel, Program, Shader, Vertex};
 use crate::texture::{Texture, Wrap};
 
@@ -66,15 +67,23 @@ impl Diagnostic {
     ) -> Box<dyn Program + 'a> {
         let matt = |colour: Colour| Material { colour: colour.rgba(), ..Material::default() };
         match self {
-            Self::Checker if look.has_uvs => {
-                Box::new(Stock::new(&*CHECKER, look, &matt(Colour::WHITE), style, clip_from_view))
-            }
+            Self::Checker if look.has_uvs => Box::new(Stock::new(
+                Mapped(&CHECKER, Mapping::default()),
+                look,
+                &matt(Colour::WHITE),
+                style,
+                clip_from_view,
+            )),
             Self::Checker => {
                 Box::new(Stock::new(Plain, look, &matt(Colour::hex(0x707070)), style, clip_from_view))
             }
             Self::Clay(colour) => Box::new(Stock::new(Plain, look, &matt(colour), style, clip_from_view)),
             Self::Normals | Self::FineNormals | Self::Materials => {
-                let texture = material.texture.as_deref().filter(|_| look.has_uvs);
+                let texture = material
+                    .texture
+                    .as_deref()
+                    .filter(|_| look.has_uvs)
+                    .map(|texture| Mapped(texture, material.mapping));
                 let paint = VertexColours { texture, mixes_linearly: false };
                 Box::new(Data {
                     clip_from_view,

@@ -6,14 +6,15 @@ use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, pow, rough_sqrt};
 
 /// Over the viewer's left shoulder, in view space.
-const LIGHT: glam::Vec3 = glam::Vec3::new(-1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0);
+pub(super) const LIGHT: glam::Vec3 = glam::Vec3::new(-1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0);
+const KEY: f32 = 0.64;
 /// Halfway between the light and the viewer: where a normal points at the middle of a highlight.
 const HALFWAY: glam::Vec3 = glam::Vec3::new(-0.182_574_2, 0.365_148_4, 0.912_870_9);
 
 /// How much light falls on a surface: a little from everywhere, the key light, and a headlamp.
 #[inline(always)]
 pub(crate) fn diffuse<S: Simd>(normal: Vec3<S>) -> Float<S> {
-    normal.dot(LIGHT).max(0.0).mul_add(0.64, normal.z.abs().mul_add(0.30, 0.06))
+    normal.dot(LIGHT).max(0.0).mul_add(KEY, normal.z.abs().mul_add(0.30, 0.06))
 }
 
 /// A material's response to the light.
@@ -48,6 +49,18 @@ impl Highlight {
         } else {
             Light { diffuse: rough_sqrt(diffuse), highlight: None }
         }
+    }
+
+    /// The same, where only so much of the key light, and of the rest, gets through.
+    #[inline(always)]
+    pub fn shaded<S: Simd>(&self, normal: Vec3<S>, sunlit: Float<S>, openness: Float<S>) -> Light<S> {
+        let diffuse = (diffuse(normal) - normal.dot(LIGHT).max(0.0) * KEY * (1.0 - sunlit)) * openness;
+        let highlight = if self.threshold.is_finite() {
+            self.sharpen(normal.dot(HALFWAY)) * sunlit
+        } else {
+            sunlit * 0.0
+        };
+        Light { diffuse, highlight: Some(highlight) }
     }
 
     /// `cosine` to the power of the shininess. Most files give a whole number, for which squaring is faster.

@@ -1,33 +1,16 @@
-//! The stock shader: a surface, then its light. It uses nothing that yours cannot.
+//! The simple shader: a surface, then its light. It uses nothing that yours cannot.
 
 use glam::Mat4;
 
-use super::diagnostic::Diagnostic;
 use super::light::Highlight;
+use super::style::Style;
 use super::surface::{Paint, Surface};
 use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, Vec4, mix, saturate};
 use crate::mesh::Topology;
 use crate::model::{Look, Material};
-use crate::raster::{Pixel, Shader, State, Vertex};
-
-/// How the stock shader draws a model, whatever its materials.
-#[derive(Clone, Debug, Default)]
-pub struct Style {
-    /// What surfaces show.
-    pub mode: DrawMode,
-    /// What to draw in place of the materials.
-    pub diagnostic: Option<Diagnostic>,
-    /// Lights each triangle by its own plane, ignoring the mesh's normals.
-    pub flat: bool,
-    /// Draws the triangles' edges over the shading.
-    pub edges: bool,
-    /// Haze.
-    pub fog: Option<Fog>,
-    /// The switches for every draw. Materials decide `blend`.
-    pub state: State,
-}
+use crate::raster::{Pixel, Shader, Varyings, Vertex};
 
 pub(super) struct Stock<P> {
     clip_from_view: Mat4,
@@ -35,8 +18,7 @@ pub(super) struct Stock<P> {
     is_lit: bool,
     highlight: Highlight,
     mode: DrawMode,
-    edges: bool,
-    fog: Option<Fog>,
+    finish: Finish,
 }
 
 impl<P: Paint> Stock<P> {
@@ -54,8 +36,7 @@ impl<P: Paint> Stock<P> {
             is_lit: !material.unlit && (has_faces || look.has_normals) && !is_wire,
             highlight: Highlight::new(material.specular, material.shininess),
             mode: if is_wire { DrawMode::Shaded } else { style.mode },
-            edges: style.edges && has_faces,
-            fog: style.fog,
+            finish: Finish::new(look, style),
         }
     }
 }
@@ -72,7 +53,7 @@ impl<P: Paint> Shader for Stock<P> {
     }
 
     fn uses_only_varyings(&self) -> bool {
-        !self.edges && self.mode != DrawMode::Wireframe && self.fog.is_none()
+        !self.finish.edges && self.finish.fog.is_none()
     }
 
     #[inline(always)]
@@ -85,20 +66,45 @@ impl<P: Paint> Shader for Stock<P> {
         // The light comes first, so that its slow roots run while the texture is being fetched.
         let normal = self.surface.normal(pixel);
         let (light, base) = (self.highlight.on(normal), self.surface.base(pixel));
-        let mut colour = match self.mode {
+        let colour = match self.mode {
             DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), light),
             DrawMode::Shaded | DrawMode::Normals => base.xyz(),
             DrawMode::Wireframe => pixel.splat(WIRE_GROUND.rgb()),
         };
-        if self.edges || self.mode == DrawMode::Wireframe {
+        self.finish.apply(pixel, colour, base.xyz()).extend(base.w)
+    }
+}
+
+/// What goes over a surface once it is lit: its edges, and haze.
+pub(super) struct Finish {
+    edges: bool,
+    is_wireframe: bool,
+    fog: Option<Fog>,
+}
+
+impl Finish {
+    pub fn new(look: &Look, style: &Style) -> Self {
+        let has_faces = look.topology == Topology::Triangles;
+        let is_wireframe = style.mode == DrawMode::Wireframe && has_faces;
+        Self { edges: style.edges && has_faces || is_wireframe, is_wireframe, fog: style.fog }
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd, V: Varyings<S>>(
+        &self,
+        pixel: &Pixel<S, V>,
+        mut colour: Vec3<S>,
+        base: Vec3<S>,
+    ) -> Vec3<S> {
+        if self.edges {
             // An edge is darker than a light surface, and lighter than a dark one.
-            let edge = colour * 0.4 + saturate(0.3 - base.x.max(base.y).max(base.z)) * 1.5;
-            let line = if self.mode == DrawMode::Wireframe { pixel.splat(WIRE.rgb()) } else { edge };
+            let edge = colour * 0.4 + saturate(0.3 - base.greatest()) * 1.5;
+            let line = if self.is_wireframe { pixel.splat(WIRE.rgb()) } else { edge };
             colour = mix(line, colour, saturate(pixel.edge_distance() - 0.1));
         }
         if let Some(fog) = self.fog {
             colour = mix(fog.colour, colour, fog.clarity(pixel.w()));
         }
-        colour.extend(base.w)
+        colour
     }
 }

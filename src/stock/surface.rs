@@ -3,7 +3,7 @@
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Mask, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb, srgb_from_linear};
 use crate::mesh::Topology;
-use crate::model::Look;
+use crate::model::{Look, Mapping};
 use crate::raster::{Pixel, Varyings, Vertex};
 use crate::texture::Texture;
 
@@ -37,28 +37,32 @@ impl Paint for Plain {
     }
 }
 
-impl Paint for &Texture {
+/// A texture, and where it lies.
+#[derive(Clone, Copy)]
+pub(super) struct Mapped<'a>(pub &'a Texture, pub Mapping);
+
+impl Paint for Mapped<'_> {
     type Varyings<S: Simd> = Vec2<S>;
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Vec2<S> {
-        vertex.uv
+        self.1.texture_from_uv * vertex.uv_of(self.1.uv_set)
     }
 
     #[inline(always)]
     fn apply<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Vec4<S> {
-        base * self.sample(uv, ddx, ddy)
+        base * self.0.sample(uv, ddx, ddy)
     }
 
     #[inline(always)]
     fn alpha<S: Simd>(&self, base: Vec4<S>, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Float<S> {
-        base.w * self.sample_alpha(uv, ddx, ddy)
+        base.w * self.0.sample_alpha(uv, ddx, ddy)
     }
 }
 
 /// Vertex colours, and a texture as well if there is one.
 pub(super) struct VertexColours<'a> {
-    pub texture: Option<&'a Texture>,
+    pub texture: Option<Mapped<'a>>,
     pub mixes_linearly: bool,
 }
 
@@ -70,7 +74,10 @@ impl Paint for VertexColours<'_> {
         let colour = vertex.colour;
         (
             if self.mixes_linearly { linear_from_srgb(colour.xyz()).extend(colour.w) } else { colour },
-            vertex.uv,
+            match self.texture {
+                Some(texture) => texture.vertex(vertex),
+                None => vertex.uv,
+            },
         )
     }
 
@@ -86,13 +93,41 @@ impl Paint for VertexColours<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Normals {
+pub(super) enum Normals {
     /// The mesh's own.
     Smooth,
     /// From the triangle's plane.
     Flat,
     /// A line or point that has none faces the viewer.
     Absent,
+}
+
+impl Normals {
+    pub fn of(look: &Look, is_flat: bool) -> Self {
+        match (look.topology, look.has_normals) {
+            (Topology::Triangles, is_smooth) if is_flat || !is_smooth => Self::Flat,
+            (_, true) => Self::Smooth,
+            _ => Self::Absent,
+        }
+    }
+
+    /// In view space, of unit length, and on the side that shows. `across` and `down` are how the position changes.
+    #[inline(always)]
+    pub fn unit<S: Simd, V: Varyings<S>>(
+        self,
+        pixel: &Pixel<S, V>,
+        smooth: Vec3<S>,
+        [across, down]: [Vec3<S>; 2],
+    ) -> Vec3<S> {
+        let always = Mask::splat(pixel.position.x.simd, true);
+        let (direction, is_front) = match self {
+            Self::Smooth => (smooth, pixel.is_front()),
+            Self::Flat => (down.normalize().cross(across.normalize()), always),
+            Self::Absent => (pixel.splat(glam::Vec3::Z), always),
+        };
+        let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
+        direction * is_front.select(scale, -scale)
+    }
 }
 
 pub(super) struct Surface<P> {
@@ -106,12 +141,7 @@ type Carried<S, P> = (Vec3<S>, <P as Paint>::Varyings<S>);
 
 impl<P: Paint> Surface<P> {
     pub fn new(paint: P, colour: glam::Vec4, look: &Look, is_flat: bool) -> Self {
-        let normals = match (look.topology, look.has_normals) {
-            (Topology::Triangles, is_smooth) if is_flat || !is_smooth => Normals::Flat,
-            (_, true) => Normals::Smooth,
-            _ => Normals::Absent,
-        };
-        Self { paint, colour, normals }
+        Self { paint, colour, normals: Normals::of(look, is_flat) }
     }
 
     #[inline(always)]
@@ -123,17 +153,9 @@ impl<P: Paint> Surface<P> {
         (direction, self.paint.vertex(vertex))
     }
 
-    /// In view space, of unit length, and on the side that shows.
     #[inline(always)]
     pub fn normal<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec3<S> {
-        let always = Mask::splat(pixel.position.x.simd, true);
-        let (direction, is_front) = match self.normals {
-            Normals::Smooth => (pixel.varyings.0, pixel.is_front()),
-            Normals::Flat => (pixel.ddy().0.normalize().cross(pixel.ddx().0.normalize()), always),
-            Normals::Absent => (pixel.splat(glam::Vec3::Z), always),
-        };
-        let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
-        direction * is_front.select(scale, -scale)
+        self.normals.unit(pixel, pixel.varyings.0, [pixel.ddx().0, pixel.ddy().0])
     }
 
     #[inline(always)]

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::job::Job;
+use super::job::{Job, Shop};
 use super::outputs::Request;
 use crate::app::cli::{Bench, Place};
 use crate::app::failure::{Failure, Result, print};
-use crate::app::output::{Press, Series, names};
+use crate::app::output::{Series, names};
 use crate::app::session::Session;
 use crate::app::{options, terminal, window};
 use crate::scenes::{FRAME_SECONDS, Input, Scene};
@@ -15,7 +15,7 @@ use crate::scenes::{FRAME_SECONDS, Input, Scene};
 const WARM_UP: u32 = 3;
 const DEFAULT_TERMINAL_SIZE: (usize, usize) = (200, 50);
 
-pub fn bench(args: &Bench, mut own_scene: Option<Box<dyn Scene>>) -> Result {
+pub fn bench(args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
     options::start_threads(&args.common);
     if let Some(place) = args.place {
         return bench_in(place, args, own_scene);
@@ -25,14 +25,14 @@ pub fn bench(args: &Bench, mut own_scene: Option<Box<dyn Scene>>) -> Result {
     if outputs.all().any(Series::is_standard_output) {
         return Err(Failure::usage("bench prints its times on standard output; give each output a file"));
     }
-    let (last, mut press) = (args.frames - 1, Press::default());
-    let mut job = Job::new(&args.what, &args.common, outputs, last, &mut own_scene, &mut press)?;
+    let (last, mut shop) = (args.frames - 1, Shop::new(&args.common, own_scene)?);
+    let mut job = Job::new(&args.what, &args.common, outputs, last, &mut shop)?;
     let times = time_frames(args, |turn, time| {
         job.scene.update(&Input::default(), FRAME_SECONDS as f32);
         job.draw(turn, time);
     });
-    job.save(last, 1.0, true, &mut press)?;
-    press.flush()?;
+    job.save(last, 1.0, true, &mut shop.press)?;
+    shop.press.flush()?;
     report(args, times, None, job.size)
 }
 

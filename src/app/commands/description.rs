@@ -7,8 +7,8 @@ use glam::DVec3;
 use serde_json::{Value, json};
 
 use crate::frame::{Blend, Colour};
-use crate::import::{Loaded, printable};
-use crate::model::{Counts, Extent, Material, Model, Pose};
+use crate::import::{FileNode, Loaded, printable};
+use crate::model::{Child, Counts, Extent, Material, Model, Object, Pose, Slot};
 use crate::scenes::Parts;
 use crate::scenes::survey::{Checkup, Units, uses};
 
@@ -87,7 +87,7 @@ impl<'a> Description<'a> {
         rows("health", vec![health.verdict()]);
         rows("part", self.parts().iter().map(part_in_words).collect());
         rows("material", self.materials().iter().map(material_in_words).collect());
-        let node = |node: &crate::import::FileNode| "  ".repeat(node.depth.min(20)) + named(&node.name);
+        let node = |node: &FileNode| "  ".repeat(node.depth.min(20)) + named(&node.name);
         rows("node", loaded.nodes.iter().map(node).collect());
         let clip = |clip: &Value| format!("{}: {} s", named(word(&clip["name"])), clip["seconds"]);
         rows("clip", self.clips().iter().map(clip).collect());
@@ -99,11 +99,10 @@ impl<'a> Description<'a> {
     fn parts(&self) -> Vec<Value> {
         let model = &self.loaded.value;
         let (uses, parts) = (uses(&Pose::rest(model)), Parts::new(model));
-        let describe = |(index, object): (usize, &crate::model::Object)| {
+        let describe = |(index, object): (usize, &Object)| {
             let meshes = || object.meshes.clone();
-            let triangles: u64 = meshes()
-                .map(|mesh| model.summary(crate::model::Child::Mesh(mesh as u32)).counts.triangles)
-                .sum();
+            let triangles: u64 =
+                meshes().map(|mesh| model.summary(Child::Mesh(mesh as u32)).counts.triangles).sum();
             let mut seen = HashSet::new();
             let materials: Vec<_> =
                 meshes().map(|mesh| &parts.of_mesh(mesh)[1].name).filter(|name| seen.insert(*name)).collect();
@@ -122,11 +121,16 @@ impl<'a> Description<'a> {
     }
 
     fn clips(&self) -> Vec<Value> {
-        Vec::new()
+        let clips = self.loaded.value.rig.clips.iter();
+        clips
+            .map(|clip| json!({ "name": clip.name, "seconds": (clip.duration() * 1e4).round() / 1e4 }))
+            .collect()
     }
 }
 
 fn material(material: &Material) -> Value {
+    let maps: Value =
+        material.maps.iter().map(|map| (slot_name(map.slot), json!(map.texture.size()))).collect();
     json!({
         "name": material.name,
         "colour": Colour::from_rgb(material.colour.truncate()).to_string(),
@@ -138,6 +142,12 @@ fn material(material: &Material) -> Value {
         "texture": material.texture.as_ref().map(|texture| texture.size()),
         "maps": maps,
     })
+}
+
+/// `ClearcoatNormal` becomes `clearcoat_normal`.
+fn slot_name(slot: Slot) -> String {
+    let spell = |letter: char| letter.is_uppercase().then_some('_').into_iter().chain(letter.to_lowercase());
+    format!("{slot:?}").chars().flat_map(spell).skip(1).collect()
 }
 
 fn word(value: &Value) -> &str {

@@ -20,6 +20,23 @@ use crate::view::text::{self, Line};
 
 const DEFAULT_TEXT_SIZE: (usize, usize) = (120, 40);
 
+/// What the jobs of one run share.
+pub struct Shop {
+    pub press: Press,
+    own_scene: Option<Box<dyn Scene>>,
+    /// It has the environment, which is read once.
+    lit: Studio,
+}
+
+impl Shop {
+    pub fn new(common: &Common, own_scene: Option<Box<dyn Scene>>) -> Result<Self> {
+        let mut shop = Self { press: Press::default(), own_scene, lit: Studio::default() };
+        shop.lit.light_with(common.environment.as_deref())?;
+        shop.press.note_inputs(&common.environment);
+        Ok(shop)
+    }
+}
+
 pub struct Job {
     pub scene: Box<dyn Scene>,
     pub studio: Studio,
@@ -43,14 +60,13 @@ impl Job {
         common: &Common,
         outputs: Outputs,
         first_frame: u32,
-        own_scene: &mut Option<Box<dyn Scene>>,
-        press: &mut Press,
+        Shop { press, own_scene, lit }: &mut Shop,
     ) -> Result<Self> {
         outputs.all().try_for_each(|series| series.check(first_frame, press))?;
         let Opened { mut scene, files, warnings } = open(what, common, own_scene)?;
         press.note_inputs(&files);
 
-        let mut studio = Studio::default();
+        let mut studio = lit.lit_alike();
         if let Some(lesson) = common.lesson() {
             options::apply_lesson(lesson, scene.as_mut(), &mut studio.controls);
         }

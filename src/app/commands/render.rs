@@ -9,12 +9,12 @@ use serde_json::json;
 
 use super::batch::Batch;
 use super::cameras::{self, Camera};
-use super::job::Job;
+use super::job::{Job, Shop};
 use super::outputs::Request;
 use super::sheet::Sheet;
 use crate::app::cli::Render;
 use crate::app::failure::{Failure, Result, print, tell};
-use crate::app::output::{Format, Press, Series, names};
+use crate::app::output::{Format, Series, names};
 use crate::app::progress::Bar;
 use crate::app::terminal::Printer;
 use crate::app::{folders, options};
@@ -32,8 +32,7 @@ struct Run<'a> {
     /// How many frames there are, if they are numbered, and which of them to draw.
     frames: Option<u32>,
     range: RangeInclusive<u32>,
-    own_scene: Option<Box<dyn Scene>>,
-    press: Press,
+    shop: Shop,
     sheet: Option<Sheet>,
     printer: Option<Printer>,
 }
@@ -53,24 +52,24 @@ pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
         if run.printer.is_some() && batch.is_many {
             print(printable(&file.to_string_lossy()) + "\n")?;
         }
-        run.press.written.clear();
+        run.shop.press.written.clear();
         let drawn = run.draw(index, file, &names[index]);
         // The frames before a failure are kept.
-        let flushed = run.press.flush();
+        let flushed = run.shop.press.flush();
         let warnings = drawn?;
         flushed?;
         if !args.json {
             return Ok(());
         }
-        let written: Vec<_> = run.press.written.iter().map(|path| path.to_string_lossy()).collect();
+        let written: Vec<_> = run.shop.press.written.iter().map(|path| path.to_string_lossy()).collect();
         let line = json!({ "file": file.to_string_lossy(), "name": names[index].to_string_lossy(), "outputs": written, "warnings": warnings });
         // The files matter more than whoever was reading about them.
         print(format!("{line}\n")).or_else(|failure| if let Failure::Quiet(_) = failure { Ok(()) } else { Err(failure) })
     });
     let has_pictures = outcome.is_ok() || batch.is_many && matches!(outcome, Err(Failure::Fault(_)));
-    let saved = run.sheet.filter(|_| has_pictures).map_or(Ok(()), |sheet| sheet.save(&mut run.press));
+    let saved = run.sheet.filter(|_| has_pictures).map_or(Ok(()), |sheet| sheet.save(&mut run.shop.press));
     let mut failures: Vec<_> =
-        saved.err().into_iter().chain(run.press.finish()).chain(outcome.err()).collect();
+        saved.err().into_iter().chain(run.shop.press.finish()).chain(outcome.err()).collect();
     let last = failures.pop();
     failures.iter().for_each(|failure| tell("error", failure.message()));
     last.map_or(Ok(()), Err)
@@ -84,7 +83,8 @@ impl<'a> Run<'a> {
             maps: &args.maps,
             cameras: &args.save_cameras,
         };
-        let mut press = Press::default();
+        let mut shop = Shop::new(&args.common, own_scene)?;
+        let press = &mut shop.press;
         press.note_inputs(&args.cameras);
         if batch.is_many {
             request.check_shared()?;
@@ -107,7 +107,7 @@ impl<'a> Run<'a> {
         let sheet = args
             .sheet
             .as_ref()
-            .map(|name| Sheet::new(name, batch.files.len(), args.tile, &press))
+            .map(|name| Sheet::new(name, batch.files.len(), args.tile, press))
             .transpose()?;
         let is_printed = request.is_empty() && sheet.is_none();
         if is_printed
@@ -121,7 +121,7 @@ impl<'a> Run<'a> {
             ));
         }
         let printer = is_printed.then(Printer::open);
-        Ok(Self { args, request, cameras, frames, range, own_scene, press, sheet, printer })
+        Ok(Self { args, request, cameras, frames, range, shop, sheet, printer })
     }
 
     /// Draws all that is wanted of one input, and gives its warnings.
@@ -138,7 +138,7 @@ impl<'a> Run<'a> {
         {
             return Err(Failure::usage("--json prints on standard output; give each output a file"));
         }
-        let mut job = Job::new(file, &args.common, outputs, first, &mut self.own_scene, &mut self.press)?;
+        let mut job = Job::new(file, &args.common, outputs, first, &mut self.shop)?;
         let (bar, turns) =
             (Bar::new(self.range.clone().count(), "frames"), args.turntable || !job.scene.is_animated());
         for index in first..=last {
@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
                 break;
             }
             job.draw_if_wanted(turn, time);
-            job.save(index, args.fps, index == last, &mut self.press)?;
+            job.save(index, args.fps, index == last, &mut self.shop.press)?;
             bar.advance();
         }
         Ok(job.warnings)

@@ -10,11 +10,13 @@ pub use controls::{Controls, ViewKind};
 pub use inspection::Inspection;
 
 use std::ops::Range;
+use std::path::Path;
 
 use glam::{IVec2, Vec2};
 
 use self::controls::Drawn;
 use crate::frame::{Cells, Colour, DrawMode, Frame, Lettering, MAX_SIDE, Probe};
+use crate::import;
 use crate::raster::Samples;
 use crate::scenes::{Canvas, Scene, Shot, Spot};
 use crate::stock::Diagnostic;
@@ -65,6 +67,19 @@ impl Studio {
     /// Whether pictures are of a terminal's half blocks, which are too coarse to letter.
     pub fn is_coarse(&self) -> bool {
         self.audience == Audience::Terminal
+    }
+
+    /// Reads the picture that lights physically based shading.
+    pub fn light_with(&mut self, panorama: Option<&Path>) -> Result<(), import::Error> {
+        self.scene.environment = panorama.map(import::load_environment).transpose()?.map(Into::into);
+        Ok(())
+    }
+
+    /// A new studio with the same light.
+    pub fn lit_alike(&self) -> Self {
+        let mut studio = Self::default();
+        studio.scene.environment = self.scene.environment.clone();
+        studio
     }
 
     /// The frame as the scene last drew it, for its depths.

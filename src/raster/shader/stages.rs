@@ -51,6 +51,13 @@ pub trait Shader: Sync {
         self.pixel(pixel).w
     }
 
+    /// How many of the varyings' floats, from the first, the pixel stage reads. The rest are not
+    /// interpolated, and hold anything.
+    #[inline(always)]
+    fn varyings_in_use(&self) -> usize {
+        usize::MAX
+    }
+
     /// Promises that the clip position is this matrix times the vertex's position. What is out of view,
     /// faces away or is hidden is then dropped by its box, before any vertex is looked at.
     fn matrix(&self) -> Option<glam::Mat4> {

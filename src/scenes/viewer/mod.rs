@@ -3,8 +3,10 @@
 mod detail;
 mod flaws;
 mod grid;
+mod looks;
+mod orrery;
 mod parts;
-mod planet;
+mod playback;
 mod ruler;
 mod section;
 mod stage;
@@ -19,11 +21,13 @@ use glam::{DAffine3, Mat4};
 
 use self::stage::Stage;
 use self::tools::Tools;
-use super::{Canvas, Input, Orbit, Scene, Setting, Shot, choice};
+use super::{Canvas, Input, List, Orbit, Scene, Setting, Shot, choice};
+use crate::frame::DrawMode;
 use crate::import::Format;
+use crate::mesh::Bounds;
 use crate::model::{Model, Object, Outline, Pose};
 use crate::raster::Samples;
-use crate::stock::{Diagnostic, DrawList, Style};
+use crate::stock::{Diagnostic, DrawList, Setup, Style};
 
 /// Which of a file's axes points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,29 +49,27 @@ impl Up {
     }
 }
 
-/// How surfaces are lit.
-#[derive(Clone, Copy, PartialEq)]
-enum Shading {
-    Simple,
-}
-choice!(Shading { Simple: "simple" });
-
 /// A model, stood upright and measured. This takes a while, so it can be done on any thread.
 pub struct Subject {
     model: Model,
     up: Up,
     outline: Outline,
+    /// At rest, in its own space.
+    bounds: Bounds,
 }
 
 impl Subject {
     /// Measures `model`.
     pub fn new(mut model: Model, up: Up) -> Self {
         if model.objects.is_empty() {
-            let alone = |mesh| Object { meshes: mesh..mesh + 1, ..Object::default() };
             let meshes = 0..model.parts().len();
-            model.objects = meshes.map(alone).collect();
+            model.objects =
+                meshes.map(|mesh| Object { meshes: mesh..mesh + 1, ..Object::default() }).collect();
         }
-        Self { outline: model.outline(up.world_from_model()), model, up }
+        let clips = model.rig.clips.get(..1).unwrap_or_default();
+        let (outline, bounds) =
+            rayon::join(|| model.outline_playing(up.world_from_model(), clips), || model.bounds());
+        Self { model, up, outline, bounds }
     }
 
     fn has_faces(&self) -> bool {
@@ -81,7 +83,10 @@ pub struct Viewer {
     orbit: Orbit,
     tools: Tools,
     up: Up,
-    shading: Shading,
+    looks: looks::Looks,
+    animation: List,
+    /// The clips that the subject's outline holds.
+    framed: usize,
     edges: bool,
     flat: bool,
     thickness: f32,
@@ -91,7 +96,7 @@ pub struct Viewer {
 impl Default for Viewer {
     /// A viewer of a model of our own.
     fn default() -> Self {
-        Self::new(Subject::new(planet::model(), Up::Y))
+        Self::new(Subject::new(orrery::model(), Up::Y))
     }
 }
 
@@ -104,23 +109,23 @@ impl Viewer {
             orbit,
             tools: Tools::default(),
             up,
-            shading: Shading::Simple,
+            looks: Default::default(),
+            animation: List::default(),
+            framed: 0,
             edges: false,
             flat: false,
             thickness: 1.0,
             detail: Default::default(),
         };
-        viewer.tools.take_up(&viewer.subject.model, false);
-        viewer.aim();
+        viewer.adopt(false);
         viewer
     }
 
     /// Shows another model with the same switches, and frames it.
     pub fn show(&mut self, subject: Subject) {
         (self.up, self.subject) = (subject.up, subject);
-        self.tools.take_up(&self.subject.model, false);
         self.orbit.reframe();
-        self.aim();
+        self.adopt(false);
     }
 
     /// The viewer that a scene is, if it is one.
@@ -146,43 +151,74 @@ impl Viewer {
         }
         self.orbit.hold();
         self.subject = subject;
-        self.tools.take_up(&self.subject.model, true);
-        self.aim();
+        self.adopt(true);
         Ok(())
+    }
+
+    fn adopt(&mut self, is_same_file: bool) {
+        self.looks.adopt(&mut self.subject.model);
+        self.tools.take_up(&self.subject.model, is_same_file);
+        playback::relist(&mut self.animation, &self.subject.model);
+        self.framed = if self.subject.model.rig.clips.is_empty() { self.animation.index } else { 0 };
+        self.aim();
     }
 
     fn aim(&mut self) {
         let subject = &mut self.subject;
-        if subject.up != self.up {
-            (subject.up, subject.outline) = (self.up, subject.model.outline(self.up.world_from_model()));
+        if (subject.up, self.framed) != (self.up, self.animation.index) {
+            let clips = playback::chosen(&self.animation, &subject.model);
+            subject.outline = subject.model.outline_playing(self.up.world_from_model(), clips);
+            (subject.up, self.framed) = (self.up, self.animation.index);
         }
         let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
         self.orbit.set_subject(subject.outline.clone(), world_from_file);
-        self.tools.stand(subject.outline.bounds, world_from_file);
+        self.tools.stand(subject.bounds, subject.outline.bounds, world_from_file);
     }
 
     fn render(&mut self, canvas: &mut Canvas, shot: &Shot) {
+        // Outside the shaded mode, nothing adds colours of its own.
+        let shot = &Shot { mode: shot.diagnostic.map_or(shot.mode, |_| DrawMode::Normals), ..*shot };
         let (model, mut style) = (&self.subject.model, self.style(shot, canvas.frame.size().y));
-        let pose = Pose::new(model, self.tools.parts.changes(model));
-        let bounds = self.tools.prepare(&pose, 0.0);
-        let (view, to_eye) = self.orbit.view_from_eye(bounds, &canvas.frame, shot);
+        let clips = playback::chosen(&self.animation, model);
+        let moment = if clips.is_empty() { 0.0 } else { shot.time };
+        let pose = self.tools.parts.leave_out(Pose::playing(model, clips, moment));
+        let bounds = self.orbit.bounds();
+        let reach =
+            self.looks.effects.reach(bounds).union(self.tools.prepare(&pose, (self.animation.index, moment)));
+        let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
         let stage = Stage::new(view, to_eye, self.up.rotation(), canvas.frame.size());
         self.detail.prepare(model, stage.view_from_model, shot, &mut style);
 
         let view = self.tools.view(&stage);
-        let mut list = DrawList::new(view);
+        let (mut list, mut pass) = (DrawList::new(view), shot.pass(view.depth));
+        let has_effects = self.tools.allows_effects();
+        style.environment = canvas.environment.clone();
+        if has_effects {
+            let [min, max] =
+                [bounds.min, bounds.max].map(|corner| to_eye.transform_point3(corner.into()).as_vec3());
+            let setup = Setup {
+                pose: &pose,
+                world_from_model: stage.world_from_model,
+                bounds: Bounds { min, max },
+                view,
+            };
+            self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
+        }
         self.tools.add_to(&mut list, &pose, &stage, shot, style);
-        canvas.render(&shot.pass(view.depth), &list.draws());
+        if has_effects {
+            self.looks.effects.add_ground(&mut list);
+        }
+        canvas.render(&pass, &list.draws());
         drop(list);
         self.detail.finish(model, &view, shot, canvas);
-        self.tools.finish(&pose, &stage, shot, canvas);
+        self.tools.finish(&pose, &stage, shot, moment, canvas);
     }
 
     /// The fewer the points, the larger they are, so that clouds look solid.
     fn style(&self, shot: &Shot, frame_height: f32) -> Style {
         let chosen = |usual: f32| (self.thickness * usual.max(1.25)).max(1.0);
         let spacing = 0.8 * frame_height / (self.subject.model.counts().points as f32).sqrt();
-        let mut style = Style { flat: self.flat, edges: self.edges, ..shot.style() };
+        let mut style = Style { flat: self.flat, edges: self.edges, ..self.looks.style(shot.style()) };
         style.state.point_size = Some(chosen(spacing.min(frame_height / 80.0)));
         style.state.thickness = chosen(frame_height / 500.0);
         style
@@ -207,6 +243,7 @@ impl Scene for Viewer {
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
         let mut settings = vec![
+            Setting::list("animation", &mut self.animation, "Which of the file's clips to play"),
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
             Setting::choice("from", &mut self.orbit.side, "The side to look from").key('t'),
             Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f').minor(),
@@ -214,9 +251,9 @@ impl Scene for Viewer {
             Setting::choice("up", &mut self.up, "The file's axis that points up").key('y').minor(),
             Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points")
                 .minor(),
-            Setting::choice("shading", &mut self.shading, "How surfaces are lit"),
         ];
         settings.extend(self.tools.settings());
+        settings.extend(self.looks.settings());
         settings.extend(self.detail.settings(&self.subject.model));
         settings
     }
@@ -224,6 +261,7 @@ impl Scene for Viewer {
     fn welcome(&mut self) {
         self.tools.welcome();
         self.detail.welcome();
+        self.looks.welcome(&self.subject.model);
     }
 
     fn update(&mut self, input: &Input, dt: f32) {
@@ -249,12 +287,18 @@ impl Scene for Viewer {
         self.orbit.obey_side();
         if self.up != self.subject.up {
             self.orbit.reframe();
+        }
+        if (self.subject.up, self.framed) != (self.up, self.animation.index) {
             self.aim();
+        }
+        self.looks.dress(&mut self.subject.model);
+        if !self.subject.model.variants.is_empty() {
+            self.tools.parts.relist(&self.subject.model);
         }
     }
 
     fn is_animated(&self) -> bool {
-        self.detail.is_refining()
+        self.detail.is_refining() || !playback::chosen(&self.animation, &self.subject.model).is_empty()
     }
 
     fn orbit(&mut self) -> Option<&mut Orbit> {

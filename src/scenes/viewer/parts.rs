@@ -1,6 +1,6 @@
 //! A model's parts and materials, each of which can be hidden.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::model::{Change, Child, Model, Pose};
 
@@ -45,7 +45,7 @@ impl Parts {
         for (part, object) in model.objects.iter().enumerate() {
             for mesh in object.meshes.clone() {
                 // A reader may make several materials of one, which then share its name.
-                let material = model.looks()[model.mesh(mesh as u32).1].material;
+                let material = model.material_of(mesh);
                 let name = crate::import::printable(&model.materials()[material].name);
                 let place =
                     *known.entry((name.is_empty().then_some(material), name.clone())).or_insert_with(|| {
@@ -97,10 +97,10 @@ impl Parts {
         self.version += 1;
     }
 
-    /// Hides what has the name of something that was hidden in an earlier version.
-    pub(super) fn follow(&mut self, earlier: &Self) {
-        let hidden: std::collections::HashSet<_> =
-            earlier.hidden().map(|entry| (&entry.name, entry.is_material)).collect();
+    /// Lists a new version of the model, in which whatever has the name of something hidden is hidden.
+    pub(super) fn relist(&mut self, model: &Model) {
+        let earlier = std::mem::replace(self, Self { version: self.version + 1, ..Self::new(model) });
+        let hidden: HashSet<_> = earlier.hidden().map(|entry| (&entry.name, entry.is_material)).collect();
         self.entries
             .iter_mut()
             .for_each(|entry| entry.is_hidden = hidden.contains(&(&entry.name, entry.is_material)));
@@ -110,21 +110,20 @@ impl Parts {
         self.entries.iter().filter(|entry| entry.is_hidden)
     }
 
-    /// What a pose must do to leave out what is hidden.
-    pub(super) fn changes(&self, model: &Model) -> Vec<(Child, usize, Change)> {
-        let (rest, mut changes) = (Pose::rest(model), Vec::new());
-        if let (Child::Node(root), Some(_)) = (model.root(), self.hidden().next()) {
-            for node in 0..=root {
-                for (index, placement) in rest.node(node).placements.iter().enumerate() {
-                    if let Child::Mesh(mesh) = placement.child
-                        && self.of_mesh(mesh as usize).iter().any(|entry| entry.is_hidden)
-                    {
-                        changes.push((Child::Node(node), index, Change::Hide));
-                    }
+    /// The pose without what is hidden.
+    pub(super) fn leave_out<'a>(&self, pose: Pose<'a>) -> Pose<'a> {
+        let (Child::Node(root), Some(_)) = (pose.model().root(), self.hidden().next()) else { return pose };
+        let mut changes = Vec::new();
+        for node in 0..=root {
+            for (index, placement) in pose.node(node).placements.iter().enumerate() {
+                if let Child::Mesh(mesh) = placement.child
+                    && self.of_mesh(mesh as usize).iter().any(|entry| entry.is_hidden)
+                {
+                    changes.push((Child::Node(node), index, Change::Hide));
                 }
             }
         }
-        changes
+        pose.with(changes)
     }
 }
 
@@ -136,7 +135,7 @@ pub(super) fn separate(model: &mut Model) -> Vec<u32> {
         (1..).zip(model.objects.iter().map(|object| object.meshes.clone()).collect::<Vec<_>>())
     {
         for mesh in meshes {
-            let material = model.looks()[model.mesh(mesh as u32).1].material;
+            let material = model.material_of(mesh);
             if owners[material] == 0 || owners[material] == part {
                 owners[material] = part;
             } else {

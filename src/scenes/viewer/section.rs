@@ -5,7 +5,7 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use super::stage::Stage;
-use crate::frame::{Colour, DepthScale, Frame};
+use crate::frame::{Colour, DepthScale, DrawMode, Frame};
 use crate::mesh::Bounds;
 use crate::model::{Pose, View};
 use crate::scenes::survey::{Contour, slice};
@@ -44,8 +44,12 @@ impl Default for Section {
 }
 
 impl Section {
+    pub fn is_on(&self) -> bool {
+        self.axis != Axis::Off
+    }
+
     pub fn settings(&mut self) -> [Setting<'_>; 2] {
-        let is_on = self.axis != Axis::Off;
+        let is_on = self.is_on();
         [
             Setting::choice("section", &mut self.axis, "Cut across one of the file's axes").key('j'),
             Setting::number("cut", &mut self.share, 0.0..=1.0, "How far along that axis").shown_if(is_on),
@@ -54,7 +58,7 @@ impl Section {
 
     /// The axis, and where on it the plane is in a model with these bounds.
     fn level(&self, bounds: Bounds) -> Option<(usize, f64)> {
-        let axis = Some(self.axis).filter(|&axis| axis != Axis::Off)? as usize;
+        let axis = self.is_on().then_some(self.axis as usize)?;
         Some((axis, f64::from(bounds.min[axis]) + f64::from(self.share) * f64::from(bounds.size()[axis])))
     }
 
@@ -98,13 +102,10 @@ impl Section {
         self.is_unfilled = contours.is_none();
         let mut contours = contours.unwrap_or_default();
         contours.sort_by_key(|contour| surfaces[contour.mesh]);
-        let diagnostic =
-            shot.diagnostic.or((shot.mode == crate::frame::DrawMode::Normals).then_some(Diagnostic::Normals));
+        let diagnostic = shot.diagnostic.or((shot.mode == DrawMode::Normals).then_some(Diagnostic::Normals));
         for own in contours.chunk_by(|a, b| surfaces[a.mesh] == surfaces[b.mesh]) {
-            let (material, fill) = (
-                model.looks()[model.mesh(own[0].mesh as u32).1].material,
-                FILLS[surfaces[own[0].mesh] % FILLS.len()],
-            );
+            let (material, fill) =
+                (model.material_of(own[0].mesh), FILLS[surfaces[own[0].mesh] % FILLS.len()]);
             let data =
                 diagnostic.and_then(|diagnostic| diagnostic.colour(-blade.normal, material | CUT_FLAG));
             let (hatch, pitch) = (Colour::from_rgb(fill.rgb() * 0.8), (stage.size.y as usize / 70).max(4));

@@ -12,46 +12,53 @@ use crate::frame::DrawMode;
 use crate::mesh::Bounds;
 use crate::model::{Model, Pose, View};
 use crate::scenes::survey::Units;
-use crate::scenes::{Canvas, Setting, Shot};
-use crate::stock::{Diagnostic, DrawList, Style};
+use crate::scenes::{Canvas, Setting, Shot, choice};
+use crate::stock::{Channel, Diagnostic, DrawList, Style};
+
+choice!(Channel {
+    All: "all",
+    Base: "base",
+    Metallic: "metallic",
+    Roughness: "roughness",
+    Normal: "normal",
+    Occlusion: "occlusion",
+    Emission: "emission"
+});
 
 #[derive(Default)]
 pub(super) struct Tools {
     pub parts: Parts,
     pub ruler: Ruler,
     section: Section,
-    /// Around the model: in its own space, and upright.
+    /// Around the model: at rest in its own space, and upright wherever it moves.
     bounds: Bounds,
     upright_bounds: Bounds,
     upright_from_file: DAffine3,
     grid: Option<Grid>,
-    /// With the moment and the version of `parts` that they are for.
-    flaws: Option<(Flaws, (f64, u64))>,
+    /// With the clip, the moment and the version of `parts` that they are for.
+    flaws: Option<(Flaws, ((usize, f64), u64))>,
     shows_size: bool,
     shows_grid: bool,
     shows_dimensions: bool,
     shows_health: bool,
     shows_checker: bool,
+    channel: Channel,
 }
 
 impl Tools {
     /// Starts on another model, or on a new version of the same.
     pub fn take_up(&mut self, model: &Model, is_same: bool) {
-        let earlier = std::mem::replace(&mut self.parts, Parts::new(model));
-        if is_same {
-            self.parts.follow(&earlier);
+        if !is_same {
+            self.parts = Parts::default();
         }
+        self.parts.relist(model);
         self.flaws = None;
         self.ruler.clear();
     }
 
-    pub fn stand(&mut self, upright_bounds: Bounds, upright_from_file: DAffine3) {
-        // Rounding makes a quarter turn exact.
-        let turn = glam::Mat3::from_cols_array(
-            &upright_from_file.matrix3.to_cols_array().map(|part| part.round() as f32),
-        );
-        self.bounds = Bounds::around(upright_bounds.corners().map(|corner| turn.transpose() * corner));
-        (self.upright_bounds, self.upright_from_file, self.grid) = (upright_bounds, upright_from_file, None);
+    pub fn stand(&mut self, bounds: Bounds, upright_bounds: Bounds, upright_from_file: DAffine3) {
+        (self.bounds, self.upright_bounds) = (bounds, upright_bounds);
+        (self.upright_from_file, self.grid) = (upright_from_file, None);
     }
 
     pub fn welcome(&mut self) {
@@ -85,6 +92,8 @@ impl Tools {
             )
             .key('u')
             .minor(),
+            Setting::choice("channel", &mut self.channel, "Show one property of the materials by itself")
+                .minor(),
         ];
         settings.extend(self.section.settings());
         settings
@@ -112,10 +121,10 @@ impl Tools {
         self.shows_health
     }
 
-    /// Makes what the next picture needs, and gives the upright box around all that it draws. `time`
+    /// Makes what the next picture needs, and gives the upright box around all that it draws. `playing`
     /// changes whenever the pose moves.
-    pub fn prepare(&mut self, pose: &Pose, time: f64) -> Bounds {
-        let moment = (time, self.parts.version());
+    pub fn prepare(&mut self, pose: &Pose, playing: (usize, f64)) -> Bounds {
+        let moment = (playing, self.parts.version());
         if self.shows_health && self.flaws.as_ref().is_none_or(|(_, made_for)| *made_for != moment) {
             self.flaws = Some((Flaws::new(pose), moment));
         }
@@ -123,6 +132,11 @@ impl Tools {
             return self.upright_bounds;
         }
         self.grid.get_or_insert_with(|| Grid::under(self.upright_bounds, self.upright_from_file)).bounds
+    }
+
+    /// Whether the model is shown whole and in its materials, as shadows and glass take it to be.
+    pub fn allows_effects(&self) -> bool {
+        !(self.shows_health || self.shows_checker || self.section.is_on()) && self.channel == Channel::All
     }
 
     /// The view to draw through, which a section cuts short.
@@ -140,6 +154,7 @@ impl Tools {
         mut style: Style,
     ) {
         let is_shaded = shot.diagnostic.is_none() && shot.mode == DrawMode::Shaded;
+        style.channel = self.channel;
         if self.shows_checker && is_shaded {
             style.diagnostic = Some(Diagnostic::Checker);
         }
@@ -154,12 +169,12 @@ impl Tools {
     }
 
     /// Fills the cut, looks into a click if the frame is of materials, and lays the marks.
-    pub fn finish(&mut self, pose: &Pose, stage: &Stage, shot: &Shot, canvas: &mut Canvas) {
+    pub fn finish(&mut self, pose: &Pose, stage: &Stage, shot: &Shot, moment: f64, canvas: &mut Canvas) {
         if let Some(blade) = self.section.blade(self.bounds, stage) {
             self.section.fill(&blade, pose, stage, shot, canvas);
         }
         if shot.diagnostic.is_some() {
-            return self.ruler.pick(pose, stage, &canvas.frame, shot.time);
+            return self.ruler.pick(pose, stage, &canvas.frame, moment);
         }
         let (units, marks) = (self.units(pose.model()), &mut canvas.marks);
         if let Some(grid) = self.grid.as_ref().filter(|_| self.shows_grid) {
@@ -168,6 +183,6 @@ impl Tools {
         if self.shows_dimensions {
             mark_dimensions(self.bounds, stage, &units, marks);
         }
-        self.ruler.mark(stage, &units, shot.time, marks);
+        self.ruler.mark(stage, &units, moment, marks);
     }
 }
