@@ -14,7 +14,7 @@ use crate::scenes::{Up, Value};
 
 const EXAMPLES: &str = "\
 Examples:
-  zview                                  Open the window; keys 1 to 6 switch scenes
+  zview                                  Open the window; keys 1 to 7 switch scenes
   zview --lesson 1                       Learn how a picture is drawn; L goes on
   zview model.glb                        Look at a model
   zview models/                          Go through a folder with B and N

@@ -40,6 +40,8 @@ pub struct Geometry {
     pub uvs: Vec<Vec2>,
     /// Red, green, blue and straight alpha, as displayed.
     pub colours: Vec<[u8; 4]>,
+    /// How strongly each of a scan's points reflected, from 0 to 255. What is missing is 0.
+    pub intensities: Vec<u8>,
     /// Further sets of texture coordinates, for maps that are laid out another way.
     pub more_uvs: Vec<Vec<Vec2>>,
     /// The way that `u` grows along the surface, for normal maps. `w` is -1 where the map is mirrored, and otherwise 1.
@@ -104,6 +106,7 @@ impl Geometry {
         copy(&mut self.normals, vertex);
         copy(&mut self.uvs, vertex);
         copy(&mut self.colours, vertex);
+        copy(&mut self.intensities, vertex);
         copy(&mut self.tangents, vertex);
         self.more_uvs.iter_mut().for_each(|uvs| copy(uvs, vertex));
         self.attributes.iter_mut().for_each(|values| copy(values, vertex));

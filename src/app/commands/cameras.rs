@@ -55,9 +55,13 @@ fn camera(
             "{key} is not 0, and zview draws no lens distortion; undistort the cameras first"
         ));
     }
-    let model = field("camera_model").filter(|model| !PINHOLES.iter().any(|name| model == &name));
-    if let Some(model) = model.or(field("is_fisheye").filter(|&value| value == true).map(|_| &Value::Null)) {
-        let model = model.as_str().unwrap_or("fisheye");
+    let is_fisheye = field("is_fisheye").is_some_and(|value| value == true);
+    let model = if is_fisheye {
+        "a fisheye"
+    } else {
+        field("camera_model").and_then(Value::as_str).unwrap_or("PINHOLE")
+    };
+    if !PINHOLES.contains(&model) {
         return Err(format!("its camera is {model}, and zview draws only a pinhole's picture"));
     }
 

@@ -78,7 +78,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(
         Action::Scene,
         &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5'), Char('6'), Char('7')],
-        "1 to 6",
+        "1 to 7",
         "Switch scene",
     ),
     bind(Action::Lesson, &[Char('l')], "L", "The next lesson"),

@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, Mat3, Mat4};
 use super::varyings::{MAX_VARYINGS, Varyings};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, LANES, Stored, Vec2, Vec3, Vec4, lane_numbers, unpack};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Role};
 
 const ZERO: Stored<f32> = Stored::splat(0.0);
 static NO_MESH: LazyLock<Mesh> = LazyLock::new(Mesh::default);
@@ -86,6 +86,20 @@ impl<'a, S: Simd> Vertex<'a, S> {
             Some([u, v]) => Vec2::new(u.load(self.uv.x.simd), v.load(self.uv.x.simd)),
             None => self.uv,
         }
+    }
+
+    /// Whether these are corners of [samples](crate::raster::Sampling). Their space is then that of the node
+    /// or mesh that was sampled, from the middle of the part that they stand for.
+    #[inline(always)]
+    pub fn is_sampled(&self) -> bool {
+        self.mesh.role == Role::Samples
+    }
+
+    /// How strongly a scan's point reflected, from 0 to 1.
+    #[inline(always)]
+    pub fn intensity(&self) -> Float<S> {
+        let bytes = self.mesh.intensities.get(self.group).unwrap_or(&[0; LANES]);
+        Float::load_array(self.position.x.simd, bytes.map(f32::from)) * (1.0 / 255.0)
     }
 
     #[inline(always)]

@@ -3,7 +3,6 @@
 use foldhash::{HashMap, HashMapExt};
 use glam::Vec3;
 
-use crate::lanes::LANES;
 use crate::mesh::{Mesh, Topology};
 
 /// What is wrong with an edge.
@@ -45,8 +44,8 @@ impl Joined {
             if has_faces(mesh) {
                 let vertices: Vec<u32> = mesh.positions().map(&mut number).collect();
                 for cluster in &mesh.clusters {
-                    let own = &vertices[cluster.groups().start * LANES..];
-                    let corners = |index| mesh.corners(cluster, index).map(|corner| own[usize::from(corner)]);
+                    let corners =
+                        |index| mesh.corners(cluster, index).map(|corner| vertices[cluster.vertex(corner)]);
                     triangles.extend(
                         (0..cluster.primitives).map(corners).filter(|[a, b, c]| a != b && b != c && c != a),
                     );

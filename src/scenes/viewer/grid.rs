@@ -59,7 +59,11 @@ impl Grid {
             let room = Vec2::new(text(first).len().max(text(first + 1).len()) as f32 + 3.0, 3.5)
                 * (stage.size.y / 64.0).max(7.0);
             let is_roomy = |&stride: &i64| ((next - start).abs() * stride as f32).cmpge(room).any();
-            let Some(stride) = [1, 2, 5, 10].into_iter().find(is_roomy) else { continue };
+            let Some(stride) =
+                [1, 2, 5, 10].into_iter().filter(|&stride| stride <= last - first).find(is_roomy)
+            else {
+                continue;
+            };
             let [red, green, blue, _] = AXIS_COLOURS[axis].map(|channel| channel / 2 + 128);
             let colour = Colour::from_rgba8([red, green, blue, 255]);
             let lines = (first..=last).filter(|line| line % stride == 0);

@@ -187,7 +187,12 @@ impl Viewer {
             self.looks.effects.reach(bounds).union(self.tools.prepare(&pose, (self.animation.index, moment)));
         let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
         let stage = Stage::new(view, to_eye, self.up.rotation(), canvas.frame.size());
-        self.detail.prepare(model, stage.view_from_model, shot, &mut style);
+        let shot = &self.detail.prepare(
+            &self.subject,
+            (stage.view_from_model, stage.size, moment),
+            shot,
+            &mut style,
+        );
 
         let view = self.tools.view(&stage);
         let (mut list, mut pass) = (DrawList::new(view), shot.pass(view.depth));
@@ -208,9 +213,11 @@ impl Viewer {
         if has_effects {
             self.looks.effects.add_ground(&mut list);
         }
-        canvas.render(&pass, &list.draws());
+        let mut draws = list.draws();
+        self.detail.colour(&mut draws[0]);
+        canvas.render(&pass, &draws);
         drop(list);
-        self.detail.finish(model, &view, shot, canvas);
+        self.detail.finish(model, &stage.view, shot, canvas);
         self.tools.finish(&pose, &stage, shot, moment, canvas);
     }
 
@@ -277,10 +284,6 @@ impl Scene for Viewer {
 
     fn asks_for_readout(&self) -> bool {
         self.tools.asks_for_readout()
-    }
-
-    fn overlay(&mut self, canvas: &mut Canvas, _: &Shot) {
-        self.detail.overlay(canvas);
     }
 
     fn settings_changed(&mut self) {

@@ -11,6 +11,7 @@ use super::stage::Stage;
 use crate::frame::DrawMode;
 use crate::mesh::Bounds;
 use crate::model::{Model, Pose, View};
+use crate::raster::{Cull, Pass};
 use crate::scenes::survey::Units;
 use crate::scenes::{Canvas, Setting, Shot, choice};
 use crate::stock::{Channel, Diagnostic, DrawList, Style};
@@ -25,6 +26,9 @@ choice!(Channel {
     Emission: "emission"
 });
 
+/// A clip's number, and the moment of it.
+type Playing = (usize, f64);
+
 #[derive(Default)]
 pub(super) struct Tools {
     pub parts: Parts,
@@ -35,8 +39,8 @@ pub(super) struct Tools {
     upright_bounds: Bounds,
     upright_from_file: DAffine3,
     grid: Option<Grid>,
-    /// With the clip, the moment and the version of `parts` that they are for.
-    flaws: Option<(Flaws, ((usize, f64), u64))>,
+    /// With what was playing and the version of `parts` when they were found.
+    flaws: Option<(Flaws, (Playing, u64))>,
     shows_size: bool,
     shows_grid: bool,
     shows_dimensions: bool,
@@ -123,7 +127,7 @@ impl Tools {
 
     /// Makes what the next picture needs, and gives the upright box around all that it draws. `playing`
     /// changes whenever the pose moves.
-    pub fn prepare(&mut self, pose: &Pose, playing: (usize, f64)) -> Bounds {
+    pub fn prepare(&mut self, pose: &Pose, playing: Playing) -> Bounds {
         let moment = (playing, self.parts.version());
         if self.shows_health && self.flaws.as_ref().is_none_or(|(_, made_for)| *made_for != moment) {
             self.flaws = Some((Flaws::new(pose), moment));
@@ -155,6 +159,10 @@ impl Tools {
     ) {
         let is_shaded = shot.diagnostic.is_none() && shot.mode == DrawMode::Shaded;
         style.channel = self.channel;
+        // A cut lays bare the backs of faces.
+        if self.section.is_on() && shot.cull == Cull::Auto {
+            style.state.cull = Cull::None;
+        }
         if self.shows_checker && is_shaded {
             style.diagnostic = Some(Diagnostic::Checker);
         }
@@ -162,6 +170,12 @@ impl Tools {
             Some((flaws, _)) => flaws.add_to(list, pose, stage, self.bounds.size().max_element(), &style),
             None => list.add_posed(pose.clone(), stage.world_from_model, &style),
         }
+        if !self.section.is_on() {
+            self.add_grid(list, stage, shot);
+        }
+    }
+
+    fn add_grid<'a>(&'a self, list: &mut DrawList<'a>, stage: &Stage, shot: &Shot) {
         if let Some(grid) = self.grid.as_ref().filter(|_| self.shows_grid && shot.diagnostic.is_none()) {
             let style = Style { mode: DrawMode::Shaded, ..shot.style() };
             list.add_posed(Pose::rest(&grid.lines), stage.world_from_upright, &style);
@@ -172,16 +186,22 @@ impl Tools {
     pub fn finish(&mut self, pose: &Pose, stage: &Stage, shot: &Shot, moment: f64, canvas: &mut Canvas) {
         if let Some(blade) = self.section.blade(self.bounds, stage) {
             self.section.fill(&blade, pose, stage, shot, canvas);
+            // The grid has a pass of its own, or it would be cut too.
+            if self.shows_grid {
+                let mut list = DrawList::new(stage.view);
+                self.add_grid(&mut list, stage, shot);
+                canvas.render(&Pass { clear: None, ..shot.pass(stage.view.depth) }, &list.draws());
+            }
         }
         if shot.diagnostic.is_some() {
             return self.ruler.pick(pose, stage, &canvas.frame, moment);
         }
         let (units, marks) = (self.units(pose.model()), &mut canvas.marks);
-        if let Some(grid) = self.grid.as_ref().filter(|_| self.shows_grid) {
-            grid.mark(stage, &units, marks);
-        }
+        // Their words would lie on one another.
         if self.shows_dimensions {
             mark_dimensions(self.bounds, stage, &units, marks);
+        } else if let Some(grid) = self.grid.as_ref().filter(|_| self.shows_grid) {
+            grid.mark(stage, &units, marks);
         }
         self.ruler.mark(stage, &units, moment, marks);
     }

@@ -1,0 +1,139 @@
+//! From samples to meshes.
+//!
+//! A sample is drawn as a small piece of the plane that it was taken from, with the texture coordinates of
+//! that plane. So culling, mip-maps, cut-outs, blending and every shader treat it as they would its source.
+
+use glam::{Vec2, Vec3};
+
+use super::sample::{Sample, Shape, Source};
+use super::thin::FLAKE_AREA;
+use crate::mesh::{Geometry, Mesh};
+use crate::model::Model;
+
+/// How much a patch of a whole surface overlaps its neighbours, which do not lie in quite its plane.
+const OVERLAP: f32 = 1.15;
+/// A flake that stands for a dense cell is drawn at up to this many times the usual area.
+const LARGEST_FLAKE: f32 = 1.5;
+
+/// For each look a mesh of samples, and one of the triangles that are large enough to stay, each with that look's number. The samples' cells have this `side`.
+pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh, usize)> {
+    let mut sorted: Vec<&Sample> = samples.iter().collect();
+    let kind = |sample: &&Sample| (sample.look, sample.shape == Shape::Triangle);
+    sorted.sort_by_key(kind);
+    let mesh = |alike: &[&Sample]| {
+        let look = alike[0].look as usize;
+        let mut geometry = Geometry { topology: model.looks()[look].topology, ..Geometry::default() };
+        let sources = || alike.iter().map(|sample| model.mesh(sample.source.mesh).0);
+        let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
+        geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
+        geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
+        let has = [most(|mesh| mesh.tangents.len()) > 0, most(|mesh| mesh.intensities.len()) > 0];
+        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, has, mesh, sample, side));
+        (
+            if alike[0].shape == Shape::Triangle {
+                Mesh::of_survivors(&geometry)
+            } else {
+                Mesh::of_samples(&geometry)
+            },
+            look,
+        )
+    };
+    sorted.chunk_by(|a, b| kind(a) == kind(b)).map(mesh).collect()
+}
+
+fn add(
+    geometry: &mut Geometry,
+    [has_tangents, has_intensities]: [bool; 2],
+    mesh: &Mesh,
+    sample: &Sample,
+    side: f32,
+) {
+    let corners = drawn_as(sample, side);
+    let vertices = sample.source.vertices.map(|vertex| vertex as usize);
+    let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
+    let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
+        .then(|| Plane::new(mesh, &sample.source));
+    let turn = sample.source.turn.as_dmat3();
+    for (corner, &position) in corners[..geometry.topology.corners()].iter().enumerate() {
+        // Only a triangle that is still itself has corners that differ.
+        let own = (sample.shape == Shape::Triangle).then(|| vertices[corner]);
+        let vertex = own.unwrap_or(vertices[0]);
+        let uv = |set| match &plane {
+            Some(plane) => plane.at(position, vertices.map(|vertex| mesh.uv(set, vertex))),
+            None => mesh.uv(set, vertex),
+        };
+        geometry.positions.push(position);
+        geometry.uvs.extend(mesh.has_uvs().then(|| uv(0)));
+        (1..).zip(&mut geometry.more_uvs).for_each(|(set, uvs)| uvs.push(uv(set)));
+        if mesh.has_normals() {
+            let turned =
+                |vertex| (turn.inverse().transpose() * mesh.normal(vertex).as_dvec3()).try_normalize();
+            geometry.normals.push(own.and_then(turned).map_or(sample.normal, |normal| normal.as_vec3()));
+        }
+        if mesh.has_colours() {
+            let colour = own.map_or(sample.colour, |vertex| mesh.colour(vertex));
+            geometry.colours.push((colour + 0.5).to_array().map(|channel| channel as u8));
+        }
+        if has_tangents {
+            let tangent = mesh.tangent(vertex).as_dvec4();
+            let along = (turn * tangent.truncate()).normalize_or_zero();
+            geometry.tangents.push(along.extend(tangent.w * turn.determinant().signum()).as_vec4());
+        }
+        geometry.intensities.extend(has_intensities.then(|| mesh.intensity(vertex)));
+        (0..)
+            .zip(&mut geometry.attributes)
+            .for_each(|(number, values)| values.push(mesh.attribute(number, vertex)));
+    }
+}
+
+/// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
+fn drawn_as(sample: &Sample, side: f32) -> [Vec3; 3] {
+    let (corners @ [a, b, c], centre, cell_area) = (sample.corners, sample.centre(), side * side);
+    match sample.shape {
+        Shape::Triangle | Shape::Delegate | Shape::Point => corners,
+        Shape::Line => {
+            let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(side) / 2.0;
+            [a.midpoint(b) - reach, a.midpoint(b) + reach, a]
+        }
+        Shape::Patch => {
+            // One that is well short of its cell is a leaf rather than a part of something, and keeps its area.
+            let fill = (sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length()).min(1.0);
+            let wholeness = ((sample.area / cell_area - 0.15) / 0.35).clamp(0.0, 1.0);
+            let scale = fill.sqrt() + (OVERLAP - fill.sqrt()) * wholeness;
+            corners.map(|corner| centre + (corner - centre) * scale)
+        }
+        Shape::Flake => {
+            let along =
+                (b - a).normalize_or_zero() * sample.area.min(LARGEST_FLAKE * FLAKE_AREA * cell_area).sqrt();
+            let across = sample.facing().cross(along);
+            let corner = centre - (along + across) / 2.0;
+            [corner, corner + along, corner + across]
+        }
+    }
+}
+
+/// The plane of a sample's source, as the weights of its second and third corners.
+struct Plane {
+    middle: Vec3,
+    slopes: [Vec3; 2],
+}
+
+impl Plane {
+    fn new(mesh: &Mesh, source: &Source) -> Self {
+        let [a, b, c] = source.vertices.map(|vertex| mesh.position(vertex as usize));
+        let [second, third] = [b - a, c - a].map(|side| (source.turn * side).as_dvec3());
+        let normal = second.cross(third);
+        let slopes = [third.cross(normal), normal.cross(second)]
+            .map(|slope| (slope / normal.length_squared()).as_vec3());
+        Self {
+            middle: source.middle,
+            slopes: slopes.map(|slope| if slope.is_finite() { slope } else { Vec3::ZERO }),
+        }
+    }
+
+    /// Carries the corners' values on to any point.
+    fn at(&self, point: Vec3, [a, b, c]: [Vec2; 3]) -> Vec2 {
+        let [second, third] = self.slopes.map(|slope| slope.dot(point - self.middle) + 1.0 / 3.0);
+        a + (b - a) * second + (c - a) * third
+    }
+}
