@@ -74,7 +74,7 @@ impl Press {
     /// Ends a frame of so many pixels, and writes those that wait once there are enough to share out.
     pub fn end_frame(&mut self, pixels: usize) -> Result {
         self.ready = self.waiting.len();
-        let enough = (8 * rayon::current_num_threads()).min(MOST_FILES).min(MOST_PIXELS / pixels.max(1));
+        let enough = (4 * rayon::current_num_threads()).min(MOST_FILES).min(MOST_PIXELS / pixels.max(1));
         if self.ready >= enough { self.flush() } else { Ok(()) }
     }
 
