@@ -6,7 +6,7 @@ use super::builder::{Builder, Item};
 use super::error::{Cause, ErrorKind};
 use super::progress::{self, Progress};
 use super::report::Report;
-use super::{file, gltf, obj, ply, stl, threemf};
+use super::{file, gltf, las, obj, off, ply, stl, threemf, xyz};
 use crate::Model;
 
 /// A kind of model file.
@@ -60,6 +60,27 @@ impl Format {
             media_types: &["model/3mf"],
             is_z_up: true,
             read: threemf::read,
+        },
+        Self {
+            name: "OFF",
+            extensions: &["off"],
+            media_types: &["model/x-off"],
+            is_z_up: false,
+            read: off::read,
+        },
+        Self {
+            name: "XYZ",
+            extensions: &["xyz", "pts", "csv"],
+            media_types: &["model/x-xyz", "model/x-pts"],
+            is_z_up: true,
+            read: xyz::read,
+        },
+        Self {
+            name: "LAS",
+            extensions: &["las", "laz"],
+            media_types: &["application/vnd.las", "application/vnd.laszip"],
+            is_z_up: true,
+            read: las::read,
         },
     ];
 

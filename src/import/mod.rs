@@ -4,14 +4,17 @@
 //! builder then makes the normals, meshes and textures in one way for all.
 
 mod builder;
+mod cloud;
 mod error;
 mod file;
 mod format;
 mod gltf;
+mod las;
 mod level;
 mod limits;
 mod normals;
 mod obj;
+mod off;
 mod picture;
 mod ply;
 mod polygon;
@@ -24,6 +27,7 @@ mod text;
 mod textures;
 mod threemf;
 mod xpm;
+mod xyz;
 
 use std::path::Path;
 

@@ -1,0 +1,21 @@
+//! What the readers of point clouds share.
+
+use rayon::prelude::*;
+
+use super::builder::{Builder, Item, Paint, Trust};
+use super::error::Cause;
+use super::shape::Shape;
+use crate::Topology;
+
+/// Makes a point of each position. Scanners fill the fields that they do not measure with a constant.
+pub(super) fn add(mut shape: Shape, builder: &mut Builder) -> Result<Item, Cause> {
+    if shape.intensities.par_iter().all(|&intensity| intensity == shape.intensities[0]) {
+        shape.intensities = Vec::new();
+    }
+    if shape.colours.par_iter().all(|colour| colour.truncate().max_element() == 0.0) {
+        shape.colours = Vec::new();
+    }
+    (shape.topology, shape.indices) = (Topology::Points, (0..shape.positions.len() as u32).collect());
+    let paint = builder.paint(Paint::default());
+    builder.object(vec![(shape, paint)], Trust::Mend)
+}
