@@ -4,7 +4,9 @@
 //! builder then makes the normals, meshes and textures in one way for all.
 
 mod builder;
+mod bumps;
 mod cloud;
+mod ktx2;
 mod error;
 mod file;
 mod format;
@@ -15,12 +17,15 @@ mod limits;
 mod normals;
 mod obj;
 mod off;
+mod panorama;
 mod picture;
 mod ply;
 mod polygon;
 mod progress;
 mod report;
 mod resolver;
+mod retexture;
+mod rigging;
 mod shape;
 mod stl;
 mod text;
@@ -35,9 +40,10 @@ pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use level::{LevelFile, Link, Next, Prop, Stand};
 pub use progress::Progress;
-pub use report::{Loaded, Search};
+pub use report::{FileNode, Loaded, Search};
 pub use text::printable;
 
+use crate::stock::Environment;
 use crate::{Model, Texture};
 use report::Report;
 use resolver::Resolver;
@@ -108,6 +114,11 @@ pub fn parse_level(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Loaded<LevelF
 /// Reads a picture as a repeating texture.
 pub fn load_texture(path: &Path) -> Result<Texture, Error> {
     parse_texture(path, &file::read(path, limits::SIDE_FILE_BYTES).map_err(|cause| Error::new(path, cause))?)
+}
+
+/// Reads an equirectangular Radiance picture (`.hdr`) as the light around a model.
+pub fn load_environment(path: &Path) -> Result<Environment, Error> {
+    file::read(path, limits::SIDE_FILE_BYTES).and_then(|bytes| panorama::read(&bytes)).map_err(|cause| Error::new(path, cause))
 }
 
 /// Reads a picture from memory as a repeating texture. `name` stands in messages, and marks a TGA.

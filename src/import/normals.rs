@@ -26,6 +26,8 @@ pub(super) struct Surface {
     pub joints: Vec<u32>,
     /// Each triangle's smoothing group. If empty, all are [`BY_ANGLE`].
     pub groups: Vec<u32>,
+    /// The vertex that each of those added at the end is a copy of.
+    pub copies: Vec<u32>,
 }
 
 impl Surface {
@@ -70,18 +72,22 @@ pub(super) fn complete(surfaces: &mut [Surface], progress: &Progress) -> Result<
     Ok(())
 }
 
-/// Reverses the triangles whose winding all three of their normals contradict.
-pub(super) fn turn_to_normals(Geometry { topology, positions, normals, indices, .. }: &mut Geometry) {
+/// Reverses the triangles whose winding all three of their normals contradict, and gives them as they were.
+pub(super) fn turn_to_normals(
+    Geometry { topology, positions, normals, indices, .. }: &mut Geometry,
+) -> Vec<[Vec3; 3]> {
     if *topology != Topology::Triangles || normals.is_empty() {
-        return;
+        return Vec::new();
     }
-    indices.as_chunks_mut::<3>().0.par_iter_mut().with_min_len(4096).for_each(|triangle| {
+    let turn = |triangle: &mut [u32; 3]| {
         let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
         let front = (b - a).cross(c - a);
-        if triangle.iter().all(|&vertex| normals[vertex as usize].dot(front) < 0.0) {
+        triangle.iter().all(|&vertex| normals[vertex as usize].dot(front) < 0.0).then(|| {
             triangle.swap(1, 2);
-        }
-    });
+            [a, b, c]
+        })
+    };
+    indices.as_chunks_mut::<3>().0.par_iter_mut().with_min_len(4096).filter_map(turn).collect()
 }
 
 /// Sets the normals that are zero, copying a vertex where its faces need different ones.
@@ -103,20 +109,19 @@ fn fill(
                 neighbours.normal(first_face + corner / 3, surface.joint(surface.geometry.indices[corner]))
             })
             .collect_into_vec(&mut wanted);
-        let Geometry { positions, normals, uvs, colours, indices, .. } = &mut surface.geometry;
         copies.clear();
-        for (index, &normal) in indices[block].iter_mut().zip(&wanted) {
-            let vertex = *index as usize;
-            if normals[vertex] == Vec3::ZERO {
-                normals[vertex] = normal;
-            } else if normals[vertex] != normal && !given[vertex] {
-                *index = *copies.entry((vertex, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
-                    positions.push(positions[vertex]);
-                    uvs.extend(uvs.get(vertex).copied());
-                    colours.extend(colours.get(vertex).copied());
-                    normals.push(normal);
-                    normals.len() as u32 - 1
-                });
+        for (corner, &normal) in block.zip(&wanted) {
+            let geometry = &mut surface.geometry;
+            let vertex = geometry.indices[corner] as usize;
+            if geometry.normals[vertex] == Vec3::ZERO {
+                geometry.normals[vertex] = normal;
+            } else if geometry.normals[vertex] != normal && !given[vertex] {
+                let copy =
+                    *copies.entry((vertex, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
+                        surface.copies.push(vertex as u32);
+                        geometry.copy_vertex(vertex)
+                    });
+                (geometry.indices[corner], geometry.normals[copy as usize]) = (copy, normal);
             }
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use super::error::{Cause, ErrorKind};
-use super::file;
+use super::{file, ktx2};
 use super::limits::{self, Limit};
 use super::xpm::Xpm;
 use crate::Texture;
@@ -30,11 +30,14 @@ fn open<'a>(bytes: &'a [u8], name: &Path) -> Result<(usize, Decoder<'a>), Cause>
     if let Some(xpm) = Xpm::open(bytes).transpose()? {
         return Ok((count(xpm.size)?, Box::new(move || xpm.decode())));
     }
+    if let Some(size) = ktx2::size(bytes) {
+        return Ok((count(size)?, Box::new(move || ktx2::decode(bytes))));
+    }
     let named = ImageFormat::from_path(name).ok().filter(|&format| format == ImageFormat::Tga);
     let format =
         image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).or(named).ok_or_else(|| {
             ErrorKind::Unsupported
-                .because("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF or XPM picture; convert it to one")
+                .because("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, KTX2, HDR or XPM picture; convert it to one")
         })?;
     // These have too weak a signature to be sure of, and a decoder's words could quote any file.
     let is_plain = matches!(format, ImageFormat::Tga | ImageFormat::Bmp);
@@ -59,7 +62,7 @@ fn open<'a>(bytes: &'a [u8], name: &Path) -> Result<(usize, Decoder<'a>), Cause>
     Ok((texels, Box::new(decode)))
 }
 
-fn count((width, height): (u32, u32)) -> Result<usize, Cause> {
+pub(super) fn count((width, height): (u32, u32)) -> Result<usize, Cause> {
     SIDE.check(width.max(height))?;
     if width == 0 || height == 0 {
         return Err("the picture has no pixels".into());

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::error::Cause;
 use super::progress::Progress;
 use super::report::{Report, distinct};
-use super::{file, limits, picture};
+use super::{bumps, file, limits, picture};
 use crate::texture::Filter;
 use crate::{Colour, Texture, Wrap};
 
@@ -34,11 +34,24 @@ pub(super) struct Recipe {
     pub colour: Option<Picture>,
     /// Gives its alpha if it has any, and otherwise its brightness, in place of the colour's own alpha.
     pub mask: Option<Picture>,
-    pub ignores_alpha: bool,
-    /// A colour that shows where the picture is clear.
-    pub beneath: Option<[u8; 3]>,
+    pub reading: Reading,
     pub wrap: [Wrap; 2],
     pub filter: Filter,
+}
+
+/// What a texture takes from its picture.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) enum Reading {
+    #[default]
+    Whole,
+    /// All but the alpha, as every map of a physical factor must.
+    Solid,
+    /// The alpha, as grey.
+    Alpha,
+    /// The picture, laid over a colour.
+    Over([u8; 3]),
+    /// Normals. Programs give these and heights under the same names, so only the picture tells which it holds.
+    Bumps,
 }
 
 /// The pictures that a model names.
@@ -162,19 +175,26 @@ impl Recipe {
         } else {
             Cow::Borrowed(picture)
         };
-        let (texels, least_alpha) = (picture.as_chunks::<4>().0, if self.ignores_alpha { 255 } else { 0 });
+        let texels = picture.as_chunks::<4>().0;
+        let is_heights = self.reading == Reading::Bumps && !bumps::holds_normals(&picture);
         let texture = Texture::from_fn(width as usize, height as usize, self.wrap, |x, y| {
             let [r, g, b, a] = texels[y * width as usize + x];
-            let [r, g, b] = self.beneath.map_or([r, g, b], |beneath| over([r, g, b], a, beneath));
-            Colour::from_rgba8([r, g, b, a | least_alpha])
+            Colour::from_rgba8(match self.reading {
+                Reading::Whole => [r, g, b, a],
+                Reading::Bumps if is_heights => bumps::normal_at(&picture, [x, y], self.wrap),
+                Reading::Solid | Reading::Bumps => [r, g, b, 255],
+                Reading::Over(beneath) => over([r, g, b], a, beneath),
+                Reading::Alpha => [a, a, a, 255],
+            })
         });
         texture.with_filter(self.filter)
     }
 }
 
-fn over(colour: [u8; 3], alpha: u8, beneath: [u8; 3]) -> [u8; 3] {
+fn over(colour: [u8; 3], alpha: u8, beneath: [u8; 3]) -> [u8; 4] {
     let share = |channel: u8, weight: u8| u32::from(channel) * u32::from(weight);
-    std::array::from_fn(|at| ((share(colour[at], alpha) + share(beneath[at], !alpha) + 127) / 255) as u8)
+    let mixed = |at: usize| ((share(colour[at], alpha) + share(beneath[at], !alpha) + 127) / 255) as u8;
+    [mixed(0), mixed(1), mixed(2), 255]
 }
 
 fn masked(colour: Option<&RgbaImage>, mask: &RgbaImage) -> RgbaImage {

@@ -64,18 +64,23 @@ pub fn pow<S: Simd, V: Parts<S>>(base: V, exponent: impl SimdInto<Float<S>, S> +
     ))
 }
 
-/// From a colour as displayed to the light that it stands for.
+/// From a colour as displayed, 0 to 1, to the light that it stands for, within a fifth of a step.
 #[inline(always)]
 pub fn linear_from_srgb<S: Simd, V: Parts<S>>(colour: V) -> V {
-    each_part!(colour, |x| x
-        .simd_lt(0.04045)
-        .select(x * (1.0 / 12.92), pow((x + 0.055) * (1.0 / 1.055), 2.4)))
+    each_part!(colour, |x| {
+        let curve = x.mul_add(-0.109_637_53, 0.511_572_9).mul_add(x, 0.569_853_4).mul_add(x, 0.026_452_08);
+        x.simd_lt(0.04045).select(x * (1.0 / 12.92), curve.mul_add(x, 0.001_144_26))
+    })
 }
 
-/// From light to the colour that displays it.
+/// From light to the colour that displays it, as closely. Brighter than 1 is white.
 #[inline(always)]
 pub fn srgb_from_linear<S: Simd, V: Parts<S>>(light: V) -> V {
-    each_part!(light, |x| x.simd_lt(0.003_130_8).select(x * 12.92, pow(x, 1.0 / 2.4).mul_add(1.055, -0.055)))
+    each_part!(light, |x| {
+        let root = rough_inverse_sqrt(rough_inverse_sqrt(x.max(1e-3).min(1.0)));
+        let curve = root.mul_add(-0.133_028_15, 0.943_872_7).mul_add(root, 0.261_83).mul_add(root, -0.072_995_31);
+        x.simd_lt(0.003_130_8).select(x * 12.92, curve)
+    })
 }
 
 const MANTISSA_BITS: u32 = 23;

@@ -179,6 +179,24 @@ impl<S: Simd> Vec2<S> {
 }
 
 impl<S: Simd> Vec3<S> {
+    /// The same value in all three parts.
+    #[inline(always)]
+    pub fn all(value: Float<S>) -> Self {
+        Self::new(value, value, value)
+    }
+
+    /// The least of the three parts.
+    #[inline(always)]
+    pub fn least(self) -> Float<S> {
+        self.x.min(self.y).min(self.z)
+    }
+
+    /// The greatest of them.
+    #[inline(always)]
+    pub fn greatest(self) -> Float<S> {
+        self.x.max(self.y).max(self.z)
+    }
+
     /// The cross product.
     #[inline(always)]
     pub fn cross(self, other: impl SimdInto<Self, S>) -> Self {
@@ -218,6 +236,24 @@ impl<S: Simd> Vec4<S> {
 }
 
 // Matrix products are never fused, so that every instruction set puts a vertex in the same place.
+
+impl<S: Simd> Mul<Vec2<S>> for glam::Mat2 {
+    type Output = Vec2<S>;
+
+    #[inline(always)]
+    fn mul(self, v: Vec2<S>) -> Vec2<S> {
+        Vec2::splat(v.x.simd, self.x_axis) * v.x + Vec2::splat(v.x.simd, self.y_axis) * v.y
+    }
+}
+
+impl<S: Simd> Mul<Vec2<S>> for glam::Affine2 {
+    type Output = Vec2<S>;
+
+    #[inline(always)]
+    fn mul(self, point: Vec2<S>) -> Vec2<S> {
+        self.matrix2 * point + self.translation
+    }
+}
 
 impl<S: Simd> Mul<Vec3<S>> for glam::Mat3 {
     type Output = Vec3<S>;

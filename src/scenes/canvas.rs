@@ -1,8 +1,10 @@
 //! What a scene draws on, and what it is asked to draw.
 
+use std::sync::Arc;
+
 use crate::frame::{Colour, DepthScale, DrawMode, Frame};
 use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State};
-use crate::stock::Style;
+use crate::stock::{Environment, Style};
 use crate::view::marks::Mark;
 
 /// How the pixels inside a triangle are found. Both ways find the same ones.
@@ -90,6 +92,8 @@ pub struct Canvas {
     pub frame: Frame,
     /// How many triangles, lines and points have been offered since this was last zeroed.
     pub primitives: usize,
+    /// The light for physically based shading, in place of the studio.
+    pub environment: Option<Arc<Environment>>,
     pub(crate) heeded: Heeded,
     /// A diagram to go over the picture.
     pub(crate) marks: Vec<Mark>,

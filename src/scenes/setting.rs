@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use super::List;
 use crate::frame::Colour;
 
 /// One of a few named alternatives.
@@ -55,6 +56,8 @@ pub enum Value<'a> {
     Switch(&'a mut bool),
     /// One of a few names.
     Choice(&'a mut dyn Choice),
+    /// One of the things that a file names.
+    List(&'a mut List),
     /// A colour, and whether it may be `none`.
     Colour(&'a mut Colour, bool),
 }
@@ -132,6 +135,12 @@ impl<'a> Setting<'a> {
         Self::new(name, Value::Choice(field), help).shown_if(has_alternatives)
     }
 
+    /// One of the things that a file names. The panel leaves it out if there are none.
+    pub fn list(name: &'static str, field: &'a mut List, help: &'static str) -> Self {
+        let has_any = field.has_any();
+        Self::new(name, Value::List(field), help).shown_if(has_any)
+    }
+
     /// A colour.
     pub fn colour(name: &'static str, field: &'a mut Colour, help: &'static str) -> Self {
         Self::new(name, Value::Colour(field, false), help)
@@ -166,7 +175,7 @@ impl<'a> Setting<'a> {
 impl Value<'_> {
     /// Takes the value that `text` spells, or returns `None` if that is not [`allowed`](Self::allowed).
     pub fn parse(&mut self, text: &str) -> Option<()> {
-        let text = &text.trim().to_ascii_lowercase().replace("color", "colour");
+        let (typed, text) = (text.trim(), &text.trim().to_ascii_lowercase().replace("color", "colour"));
         match self {
             Self::Number(field, range) => {
                 **field = text.parse().ok().filter(|value| range.contains(value))?
@@ -180,6 +189,7 @@ impl Value<'_> {
                 **field = words.iter().position(|word| word == text)? % 2 == 1;
             }
             Self::Choice(field) => field.choose(field.names().iter().position(|name| name == text)?),
+Self::List(field) => field.index = field.find(typed)?,
             Self::Colour(field, true) if text == "none" => **field = Colour::TRANSPARENT,
             Self::Colour(field, _) => **field = text.parse().ok()?,
         }
@@ -196,6 +206,7 @@ impl Value<'_> {
             }
             Self::Switch(_) => "on or off".into(),
             Self::Choice(field) => format!("one of {}", field.names().join(", ")),
+Self::List(field) => format!("one of {}", field.names().join(", ")),
             Self::Colour(_, false) => "a colour as RRGGBB".into(),
             Self::Colour(_, true) => "a colour as RRGGBB, or none".into(),
         }
@@ -215,6 +226,7 @@ impl Value<'_> {
             }
             Self::Switch(field) => **field ^= true,
             Self::Choice(field) => field.cycle(steps as isize),
+Self::List(field) => field.index = (field.index as i32 + steps).rem_euclid(field.names().len().max(1) as i32) as usize,
             Self::Colour(field, _) => {
                 let rgb = field.rgb();
                 let rotated = if steps > 0 { [rgb.z, rgb.x, rgb.y] } else { [rgb.y, rgb.z, rgb.x] };
@@ -233,6 +245,7 @@ impl fmt::Display for Value<'_> {
             Self::Whole(field, ..) => field.fmt(f),
             Self::Switch(field) => f.write_str(if **field { "on" } else { "off" }),
             Self::Choice(field) => f.write_str(field.name()),
+Self::List(field) => f.write_str(field.names().get(field.index).map_or("", String::as_str)),
             Self::Colour(field, _) if **field == Colour::TRANSPARENT => f.write_str("none"),
             Self::Colour(field, _) => field.fmt(f),
         }

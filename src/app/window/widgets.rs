@@ -77,6 +77,11 @@ fn control(ui: &mut Ui, Setting { name, value, logarithmic, .. }: &mut Setting) 
             field.choose(index);
             response
         }
+Value::List(field) => {
+let (names, width) = (field.names().to_vec(), ui.spacing().slider_width + NUMBER_WIDTH);
+let list = ComboBox::from_id_salt(name).width(width).truncate();
+list.show_index(ui, &mut field.index, names.len(), |option| &*names[option])
+}
         Value::Colour(field, _) => {
             let [r, g, b, _] = field.to_rgba8();
             let mut rgb = [r, g, b];

@@ -11,7 +11,7 @@ use super::properties::{Coat, Look, Properties};
 use crate::Topology;
 use crate::import::builder::{Builder, Paint};
 use crate::import::shape::{Painter, Shape};
-use crate::import::textures::{Picture, Recipe};
+use crate::import::textures::{Picture, Reading, Recipe};
 use crate::import::{limits, printable};
 use crate::texture::Filter;
 
@@ -122,8 +122,7 @@ impl<'a> Palette<'a> {
         let filter = Filter { sharp_when_magnified: texture.is_sharp, ..Filter::default() };
         Some(Recipe {
             colour: Some(picture?),
-            beneath,
-            ignores_alpha: true,
+            reading: beneath.map_or(Reading::Solid, Reading::Over),
             wrap: texture.wrap,
             filter,
             ..Recipe::default()

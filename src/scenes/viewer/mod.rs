@@ -2,18 +2,20 @@
 
 mod detail;
 mod grid;
-mod planet;
+mod looks;
+mod orrery;
+mod playback;
 
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, Mat4};
 
-use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
+use super::{Canvas, List, Orbit, Scene, Setting, Shot, choice};
 use crate::frame::DrawMode;
 use crate::import::Format;
 use crate::mesh::Bounds;
 use crate::model::{Model, Outline, Pose};
-use crate::stock::{DrawList, Style};
+use crate::stock::{DrawList, Setup, Style};
 
 /// Which of a file's axes points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,13 +37,6 @@ impl Up {
     }
 }
 
-/// How surfaces are lit.
-#[derive(Clone, Copy, PartialEq)]
-enum Shading {
-    Simple,
-}
-choice!(Shading { Simple: "simple" });
-
 /// A model, stood upright and measured. This takes a while, so it can be done on any thread.
 pub struct Subject {
     model: Model,
@@ -52,7 +47,7 @@ pub struct Subject {
 impl Subject {
     /// Measures `model`.
     pub fn new(model: Model, up: Up) -> Self {
-        Self { outline: model.outline(up.world_from_model()), model, up }
+        Self { outline: model.outline_playing(up.world_from_model(), model.rig.clips.get(..1).unwrap_or_default()), model, up }
     }
 
     fn has_faces(&self) -> bool {
@@ -66,7 +61,10 @@ pub struct Viewer {
     orbit: Orbit,
     grid: Option<(Model, Bounds)>,
     up: Up,
-    shading: Shading,
+    looks: looks::Looks,
+    animation: List,
+    /// The clips that the subject's outline holds.
+    framed: usize,
     edges: bool,
     shows_grid: bool,
     flat: bool,
@@ -77,7 +75,7 @@ pub struct Viewer {
 impl Default for Viewer {
     /// A viewer of a model of our own.
     fn default() -> Self {
-        Self::new(Subject::new(planet::model(), Up::Y))
+        Self::new(Subject::new(orrery::model(), Up::Y))
     }
 }
 
@@ -90,14 +88,14 @@ impl Viewer {
             orbit,
             grid: None,
             up,
-            shading: Shading::Simple,
+            looks: Default::default(), animation: List::default(), framed: 0,
             edges: false,
             shows_grid: false,
             flat: false,
             thickness: 1.0,
             detail: Default::default(),
         };
-        viewer.aim();
+viewer.adopt();
         viewer
     }
 
@@ -105,7 +103,7 @@ impl Viewer {
     pub fn show(&mut self, subject: Subject) {
         (self.up, self.subject) = (subject.up, subject);
         (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
-        self.aim();
+        self.adopt();
     }
 
     /// Shows a new version of the model from where the camera is. One that has lost all its faces is
@@ -116,14 +114,23 @@ impl Viewer {
         }
         self.orbit.hold();
         self.subject = subject;
-        self.aim();
+        self.adopt();
         Ok(())
     }
 
+fn adopt(&mut self) {
+self.looks.adopt(&mut self.subject.model);
+playback::relist(&mut self.animation, &self.subject.model);
+self.framed = if self.subject.model.rig.clips.is_empty() { self.animation.index } else { 0 };
+self.aim();
+}
+
     fn aim(&mut self) {
         let subject = &mut self.subject;
-        if subject.up != self.up {
-            (subject.up, subject.outline) = (self.up, subject.model.outline(self.up.world_from_model()));
+        if (subject.up, self.framed) != (self.up, self.animation.index) {
+let clips = playback::chosen(&self.animation, &subject.model);
+subject.outline = subject.model.outline_playing(self.up.world_from_model(), clips);
+(subject.up, self.framed) = (self.up, self.animation.index);
         }
         let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
         self.orbit.set_subject(subject.outline.clone(), world_from_file);
@@ -134,7 +141,7 @@ impl Viewer {
     fn style(&self, shot: &Shot, frame_height: f32) -> Style {
         let chosen = |usual: f32| (self.thickness * usual.max(1.25)).max(1.0);
         let spacing = 0.8 * frame_height / (self.subject.model.counts().points as f32).sqrt();
-        let mut style = Style { flat: self.flat, edges: self.edges, ..shot.style() };
+        let mut style = Style { flat: self.flat, edges: self.edges, ..self.looks.style(shot.style()) };
         style.state.point_size = Some(chosen(spacing.min(frame_height / 80.0)));
         style.state.thickness = chosen(frame_height / 500.0);
         style
@@ -158,21 +165,22 @@ impl Scene for Viewer {
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
-        let mut settings = vec![
+        let mut settings = vec![Setting::list("animation", &mut self.animation, "Which of the file's clips to play"),
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
             Setting::switch("grid", &mut self.shows_grid, "Show the ground and the axes").key('g'),
             Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f'),
             Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o'),
             Setting::choice("up", &mut self.up, "The file's axis that points up").key('y'),
             Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points"),
-            Setting::choice("shading", &mut self.shading, "How surfaces are lit"),
-        ];
+];
+settings.extend(self.looks.settings());
         settings.extend(self.detail.settings(&self.subject.model));
         settings
     }
 
     fn welcome(&mut self) {
         self.detail.welcome();
+self.looks.welcome(&self.subject.model);
     }
 
     fn overlay(&mut self, canvas: &mut Canvas, _: &Shot) {
@@ -182,12 +190,13 @@ impl Scene for Viewer {
     fn settings_changed(&mut self) {
         if self.up != self.subject.up {
             (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
-            self.aim();
         }
+if (self.subject.up, self.framed) != (self.up, self.animation.index) { self.aim(); }
+self.looks.dress(&mut self.subject.model);
     }
 
     fn is_animated(&self) -> bool {
-        self.detail.is_refining()
+        self.detail.is_refining() || !playback::chosen(&self.animation, &self.subject.model).is_empty()
     }
 
     fn orbit(&mut self) -> Option<&mut Orbit> {
@@ -210,18 +219,25 @@ impl Scene for Viewer {
             self.grid = Some((grid, both));
         }
         let grid = self.grid.as_ref().filter(|_| self.shows_grid);
-        let (view, to_eye) =
-            self.orbit.view_from_eye(grid.map_or(bounds, |&(_, both)| both), &canvas.frame, shot);
+        let reach = self.looks.effects.reach(bounds).union(grid.map_or(bounds, |&(_, both)| both));
+let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
 
         let (mut list, mut style) = (DrawList::new(view), self.style(shot, canvas.frame.size().y));
         let model_in_view =
             DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye * self.up.rotation();
         self.detail.prepare(&self.subject.model, model_in_view, shot, &mut style);
-        list.add_posed(Pose::rest(&self.subject.model), to_eye * self.up.rotation(), &style);
+let (model, mut pass) = (&self.subject.model, shot.pass(view.depth));
+let pose = Pose::playing(model, playback::chosen(&self.animation, model), shot.time);
+let [min, max] = [bounds.min, bounds.max].map(|corner| to_eye.transform_point3(corner.into()).as_vec3());
+let setup = Setup { pose: &pose, world_from_model: to_eye * self.up.rotation(), bounds: Bounds { min, max }, view };
+style.environment = canvas.environment.clone();
+self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
+list.add_posed(pose, to_eye * self.up.rotation(), &style);
+self.looks.effects.add_ground(&mut list);
         if let Some((grid, _)) = grid {
             list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
         }
-        canvas.render(&shot.pass(view.depth), &list.draws());
+        canvas.render(&pass, &list.draws());
         self.detail.finish(&self.subject.model, &view, shot, canvas);
     }
 }
