@@ -15,8 +15,8 @@ pub use appearance::{DrawMode, Fog};
 pub(crate) use appearance::{WIRE, WIRE_GROUND, normal_colour};
 #[cfg(feature = "app")]
 pub use cells::{Cell, Cells, Lettering};
-pub(crate) use colour::{displayed, linear};
 pub use colour::{Colour, NotAColour};
+pub(crate) use colour::{displayed, linear};
 pub use probe::{Fragment, Primitive, Probe, Source};
 pub use rules::{Blend, Compare};
 pub use target::Target;

@@ -154,7 +154,7 @@ impl<'a> Builder<'a> {
             surfaces.push(surface);
             paints.push(paint);
         }
-Ok(self.add(Content::Object(Object { pieces, origin, surfaces, paints, variants, flexes, trust })))
+        Ok(self.add(Content::Object(Object { pieces, origin, surfaces, paints, variants, flexes, trust })))
     }
 
     /// Adds a group of earlier items, each with where it stands in the group.
@@ -176,7 +176,6 @@ Ok(self.add(Content::Object(Object { pieces, origin, surfaces, paints, variants,
     }
 
     /// Records triangles of an object whose last two corners the reader swapped, as the file has them.
-    #[allow(dead_code)]
     pub fn note_turned(&mut self, Item(item): Item, triangles: &[[DVec3; 3]]) {
         if let Content::Object(Object { origin, pieces, .. }) = &mut self.items[item]
             && let Some(piece) = pieces.first_mut()

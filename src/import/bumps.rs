@@ -35,5 +35,8 @@ pub(super) fn normal_at(heights: &RgbaImage, texel: [usize; 2], wrap: [Wrap; 2])
     };
     let relief = LEAST_RELIEF.max(RELIEF * heights.width() as f32);
     let [right, down] = [0, 1].map(|axis| (height(axis, 1) - height(axis, -1)) * relief / 2.0);
-    (Vec3::new(-right, down, 1.0).normalize() * 127.5 + 128.0).extend(255.0).to_array().map(|channel| channel as u8)
+    (Vec3::new(-right, down, 1.0).normalize() * 127.5 + 128.0)
+        .extend(255.0)
+        .to_array()
+        .map(|channel| channel as u8)
 }

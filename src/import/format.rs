@@ -6,7 +6,7 @@ use super::builder::{Builder, Item};
 use super::error::{Cause, ErrorKind};
 use super::progress::{self, Progress};
 use super::report::Report;
-use super::{file, gltf, las, obj, off, ply, stl, threemf, xyz};
+use super::{fbx, file, gltf, las, obj, off, ply, stl, threemf, xyz};
 use crate::Model;
 
 /// A kind of model file.
@@ -81,6 +81,13 @@ impl Format {
             media_types: &["application/vnd.las", "application/vnd.laszip"],
             is_z_up: true,
             read: las::read,
+        },
+        Self {
+            name: "FBX",
+            extensions: &["fbx"],
+            media_types: &["model/x-fbx"],
+            is_z_up: false,
+            read: fbx::read,
         },
     ];
 

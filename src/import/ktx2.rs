@@ -20,10 +20,14 @@ pub(super) fn size(bytes: &[u8]) -> Option<(u32, u32)> {
 /// The largest level of the first layer and face.
 pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, Cause> {
     let damaged = "the picture is damaged; save it again";
-    let other = || ErrorKind::Unsupported.because("this KTX2 picture is not ETC1S or UASTC; encode it as one of them");
+    let other = || {
+        ErrorKind::Unsupported.because("this KTX2 picture is not ETC1S or UASTC; encode it as one of them")
+    };
     // `basisu` trusts these: where the shared tables and the first level are, and how long that is unpacked.
     let long = |at| Some(u64::from(word(bytes, at)?) | u64::from(word(bytes, at + 4)?) << 32);
-    let lies_within = |at| long(at).zip(long(at + 8)).is_some_and(|(start, len)| start.saturating_add(len) <= bytes.len() as u64);
+    let lies_within = |at| {
+        long(at).zip(long(at + 8)).is_some_and(|(start, len)| start.saturating_add(len) <= bytes.len() as u64)
+    };
     if !(lies_within(64) && lies_within(80) && word(bytes, 32) <= Some(u16::MAX.into())) {
         return Err(damaged.into());
     }

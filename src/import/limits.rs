@@ -28,6 +28,8 @@ pub(super) const MESHES: Limit = Limit(2_000_000, "meshes and joints");
 /// In one mesh.
 pub(super) const MORPHED_VERTICES: Limit = Limit(200_000_000, "vertices over all morph targets");
 pub(super) const KEYS: Limit = Limit(500_000_000, "numbers in its animations");
+/// Past this, an OBJ or STL file is one part, which draws faster.
+pub(super) const NAMED_PARTS: Limit = Limit(1000, "parts");
 /// Cutting up a concave face can take the square of this.
 pub(super) const FACE_CORNERS: Limit = Limit(20_000, "corners");
 pub(super) const TEXELS: Limit = Limit(1 << 30, "texels in all");

@@ -6,11 +6,12 @@
 mod builder;
 mod bumps;
 mod cloud;
-mod ktx2;
 mod error;
+mod fbx;
 mod file;
 mod format;
 mod gltf;
+mod ktx2;
 mod las;
 mod level;
 mod limits;
@@ -118,7 +119,9 @@ pub fn load_texture(path: &Path) -> Result<Texture, Error> {
 
 /// Reads an equirectangular Radiance picture (`.hdr`) as the light around a model.
 pub fn load_environment(path: &Path) -> Result<Environment, Error> {
-    file::read(path, limits::SIDE_FILE_BYTES).and_then(|bytes| panorama::read(&bytes)).map_err(|cause| Error::new(path, cause))
+    file::read(path, limits::SIDE_FILE_BYTES)
+        .and_then(|bytes| panorama::read(&bytes))
+        .map_err(|cause| Error::new(path, cause))
 }
 
 /// Reads a picture from memory as a repeating texture. `name` stands in messages, and marks a TGA.

@@ -6,9 +6,9 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use super::error::{Cause, ErrorKind};
-use super::{file, ktx2};
 use super::limits::{self, Limit};
 use super::xpm::Xpm;
+use super::{file, ktx2};
 use crate::Texture;
 
 const SIDE: Limit = Limit(Texture::MAX_SIDE as u64, "pixels a side");
@@ -36,8 +36,9 @@ fn open<'a>(bytes: &'a [u8], name: &Path) -> Result<(usize, Decoder<'a>), Cause>
     let named = ImageFormat::from_path(name).ok().filter(|&format| format == ImageFormat::Tga);
     let format =
         image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).or(named).ok_or_else(|| {
-            ErrorKind::Unsupported
-                .because("not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, KTX2, HDR or XPM picture; convert it to one")
+            ErrorKind::Unsupported.because(
+                "not a PNG, JPEG, WebP, TIFF, TGA, BMP, GIF, KTX2, HDR or XPM picture; convert it to one",
+            )
         })?;
     // These have too weak a signature to be sure of, and a decoder's words could quote any file.
     let is_plain = matches!(format, ImageFormat::Tga | ImageFormat::Bmp);

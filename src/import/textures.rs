@@ -13,7 +13,7 @@ use super::error::Cause;
 use super::progress::Progress;
 use super::report::{Report, distinct};
 use super::{bumps, file, limits, picture};
-use crate::texture::Filter;
+use crate::texture::{Filter, Mixing};
 use crate::{Colour, Texture, Wrap};
 
 /// Textures that pass the limit together are all shrunk, by a factor of up to this a side.
@@ -35,6 +35,7 @@ pub(super) struct Recipe {
     /// Gives its alpha if it has any, and otherwise its brightness, in place of the colour's own alpha.
     pub mask: Option<Picture>,
     pub reading: Reading,
+    pub mixing: Mixing,
     pub wrap: [Wrap; 2],
     pub filter: Filter,
 }
@@ -48,6 +49,8 @@ pub(super) enum Reading {
     Solid,
     /// The alpha, as grey.
     Alpha,
+    /// Its negative, which makes roughness of glossiness.
+    Inverse,
     /// The picture, laid over a colour.
     Over([u8; 3]),
     /// Normals. Programs give these and heights under the same names, so only the picture tells which it holds.
@@ -158,7 +161,7 @@ impl Source {
     fn with<T>(&self, read: fn(&[u8], &Path) -> Result<T, Cause>) -> Result<T, Cause> {
         match self {
             Self::File(path) => read(&file::read(path, limits::SIDE_FILE_BYTES)?, path),
-            Self::Embedded(_, bytes, range) => read(&bytes[range.clone()], Path::new("")),
+            Self::Embedded(name, bytes, range) => read(&bytes[range.clone()], Path::new(name)),
         }
     }
 }
@@ -177,16 +180,18 @@ impl Recipe {
         };
         let texels = picture.as_chunks::<4>().0;
         let is_heights = self.reading == Reading::Bumps && !bumps::holds_normals(&picture);
-        let texture = Texture::from_fn(width as usize, height as usize, self.wrap, |x, y| {
-            let [r, g, b, a] = texels[y * width as usize + x];
-            Colour::from_rgba8(match self.reading {
-                Reading::Whole => [r, g, b, a],
-                Reading::Bumps if is_heights => bumps::normal_at(&picture, [x, y], self.wrap),
-                Reading::Solid | Reading::Bumps => [r, g, b, 255],
-                Reading::Over(beneath) => over([r, g, b], a, beneath),
-                Reading::Alpha => [a, a, a, 255],
-            })
-        });
+        let texture =
+            Texture::mixed_from_fn((width as usize, height as usize), self.wrap, self.mixing, |x, y| {
+                let [r, g, b, a] = texels[y * width as usize + x];
+                Colour::from_rgba8(match self.reading {
+                    Reading::Whole => [r, g, b, a],
+                    Reading::Bumps if is_heights => bumps::normal_at(&picture, [x, y], self.wrap),
+                    Reading::Solid | Reading::Bumps => [r, g, b, 255],
+                    Reading::Inverse => [!r, !g, !b, 255],
+                    Reading::Over(beneath) => over([r, g, b], a, beneath),
+                    Reading::Alpha => [a, a, a, 255],
+                })
+            });
         texture.with_filter(self.filter)
     }
 }

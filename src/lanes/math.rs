@@ -78,7 +78,8 @@ pub fn linear_from_srgb<S: Simd, V: Parts<S>>(colour: V) -> V {
 pub fn srgb_from_linear<S: Simd, V: Parts<S>>(light: V) -> V {
     each_part!(light, |x| {
         let root = rough_inverse_sqrt(rough_inverse_sqrt(x.max(1e-3).min(1.0)));
-        let curve = root.mul_add(-0.133_028_15, 0.943_872_7).mul_add(root, 0.261_83).mul_add(root, -0.072_995_31);
+        let curve =
+            root.mul_add(-0.133_028_15, 0.943_872_7).mul_add(root, 0.261_83).mul_add(root, -0.072_995_31);
         x.simd_lt(0.003_130_8).select(x * 12.92, curve)
     })
 }

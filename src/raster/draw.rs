@@ -189,7 +189,9 @@ impl<'a> Draw<'a> {
             view_from_model: view_from_world * world_from_model,
             clip_from_view: view.clip_from_view,
             is_view_mirrored: view_from_world.matrix3.determinant() < 0.0,
-programs, shows: |_| true };
+            programs,
+            shows: |_| true,
+        };
         Self { subject: Subject::Model(posed.into()), state: State::default() }
     }
 

@@ -18,7 +18,8 @@ impl List {
         let kept = self.names.get(self.index).filter(|_| self.index != self.usual).cloned();
         let mut taken: std::collections::HashSet<_> = words.iter().copied().collect();
         let spelled = |(number, name): (usize, &'a str)| {
-            let is_clear = !name.trim().is_empty() && name.trim().parse::<usize>().is_err() && taken.insert(name.trim());
+            let is_clear =
+                !name.trim().is_empty() && name.trim().parse::<usize>().is_err() && taken.insert(name.trim());
             if is_clear { name.trim().to_owned() } else { number.to_string() }
         };
         self.names = names.enumerate().map(spelled).collect();

@@ -189,7 +189,7 @@ impl Value<'_> {
                 **field = words.iter().position(|word| word == text)? % 2 == 1;
             }
             Self::Choice(field) => field.choose(field.names().iter().position(|name| name == text)?),
-Self::List(field) => field.index = field.find(typed)?,
+            Self::List(field) => field.index = field.find(typed)?,
             Self::Colour(field, true) if text == "none" => **field = Colour::TRANSPARENT,
             Self::Colour(field, _) => **field = text.parse().ok()?,
         }
@@ -206,7 +206,7 @@ Self::List(field) => field.index = field.find(typed)?,
             }
             Self::Switch(_) => "on or off".into(),
             Self::Choice(field) => format!("one of {}", field.names().join(", ")),
-Self::List(field) => format!("one of {}", field.names().join(", ")),
+            Self::List(field) => format!("one of {}", field.names().join(", ")),
             Self::Colour(_, false) => "a colour as RRGGBB".into(),
             Self::Colour(_, true) => "a colour as RRGGBB, or none".into(),
         }
@@ -226,7 +226,10 @@ Self::List(field) => format!("one of {}", field.names().join(", ")),
             }
             Self::Switch(field) => **field ^= true,
             Self::Choice(field) => field.cycle(steps as isize),
-Self::List(field) => field.index = (field.index as i32 + steps).rem_euclid(field.names().len().max(1) as i32) as usize,
+            Self::List(field) => {
+                field.index =
+                    (field.index as i32 + steps).rem_euclid(field.names().len().max(1) as i32) as usize
+            }
             Self::Colour(field, _) => {
                 let rgb = field.rgb();
                 let rotated = if steps > 0 { [rgb.z, rgb.x, rgb.y] } else { [rgb.y, rgb.z, rgb.x] };
@@ -245,7 +248,7 @@ impl fmt::Display for Value<'_> {
             Self::Whole(field, ..) => field.fmt(f),
             Self::Switch(field) => f.write_str(if **field { "on" } else { "off" }),
             Self::Choice(field) => f.write_str(field.name()),
-Self::List(field) => f.write_str(field.names().get(field.index).map_or("", String::as_str)),
+            Self::List(field) => f.write_str(field.names().get(field.index).map_or("", String::as_str)),
             Self::Colour(field, _) if **field == Colour::TRANSPARENT => f.write_str("none"),
             Self::Colour(field, _) => field.fmt(f),
         }

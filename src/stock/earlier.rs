@@ -65,8 +65,12 @@ impl Occlusion {
             pixel * self.scale,
             #[inline(always)]
             |bits, weight| {
-                let weight = weight * saturate(1.0 - (bits.bitcast::<Float<S>>() - distance).abs() * (1.0 / self.tolerance));
-                (open, total) = (weight.mul_add((bits & 255).bitcast::<Int<S>>().to_float::<Float<S>>(), open), total + weight);
+                let weight = weight
+                    * saturate(1.0 - (bits.bitcast::<Float<S>>() - distance).abs() * (1.0 / self.tolerance));
+                (open, total) = (
+                    weight.mul_add((bits & 255).bitcast::<Int<S>>().to_float::<Float<S>>(), open),
+                    total + weight,
+                );
             },
         );
         open / (total * 255.0)
@@ -92,11 +96,16 @@ impl Behind {
 
 /// Visits the 4x4 values under a square of 3x3 around each place, with how much of each it covers.
 #[inline(always)]
-fn around<S: Simd>((values, width): (&[u32], usize), place: Vec2<S>, mut visit: impl FnMut(Bits<S>, Float<S>)) {
+fn around<S: Simd>(
+    (values, width): (&[u32], usize),
+    place: Vec2<S>,
+    mut visit: impl FnMut(Bits<S>, Float<S>),
+) {
     let last = glam::Vec2::new(width as f32, (values.len() / width) as f32) - 4.001;
     let start = (place - 1.5).max(0.0).min(last);
     let (corner, one) = (start.floor(), Float::splat(place.x.simd, 1.0));
-    let (first, past) = (corner.y.to_int::<Int<S>>() * width as i32 + corner.x.to_int::<Int<S>>(), start - corner);
+    let (first, past) =
+        (corner.y.to_int::<Int<S>>() * width as i32 + corner.x.to_int::<Int<S>>(), start - corner);
     let (columns, rows) = ([[1.0 - past.x, one], [one, past.x]], [[1.0 - past.y, one], [one, past.y]]);
     for quarter in 0..4 {
         let (x, y) = (quarter % 2, quarter / 2);

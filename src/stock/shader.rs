@@ -18,7 +18,7 @@ pub(super) struct Stock<P> {
     is_lit: bool,
     highlight: Highlight,
     mode: DrawMode,
-finish: Finish,
+    finish: Finish,
 }
 
 impl<P: Paint> Stock<P> {
@@ -36,7 +36,7 @@ impl<P: Paint> Stock<P> {
             is_lit: !material.unlit && (has_faces || look.has_normals) && !is_wire,
             highlight: Highlight::new(material.specular, material.shininess),
             mode: if is_wire { DrawMode::Shaded } else { style.mode },
-finish: Finish::new(look, style),
+            finish: Finish::new(look, style),
         }
     }
 }
@@ -72,8 +72,8 @@ impl<P: Paint> Shader for Stock<P> {
             DrawMode::Normals => return normal_colour(normal).extend(base.w),
             DrawMode::Wireframe => pixel.splat(WIRE_GROUND.rgb()),
         };
-self.finish.apply(pixel, colour, base.xyz()).extend(base.w)
-}
+        self.finish.apply(pixel, colour, base.xyz()).extend(base.w)
+    }
 }
 
 /// What goes over a surface once it is lit: its edges, and haze.
@@ -84,23 +84,28 @@ pub(super) struct Finish {
 }
 
 impl Finish {
-pub fn new(look: &Look, style: &Style) -> Self {
-    let has_faces = look.topology == Topology::Triangles;
-    let is_wireframe = style.mode == DrawMode::Wireframe && has_faces;
-    Self { edges: style.edges && has_faces || is_wireframe, is_wireframe, fog: style.fog }
-}
+    pub fn new(look: &Look, style: &Style) -> Self {
+        let has_faces = look.topology == Topology::Triangles;
+        let is_wireframe = style.mode == DrawMode::Wireframe && has_faces;
+        Self { edges: style.edges && has_faces || is_wireframe, is_wireframe, fog: style.fog }
+    }
 
-#[inline(always)]
-pub fn apply<S: Simd, V: Varyings<S>>(&self, pixel: &Pixel<S, V>, mut colour: Vec3<S>, base: Vec3<S>) -> Vec3<S> {
-if self.edges {
-// An edge is darker than a light surface, and lighter than a dark one.
-let edge = colour * 0.4 + saturate(0.3 - base.greatest()) * 1.5;
-let line = if self.is_wireframe { pixel.splat(WIRE.rgb()) } else { edge };
-colour = mix(line, colour, saturate(pixel.edge_distance() - 0.1));
-}
-if let Some(fog) = self.fog {
-colour = mix(fog.colour, colour, fog.clarity(pixel.w()));
-}
-colour
-}
+    #[inline(always)]
+    pub fn apply<S: Simd, V: Varyings<S>>(
+        &self,
+        pixel: &Pixel<S, V>,
+        mut colour: Vec3<S>,
+        base: Vec3<S>,
+    ) -> Vec3<S> {
+        if self.edges {
+            // An edge is darker than a light surface, and lighter than a dark one.
+            let edge = colour * 0.4 + saturate(0.3 - base.greatest()) * 1.5;
+            let line = if self.is_wireframe { pixel.splat(WIRE.rgb()) } else { edge };
+            colour = mix(line, colour, saturate(pixel.edge_distance() - 0.1));
+        }
+        if let Some(fog) = self.fog {
+            colour = mix(fog.colour, colour, fog.clarity(pixel.w()));
+        }
+        colour
+    }
 }

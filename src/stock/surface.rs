@@ -103,26 +103,31 @@ pub(super) enum Normals {
 }
 
 impl Normals {
-pub fn of(look: &Look, is_flat: bool) -> Self {
-match (look.topology, look.has_normals) {
-(Topology::Triangles, is_smooth) if is_flat || !is_smooth => Self::Flat,
-(_, true) => Self::Smooth,
-_ => Self::Absent,
-}
-}
+    pub fn of(look: &Look, is_flat: bool) -> Self {
+        match (look.topology, look.has_normals) {
+            (Topology::Triangles, is_smooth) if is_flat || !is_smooth => Self::Flat,
+            (_, true) => Self::Smooth,
+            _ => Self::Absent,
+        }
+    }
 
-/// In view space, of unit length, and on the side that shows. `across` and `down` are how the position changes.
-#[inline(always)]
-pub fn unit<S: Simd, V: Varyings<S>>(self, pixel: &Pixel<S, V>, smooth: Vec3<S>, [across, down]: [Vec3<S>; 2]) -> Vec3<S> {
-let always = Mask::splat(pixel.position.x.simd, true);
-let (direction, is_front) = match self {
-Self::Smooth => (smooth, pixel.is_front()),
-Self::Flat => (down.normalize().cross(across.normalize()), always),
-Self::Absent => (pixel.splat(glam::Vec3::Z), always),
-};
-let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
-direction * is_front.select(scale, -scale)
-}
+    /// In view space, of unit length, and on the side that shows. `across` and `down` are how the position changes.
+    #[inline(always)]
+    pub fn unit<S: Simd, V: Varyings<S>>(
+        self,
+        pixel: &Pixel<S, V>,
+        smooth: Vec3<S>,
+        [across, down]: [Vec3<S>; 2],
+    ) -> Vec3<S> {
+        let always = Mask::splat(pixel.position.x.simd, true);
+        let (direction, is_front) = match self {
+            Self::Smooth => (smooth, pixel.is_front()),
+            Self::Flat => (down.normalize().cross(across.normalize()), always),
+            Self::Absent => (pixel.splat(glam::Vec3::Z), always),
+        };
+        let scale = inverse_sqrt(direction.dot(direction).max(f32::MIN_POSITIVE));
+        direction * is_front.select(scale, -scale)
+    }
 }
 
 pub(super) struct Surface<P> {
@@ -150,8 +155,8 @@ impl<P: Paint> Surface<P> {
 
     #[inline(always)]
     pub fn normal<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec3<S> {
-self.normals.unit(pixel, pixel.varyings.0, [pixel.ddx().0, pixel.ddy().0])
-}
+        self.normals.unit(pixel, pixel.varyings.0, [pixel.ddx().0, pixel.ddy().0])
+    }
 
     #[inline(always)]
     pub fn base<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec4<S> {

@@ -48,7 +48,7 @@ impl Job {
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
 
         let mut studio = Studio::default();
-studio.light_with(common.environment.as_deref())?;
+        studio.light_with(common.environment.as_deref())?;
         if let Some(lesson) = common.lesson() {
             options::apply_lesson(lesson, scene.as_mut(), &mut studio.controls);
         }

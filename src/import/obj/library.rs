@@ -5,10 +5,13 @@ use std::path::Path;
 use glam::{Affine2, DVec3, Vec2, Vec3};
 
 use super::statement::{self, statements};
+use crate::frame::linear;
 use crate::import::error::Cause;
 use crate::import::report::Report;
 use crate::import::resolver::Kind;
+use crate::import::textures::Reading;
 use crate::import::{file, limits, text};
+use crate::model::Slot;
 use crate::{Material, Wrap};
 
 /// A material whose pictures have yet to be found.
@@ -19,6 +22,10 @@ pub(super) struct Definition {
     has_dissolve: bool,
     pub colour_map: Option<Map>,
     pub alpha_map: Option<Map>,
+    /// At most one for each slot.
+    pub maps: Vec<(Slot, Reading, Map)>,
+    /// The slots whose factors the file gives.
+    pub stated: Vec<Slot>,
 }
 
 pub(super) struct Map {
@@ -26,6 +33,8 @@ pub(super) struct Map {
     pub line: usize,
     pub wrap: Wrap,
     pub texture_from_uv: Affine2,
+    /// How strong its bumps are.
+    pub strength: f32,
 }
 
 pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, Cause> {
@@ -41,7 +50,7 @@ pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, 
                 Material { name: text::printable(&statement::name(arguments)), ..Material::default() };
             definitions.push(Definition { material, ..Definition::default() });
         }
-        let Some(Definition { material, has_colour, has_dissolve, colour_map, alpha_map }) =
+        let Some(Definition { material, has_colour, has_dissolve, colour_map, alpha_map, maps, stated }) =
             definitions.last_mut()
         else {
             continue;
@@ -60,7 +69,25 @@ pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, 
             (b"tr", &[clearness @ 0.0..1.0, ..]) if !*has_dissolve => {
                 material.colour.w = 1.0 - clearness as f32
             }
-            (b"kd" | b"ks" | b"ns" | b"d" | b"tr", []) if !arguments.is_empty() => {
+            (b"ke", &[r, g, b] | &[r @ g @ b, ..]) => {
+                material.physical.emission =
+                    linear(DVec3::new(r, g, b).as_vec3().clamp(Vec3::ZERO, Vec3::splat(100.0)))
+            }
+            (b"ps", &[r, g, b] | &[r @ g @ b, ..]) => {
+                material.physical.sheen_colour = linear(colour([r, g, b]))
+            }
+            (b"pr" | b"pm" | b"pc" | b"pcr", [share, ..]) => {
+                let physical = &mut material.physical;
+                let (slot, factor) = match &keyword[..] {
+                    b"pr" => (Slot::Roughness, &mut physical.roughness),
+                    b"pm" => (Slot::Metallic, &mut physical.metallic),
+                    b"pc" => (Slot::Clearcoat, &mut physical.clearcoat),
+                    _ => (Slot::ClearcoatRoughness, &mut physical.clearcoat_roughness),
+                };
+                *factor = share.clamp(0.0, 1.0) as f32;
+                stated.push(slot);
+            }
+            (b"kd" | b"ks" | b"ke" | b"ns" | b"d" | b"tr" | b"pr" | b"pm", []) if !arguments.is_empty() => {
                 report.warn("material value", path, Some(line), "ignored a value that is not a number");
             }
             _ if names_picture(&keyword) => {
@@ -72,13 +99,33 @@ pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, 
                 match &keyword[..] {
                     b"map_kd" => *colour_map = map,
                     b"map_d" => *alpha_map = map,
-                    _ => {}
+                    other => {
+                        let Some(((slot, reading), map)) = slot_of(other).zip(map) else { continue };
+                        // A normal map wins over a bump map.
+                        maps.retain(|old| {
+                            old.0 != slot || (reading, old.1) == (Reading::Bumps, Reading::Solid)
+                        });
+                        if maps.iter().all(|old| old.0 != slot) {
+                            maps.push((slot, reading, map));
+                        }
+                    }
                 }
             }
             _ => {}
         }
     }
     Ok(definitions)
+}
+
+fn slot_of(keyword: &[u8]) -> Option<(Slot, Reading)> {
+    Some(match keyword {
+        b"bump" | b"map_bump" => (Slot::Normal, Reading::Bumps),
+        b"norm" | b"map_norm" | b"map_kn" => (Slot::Normal, Reading::Solid),
+        b"map_ke" => (Slot::Emission, Reading::Solid),
+        b"map_pr" => (Slot::Roughness, Reading::Solid),
+        b"map_pm" => (Slot::Metallic, Reading::Solid),
+        _ => return None,
+    })
 }
 
 /// `map_aat` is a switch, for all its name.
@@ -98,7 +145,7 @@ impl Map {
     fn parse(arguments: &[u8], line: usize) -> Option<Self> {
         let arguments = statement::name(arguments);
         let (mut words, mut name) = (arguments.split(' ').peekable(), Vec::new());
-        let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
+        let (mut scale, mut offset, mut wrap, mut strength) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat, [1.0]);
         while let Some(word) = words.next() {
             // Each option takes no more numbers than it may have, since a name can start with one.
             let mut take_numbers = |most: usize, kept: &mut [f32]| {
@@ -118,7 +165,8 @@ impl Map {
                 "-o" => take_numbers(3, &mut offset.as_mut()[..]),
                 "-t" => take_numbers(3, &mut []),
                 "-mm" => take_numbers(2, &mut []),
-                "-bm" | "-boost" | "-texres" => take_numbers(1, &mut []),
+                "-bm" => take_numbers(1, &mut strength),
+                "-boost" | "-texres" => take_numbers(1, &mut []),
                 "-clamp" => {
                     if words.find(|word| !word.is_empty()).is_some_and(|word| word.eq_ignore_ascii_case("on"))
                     {
@@ -135,6 +183,12 @@ impl Map {
         let texture_from_uv = Affine2::from_scale_angle_translation(scale, 0.0, offset);
         // Programs write the folder alone for a map that is not set.
         let is_set = !name.is_empty() && !name.ends_with(['/', '\\']);
-        is_set.then_some(Self { name, line, wrap, texture_from_uv })
+        is_set.then_some(Self {
+            name,
+            line,
+            wrap,
+            texture_from_uv,
+            strength: strength[0].clamp(-100.0, 100.0),
+        })
     }
 }

@@ -11,18 +11,20 @@ use crate::import::limits;
 use crate::import::shape::Shape;
 use crate::import::text;
 
+/// The numbers of a part and of a material.
+pub(super) type Owners = (usize, usize);
+
 #[derive(Default)]
 pub(super) struct Contents {
-    /// Each with its material's number.
-    pub shapes: Vec<(Shape, usize)>,
+    pub shapes: Vec<(Shape, Owners)>,
     pub damage: Damage,
 }
 
 struct Sorter<'a> {
     survey: &'a Survey<'a>,
     state: State,
-    /// By material, kind, and whether there are uvs and normals: tobj misaligns those if they mix.
-    pieces: BTreeMap<(usize, Kind, [bool; 2]), Piece>,
+    /// By owners, kind, and whether there are uvs and normals: tobj misaligns those if they mix.
+    pieces: BTreeMap<(Owners, Kind, [bool; 2]), Piece>,
     corners: Vec<Corner>,
     damage: Damage,
 }
@@ -43,8 +45,8 @@ pub(super) fn read(survey: &Survey, section: &Section) -> Result<Contents, Cause
         sorter.take(keyword, arguments, statement.span.start);
     }
     let mut shapes = Vec::new();
-    for ((material, ..), piece) in sorter.pieces.into_iter().filter(|(_, piece)| piece.primitives > 0) {
-        shapes.push((piece.parse()?, material));
+    for ((owners, ..), piece) in sorter.pieces.into_iter().filter(|(_, piece)| piece.primitives > 0) {
+        shapes.push((piece.parse()?, owners));
     }
     Ok(Contents { shapes, damage: sorter.damage })
 }
@@ -57,6 +59,9 @@ impl Sorter<'_> {
             b"p" => self.element(Kind::Points, arguments, offset),
             b"s" => self.state.group = survey::smoothing_group(arguments),
             b"usemtl" => self.state.material = self.survey.material_numbers[&statement::name(arguments)],
+            b"o" | b"g" => {
+                self.state.part = self.survey.parts.number(keyword, arguments).unwrap_or(self.state.part)
+            }
             b"curv" | b"surf" => self.damage.note(Fault::Curve, offset),
             _ => {
                 let Some(attribute) = survey::attribute_of(keyword) else { return };
@@ -97,8 +102,10 @@ impl Sorter<'_> {
     fn add_to_piece(&mut self, kind: Kind) {
         let form =
             [UV, NORMAL].map(|attribute| self.corners.iter().any(|corner| corner[attribute] != ABSENT));
-        let piece =
-            self.pieces.entry((self.state.material, kind, form)).or_insert_with(|| Piece::new(kind, form));
+        let piece = self
+            .pieces
+            .entry(((self.state.part, self.state.material), kind, form))
+            .or_insert_with(|| Piece::new(kind, form));
         piece.add(&self.corners, self.state.group, self.survey, &mut self.damage);
     }
 

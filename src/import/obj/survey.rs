@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::parts::Parts;
 use super::statement::{self, statements};
 use crate::import::{normals, text};
 
@@ -30,6 +31,7 @@ pub(super) fn attribute_of(keyword: &[u8]) -> Option<usize> {
 pub(super) struct State {
     /// How many of each attribute came before. Negative indices count back from these.
     pub counts: [usize; 3],
+    pub part: usize,
     pub material: usize,
     pub group: u32,
 }
@@ -56,6 +58,7 @@ pub(super) struct Survey<'a> {
     pub materials: Vec<Mention>,
     pub material_numbers: HashMap<String, usize>,
     pub libraries: Vec<Mention>,
+    pub parts: Parts,
     /// A file with no faces, lines or points is a cloud of its vertices.
     pub is_cloud: bool,
 }
@@ -66,6 +69,8 @@ struct Findings {
     /// With lines counted from the section's start.
     materials: Vec<Mention>,
     libraries: Vec<Mention>,
+    /// The names after `o`, and those after `g`.
+    parts: [Vec<String>; 2],
     group: Option<u32>,
     has_elements: bool,
     lines: usize,
@@ -90,10 +95,11 @@ impl<'a> Survey<'a> {
             materials: Vec::new(),
             material_numbers: HashMap::default(),
             libraries: Vec::new(),
+            parts: Parts::new(|kind| findings.iter().flat_map(move |found| &found.parts[kind])),
             is_cloud: !findings.iter().any(|found| found.has_elements),
         };
         let material = survey.number_material(Mention { name: String::new(), line: 1 });
-        let mut state = State { counts: [0; 3], material, group: normals::BY_ANGLE };
+        let mut state = State { counts: [0; 3], part: 0, material, group: normals::BY_ANGLE };
         let mut first_line = 1;
         for (span, found) in spans.into_iter().zip(findings) {
             survey.sections.push(Section { span, state, has_elements: found.has_elements });
@@ -104,6 +110,7 @@ impl<'a> Survey<'a> {
             survey.libraries.extend(found.libraries.into_iter().map(in_file));
             survey.attributes.iter_mut().zip(found.attributes).for_each(|(all, more)| all.extend(more));
             state.counts = survey.attributes.each_ref().map(Vec::len);
+            state.part = survey.parts.last_of(&found.parts).unwrap_or(state.part);
             state.group = found.group.unwrap_or(state.group);
             first_line += found.lines;
         }
@@ -125,6 +132,7 @@ fn look_through(text: &[u8], span: Range<usize>) -> Findings {
         match keyword {
             b"f" | b"l" | b"p" => found.has_elements = true,
             b"s" => found.group = Some(smoothing_group(arguments)),
+            b"o" | b"g" => found.parts[usize::from(keyword == b"g")].push(statement::name(arguments)),
             b"usemtl" => {
                 found.materials.push(Mention { name: statement::name(arguments), line: found.lines })
             }

@@ -47,7 +47,12 @@ pub struct Subject {
 impl Subject {
     /// Measures `model`.
     pub fn new(model: Model, up: Up) -> Self {
-        Self { outline: model.outline_playing(up.world_from_model(), model.rig.clips.get(..1).unwrap_or_default()), model, up }
+        Self {
+            outline: model
+                .outline_playing(up.world_from_model(), model.rig.clips.get(..1).unwrap_or_default()),
+            model,
+            up,
+        }
     }
 
     fn has_faces(&self) -> bool {
@@ -88,14 +93,16 @@ impl Viewer {
             orbit,
             grid: None,
             up,
-            looks: Default::default(), animation: List::default(), framed: 0,
+            looks: Default::default(),
+            animation: List::default(),
+            framed: 0,
             edges: false,
             shows_grid: false,
             flat: false,
             thickness: 1.0,
             detail: Default::default(),
         };
-viewer.adopt();
+        viewer.adopt();
         viewer
     }
 
@@ -118,19 +125,19 @@ viewer.adopt();
         Ok(())
     }
 
-fn adopt(&mut self) {
-self.looks.adopt(&mut self.subject.model);
-playback::relist(&mut self.animation, &self.subject.model);
-self.framed = if self.subject.model.rig.clips.is_empty() { self.animation.index } else { 0 };
-self.aim();
-}
+    fn adopt(&mut self) {
+        self.looks.adopt(&mut self.subject.model);
+        playback::relist(&mut self.animation, &self.subject.model);
+        self.framed = if self.subject.model.rig.clips.is_empty() { self.animation.index } else { 0 };
+        self.aim();
+    }
 
     fn aim(&mut self) {
         let subject = &mut self.subject;
         if (subject.up, self.framed) != (self.up, self.animation.index) {
-let clips = playback::chosen(&self.animation, &subject.model);
-subject.outline = subject.model.outline_playing(self.up.world_from_model(), clips);
-(subject.up, self.framed) = (self.up, self.animation.index);
+            let clips = playback::chosen(&self.animation, &subject.model);
+            subject.outline = subject.model.outline_playing(self.up.world_from_model(), clips);
+            (subject.up, self.framed) = (self.up, self.animation.index);
         }
         let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
         self.orbit.set_subject(subject.outline.clone(), world_from_file);
@@ -165,22 +172,23 @@ impl Scene for Viewer {
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
-        let mut settings = vec![Setting::list("animation", &mut self.animation, "Which of the file's clips to play"),
+        let mut settings = vec![
+            Setting::list("animation", &mut self.animation, "Which of the file's clips to play"),
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
             Setting::switch("grid", &mut self.shows_grid, "Show the ground and the axes").key('g'),
             Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f'),
             Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o'),
             Setting::choice("up", &mut self.up, "The file's axis that points up").key('y'),
             Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points"),
-];
-settings.extend(self.looks.settings());
+        ];
+        settings.extend(self.looks.settings());
         settings.extend(self.detail.settings(&self.subject.model));
         settings
     }
 
     fn welcome(&mut self) {
         self.detail.welcome();
-self.looks.welcome(&self.subject.model);
+        self.looks.welcome(&self.subject.model);
     }
 
     fn overlay(&mut self, canvas: &mut Canvas, _: &Shot) {
@@ -191,8 +199,10 @@ self.looks.welcome(&self.subject.model);
         if self.up != self.subject.up {
             (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
         }
-if (self.subject.up, self.framed) != (self.up, self.animation.index) { self.aim(); }
-self.looks.dress(&mut self.subject.model);
+        if (self.subject.up, self.framed) != (self.up, self.animation.index) {
+            self.aim();
+        }
+        self.looks.dress(&mut self.subject.model);
     }
 
     fn is_animated(&self) -> bool {
@@ -220,20 +230,26 @@ self.looks.dress(&mut self.subject.model);
         }
         let grid = self.grid.as_ref().filter(|_| self.shows_grid);
         let reach = self.looks.effects.reach(bounds).union(grid.map_or(bounds, |&(_, both)| both));
-let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
+        let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
 
         let (mut list, mut style) = (DrawList::new(view), self.style(shot, canvas.frame.size().y));
         let model_in_view =
             DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye * self.up.rotation();
         self.detail.prepare(&self.subject.model, model_in_view, shot, &mut style);
-let (model, mut pass) = (&self.subject.model, shot.pass(view.depth));
-let pose = Pose::playing(model, playback::chosen(&self.animation, model), shot.time);
-let [min, max] = [bounds.min, bounds.max].map(|corner| to_eye.transform_point3(corner.into()).as_vec3());
-let setup = Setup { pose: &pose, world_from_model: to_eye * self.up.rotation(), bounds: Bounds { min, max }, view };
-style.environment = canvas.environment.clone();
-self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
-list.add_posed(pose, to_eye * self.up.rotation(), &style);
-self.looks.effects.add_ground(&mut list);
+        let (model, mut pass) = (&self.subject.model, shot.pass(view.depth));
+        let pose = Pose::playing(model, playback::chosen(&self.animation, model), shot.time);
+        let [min, max] =
+            [bounds.min, bounds.max].map(|corner| to_eye.transform_point3(corner.into()).as_vec3());
+        let setup = Setup {
+            pose: &pose,
+            world_from_model: to_eye * self.up.rotation(),
+            bounds: Bounds { min, max },
+            view,
+        };
+        style.environment = canvas.environment.clone();
+        self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
+        list.add_posed(pose, to_eye * self.up.rotation(), &style);
+        self.looks.effects.add_ground(&mut list);
         if let Some((grid, _)) = grid {
             list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
         }

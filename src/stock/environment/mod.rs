@@ -40,7 +40,8 @@ pub struct Environment {
 impl Environment {
     /// A neutral photo studio. It is made once.
     pub fn studio() -> Arc<Self> {
-        static STUDIO: LazyLock<Arc<Environment>> = LazyLock::new(|| Environment::from_fn(sources::studio).into());
+        static STUDIO: LazyLock<Arc<Environment>> =
+            LazyLock::new(|| Environment::from_fn(sources::studio).into());
         STUDIO.clone()
     }
 
@@ -57,7 +58,10 @@ impl Environment {
         assert!((1..=texels.len()).contains(&width), "a panorama has at least one row");
         let fine = Panorama { width, texels: texels.into() }.shrunk(2 * BACKDROP_SIDE);
         let coarse = fine.shrunk(2 * SIDE);
-        Self::new(&octahedron::paint(SIDE, &|toward| coarse.light(toward)), Box::new(move |toward| fine.light(toward)))
+        Self::new(
+            &octahedron::paint(SIDE, &|toward| coarse.light(toward)),
+            Box::new(move |toward| fine.light(toward)),
+        )
     }
 
     fn new(sharp: &[glam::Vec3], source: Box<Source>) -> Self {
@@ -77,7 +81,8 @@ impl Environment {
     /// What a surface of some roughness, from 0 to 1, reflects from around a direction.
     #[inline(always)]
     pub(super) fn reflected<S: Simd>(&self, direction: Vec3<S>, roughness: Float<S>) -> Vec3<S> {
-        let (place, step) = (octahedron::place(direction), (roughness * STEPS as f32).min(STEPS as f32 - 1e-3));
+        let (place, step) =
+            (octahedron::place(direction), (roughness * STEPS as f32).min(STEPS as f32 - 1e-3));
         let sharper = step.floor();
         mix(self.at_step(place, sharper), self.at_step(place, sharper + 1.0), step - sharper)
     }
@@ -134,7 +139,8 @@ fn basis<T: Copy + Mul<Output = T> + Sub<Output = T> + Sub<f32, Output = T>>(x: 
 
 fn harmonics(patches: &[Patch]) -> [glam::Vec3; 9] {
     // Each harmonic's scale squared, times what a cosine lobe keeps of it, times 4 pi.
-    const WEIGHTS: [f32; 9] = [1.0, 2.0, 2.0, 2.0, 15.0 / 4.0, 15.0 / 4.0, 15.0 / 4.0, 15.0 / 16.0, 45.0 / 16.0];
+    const WEIGHTS: [f32; 9] =
+        [1.0, 2.0, 2.0, 2.0, 15.0 / 4.0, 15.0 / 4.0, 15.0 / 4.0, 15.0 / 16.0, 45.0 / 16.0];
     let mut sums = [glam::Vec3::ZERO; 9];
     for Patch { direction, light, .. } in patches {
         let terms = std::iter::once(1.0).chain(basis(direction.x, direction.y, direction.z));
@@ -146,8 +152,12 @@ fn harmonics(patches: &[Patch]) -> [glam::Vec3; 9] {
 fn key(patches: &[Patch]) -> (glam::Vec3, glam::Vec3) {
     const CONE: f32 = 0.88;
     let near = |middle: glam::Vec3| patches.iter().filter(move |patch| patch.direction.dot(middle) > CONE);
-    let pull = |middle| near(middle).map(|patch| patch.direction * patch.light.element_sum()).sum::<glam::Vec3>();
+    let pull =
+        |middle| near(middle).map(|patch| patch.direction * patch.light.element_sum()).sum::<glam::Vec3>();
     let pulls = patches.iter().filter(|patch| patch.direction.y > 0.1).map(|patch| pull(patch.direction));
-    let direction = pulls.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default().normalize_or(glam::Vec3::Y);
+    let direction = pulls
+        .max_by(|a, b| a.length().total_cmp(&b.length()))
+        .unwrap_or_default()
+        .normalize_or(glam::Vec3::Y);
     (direction, near(direction).map(|patch| patch.light).sum::<glam::Vec3>() / PI)
 }

@@ -41,14 +41,23 @@ pub(super) fn expand(document: &mut Document, limit: Limit, progress: &Progress)
             accessor
         };
         let placed: Result<Arrays<Value>, Value> = match arrays {
-            Ok(arrays) => Ok(arrays.into_iter().map(|(id, (accessor, bytes))| (id, place(accessor, Ok(bytes)))).collect()),
-            Err(cause) if cause.kind == ErrorKind::Damaged => Err(place(json!({"type": "VEC3", "componentType": 5126}), Err(cause))),
+            Ok(arrays) => Ok(arrays
+                .into_iter()
+                .map(|(id, (accessor, bytes))| (id, place(accessor, Ok(bytes))))
+                .collect()),
+            Err(cause) if cause.kind == ErrorKind::Damaged => {
+                Err(place(json!({"type": "VEC3", "componentType": 5126}), Err(cause)))
+            }
             Err(cause) => return Err(cause),
         };
         accessors.insert(view, placed);
     }
     let mut meshes = document.root["meshes"].take();
-    let lists = meshes.as_array_mut().into_iter().flatten().filter_map(|mesh| mesh.get_mut("primitives")?.as_array_mut());
+    let lists = meshes
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .filter_map(|mesh| mesh.get_mut("primitives")?.as_array_mut());
     for primitive in lists.flatten() {
         if let Some(view) = view_of(primitive) {
             redirect(primitive, &accessors[&view], &mut document.root["accessors"]);
@@ -62,7 +71,9 @@ pub(super) fn expand(document: &mut Document, limit: Limit, progress: &Progress)
 fn redirect(primitive: &mut Value, unpacked: &Result<Arrays<Value>, Value>, accessors: &mut Value) {
     let arrays = match unpacked {
         Ok(arrays) => arrays,
-        Err(damaged) => return primitive["attributes"] = json!({"POSITION": push(accessors, damaged.clone())}),
+        Err(damaged) => {
+            return primitive["attributes"] = json!({"POSITION": push(accessors, damaged.clone())});
+        }
     };
     let mut attributes = primitive["attributes"].as_object().cloned().unwrap_or_default();
     for (name, id) in primitive["extensions"][NAME]["attributes"].as_object().into_iter().flatten() {
@@ -88,21 +99,36 @@ fn push(list: &mut Value, entry: Value) -> Value {
 }
 
 /// Each array's accessor and bytes, which are added to the `total`.
-fn unpack(document: &Document, view: usize, limit: Limit, total: &AtomicUsize) -> Result<Arrays<(Value, Vec<u8>)>, Cause> {
+fn unpack(
+    document: &Document,
+    view: usize,
+    limit: Limit,
+    total: &AtomicUsize,
+) -> Result<Arrays<(Value, Vec<u8>)>, Cause> {
     let damaged = || Cause::from(format!("the Draco data of buffer view {view} is damaged"));
     let spend = |bytes: usize| limit.check(total.fetch_add(bytes, Relaxed) + bytes);
     let (buffer, range) = document.view(&view.into())?;
     let most = limit.0 / FACE_BYTES as u64;
-    let ceilings = DecodeLimits::default().with_max_faces(most).with_max_points(most).with_max_decoded_bytes(limit.0);
+    let ceilings =
+        DecodeLimits::default().with_max_faces(most).with_max_points(most).with_max_decoded_bytes(limit.0);
     let mut mesh = Mesh::new();
-    if let Err(error) = MeshDecoder::new().decode(&mut DecoderBuffer::new(&buffer[range]).with_limits(ceilings), &mut mesh) {
-        return Err(if error.kind() == draco_core::ErrorKind::LimitExceeded { limit.passed() } else { damaged() });
+    if let Err(error) =
+        MeshDecoder::new().decode(&mut DecoderBuffer::new(&buffer[range]).with_limits(ceilings), &mut mesh)
+    {
+        return Err(if error.kind() == draco_core::ErrorKind::LimitExceeded {
+            limit.passed()
+        } else {
+            damaged()
+        });
     }
     let mut arrays = Arrays::default();
     if mesh.num_faces() > 0 {
         spend(mesh.num_faces() * FACE_BYTES)?;
         let bytes = mesh.faces().as_flattened().iter().flat_map(|corner| corner.0.to_le_bytes()).collect();
-        arrays.insert(None, (json!({"type": "SCALAR", "componentType": 5125, "count": 3 * mesh.num_faces()}), bytes));
+        arrays.insert(
+            None,
+            (json!({"type": "SCALAR", "componentType": 5125, "count": 3 * mesh.num_faces()}), bytes),
+        );
     }
     for attribute in (0..mesh.num_attributes().min(MAX_ATTRIBUTES)).map(|index| mesh.attribute(index)) {
         let Some(accessor) = accessor(attribute, mesh.num_points()) else { continue };
@@ -110,7 +136,8 @@ fn unpack(document: &Document, view: usize, limit: Limit, total: &AtomicUsize) -
         spend(mesh.num_points() * size)?;
         let mut bytes = Vec::with_capacity(mesh.num_points() * size);
         for point in 0..mesh.num_points() as u32 {
-            let start = attribute.mapped_index(PointIndex(point)).0 as usize * attribute.byte_stride() as usize;
+            let start =
+                attribute.mapped_index(PointIndex(point)).0 as usize * attribute.byte_stride() as usize;
             bytes.extend(attribute.buffer().data().get(start..start + size).ok_or_else(damaged)?);
         }
         arrays.insert(Some(attribute.unique_id() as usize), (accessor, bytes));
@@ -120,7 +147,10 @@ fn unpack(document: &Document, view: usize, limit: Limit, total: &AtomicUsize) -
 
 fn accessor(attribute: &PointAttribute, count: usize) -> Option<Value> {
     use DataType::*;
-    let kind = [Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32].iter().position(|&kind| kind == attribute.data_type())?;
-    let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(usize::from(attribute.num_components()).checked_sub(1)?)?;
+    let kind = [Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32]
+        .iter()
+        .position(|&kind| kind == attribute.data_type())?;
+    let shape =
+        ["SCALAR", "VEC2", "VEC3", "VEC4"].get(usize::from(attribute.num_components()).checked_sub(1)?)?;
     Some(json!({"type": shape, "componentType": 5120 + kind, "count": count}))
 }

@@ -13,12 +13,16 @@ use crate::import::limits::Limit;
 use crate::import::progress::Progress;
 
 pub(super) fn extension(of: &Value) -> Option<&Value> {
-    ["KHR_meshopt_compression", "EXT_meshopt_compression"].into_iter().map(|name| &of["extensions"][name]).find(|found| found.is_object())
+    ["KHR_meshopt_compression", "EXT_meshopt_compression"]
+        .into_iter()
+        .map(|name| &of["extensions"][name])
+        .find(|found| found.is_object())
 }
 
 pub(super) fn expand(document: &mut Document, limit: Limit, progress: &Progress) -> Result<(), Cause> {
     let views = list(&document.root["bufferViews"]).iter().enumerate();
-    let packed: Vec<(usize, &Value)> = views.filter_map(|(index, view)| Some((index, extension(view)?))).collect();
+    let packed: Vec<(usize, &Value)> =
+        views.filter_map(|(index, view)| Some((index, extension(view)?))).collect();
     let mut total = 0;
     for [count, stride] in packed.iter().map(|(_, packing)| layout(packing)) {
         limit.spend(&mut total, count.saturating_mul(stride))?;
@@ -26,7 +30,8 @@ pub(super) fn expand(document: &mut Document, limit: Limit, progress: &Progress)
     let unpack_view = |&(index, packing): &(usize, &Value)| {
         progress.check()?;
         let (buffer, range) = document.span(packing, &index.into())?;
-        Ok(unpack(&buffer[range], packing).ok_or_else(|| format!("the meshopt data of buffer view {index} is damaged"))?)
+        Ok(unpack(&buffer[range], packing)
+            .ok_or_else(|| format!("the meshopt data of buffer view {index} is damaged"))?)
     };
     let unpacked: Vec<_> = packed.par_iter().map(|view| (view.0, unpack_view(view))).collect();
     for (index, bytes) in unpacked {
@@ -47,7 +52,9 @@ fn unpack(source: &[u8], packing: &Value) -> Option<Vec<u8>> {
     let mut words = vec![0u32; (count * stride).div_ceil(4)];
     let bytes = &mut cast_slice_mut(&mut words)[..count * stride];
     match (packing["mode"].as_str()?, stride) {
-        ("ATTRIBUTES", 4..=256) if stride.is_multiple_of(4) => vertexcodec::decode_vertex_buffer(bytes, count, stride, source).ok()?,
+        ("ATTRIBUTES", 4..=256) if stride.is_multiple_of(4) => {
+            vertexcodec::decode_vertex_buffer(bytes, count, stride, source).ok()?
+        }
         ("TRIANGLES", 2 | 4) if !count.is_multiple_of(3) => return None,
         ("TRIANGLES", 2) => indexcodec::decode_index_buffer::<u16>(cast_slice_mut(bytes), source).ok()?,
         ("TRIANGLES", 4) => indexcodec::decode_index_buffer::<u32>(cast_slice_mut(bytes), source).ok()?,
