@@ -6,14 +6,14 @@ use image::ImageFormat;
 use zview::import::{ErrorKind, Format, Progress, load_model, load_texture, parse_model, printable};
 
 use crate::support::*;
-use crate::{gltf, mtl, ply, stl};
+use crate::{fbx, gltf, las, mtl, off, ply, stl, threemf, xyz};
 
 #[test]
 fn formats_go_by_extension_in_any_case() {
-    let names = ["a.OBJ", "a.b.Stl", "a.ply", "a.GLB", "a.fbx", "obj"];
+    let names = ["a.OBJ", "a.b.Stl", "a.ply", "a.GLB", "a.dae", "obj"];
     let formats = names.map(|name| Format::of(Path::new(name)).map_or("", |format| format.name));
     assert_eq!(formats, ["OBJ", "STL", "PLY", "glTF", "", ""]);
-    assert_refused("a.fbx", "x", "use .obj .stl");
+    assert_refused("a.dae", "x", "use .obj .stl");
 }
 
 #[test]
@@ -26,15 +26,17 @@ fn the_desktop_files_list_every_format() {
     ] {
         assert_eq!(file.lines().find_map(|line| line.strip_prefix("MimeType=")), Some(&*types));
     }
+    let defined = include_str!("../../assets/desktop/zview.xml");
+    assert!(types.split(';').filter(|kind| kind.contains("/x-")).all(|kind| defined.contains(kind)));
 }
 
 #[test]
 fn errors_can_be_told_apart() {
     let folder = Folder::new();
-    folder.write("a.obj", "f 1 2 3").write("b.fbx", "x").write("c.stl/x", "");
+    folder.write("a.obj", "f 1 2 3").write("b.dae", "x").write("c.stl/x", "");
     folder.write("d.ply", ply::quad("", "").replace("vertex 4", "vertex 99999999999"));
     let kinds =
-        ["gone.obj", "a.obj", "b.fbx", "c.stl", "d.ply"].map(|name| folder.load(name).unwrap_err().kind());
+        ["gone.obj", "a.obj", "b.dae", "c.stl", "d.ply"].map(|name| folder.load(name).unwrap_err().kind());
     use ErrorKind::*;
     assert_eq!(kinds, [NotFound, Damaged, Unsupported, Unreadable, TooLarge]);
 }
@@ -74,7 +76,8 @@ fn a_model_in_memory_opens_no_file() {
 
 #[test]
 fn stand_ins_are_named() {
-    for name in ["a.obj", "a.stl", "a.ply", "a.glb"] {
+    for name in Format::ALL.iter().map(|format| format!("a.{}", format.extensions[0])) {
+        let name = &name;
         assert_refused(name, "", "empty");
         assert_refused(name, "version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "git lfs pull");
         assert_refused(name, "\n<!DOCTYPE html>", "web page");
@@ -89,7 +92,12 @@ fn loads_report_progress_and_can_be_cancelled() {
     let folder = Folder::new();
     folder.write("a.obj", mtl::SQUARE).write("a.stl", stl::TEXT).write("a.ply", ply::quad("", ""));
     folder.write("a.glb", gltf::Sample::square().glb());
-    for name in ["a.obj", "a.stl", "a.ply", "a.glb"] {
+    folder.write("a.off", off::SQUARE).write("a.pts", xyz::PTS).write("a.laz", las::file(3, true, 1));
+    let part = threemf::model(&threemf::square("id='1'", ["", ""]), 1);
+    folder
+        .write("a.fbx", &fbx::Scene::varied().files()[1])
+        .write("a.3mf", threemf::zip(&[(threemf::ROOT, part.as_bytes())]));
+    for name in ["a.obj", "a.stl", "a.ply", "a.glb", "a.off", "a.pts", "a.laz", "a.fbx", "a.3mf"] {
         let progress = Progress::default();
         load_model(&folder.path(name), &progress).unwrap();
         assert_eq!(progress.fraction(), 1.0);
@@ -117,6 +125,10 @@ fn pictures_go_by_content_where_they_have_a_signature() {
     ] {
         assert_eq!(size("a.TGA", &quarters([RED; 4], format)).unwrap(), (32, 32));
     }
+    assert_eq!(
+        size("a.hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\0\0\x81\0\x80\0\x81").unwrap(),
+        (2, 1)
+    );
     assert_eq!(size("a.png", XPM.as_bytes()).unwrap(), (3, 1));
     assert!(size("a.png", b"DDS \0\0\0\0").unwrap_err().to_string().contains("not a PNG, JPEG"));
 

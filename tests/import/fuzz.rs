@@ -10,10 +10,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use zview::glam::Mat4;
+use zview::model::Pose;
 use zview::{Camera, DrawList, Frame, Model, Pass, Renderer, Samples, Style};
 
 use crate::support::*;
-use crate::{files, gltf, mtl, ply, stl};
+use crate::{compressed, fbx, files, gltf, las, mtl, off, physical, ply, stl, threemf, xyz};
 
 const QUICK_ROUNDS: u64 = 1000;
 
@@ -61,19 +62,30 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Xoshiro256PlusPlus) {
 
 /// Loads `model` again and again, with a damaged copy of one of `samples` saved as `damaged`.
 fn fuzz(folder: &Folder, model: &str, damaged: &str, samples: &[Vec<u8>]) {
+    fuzz_within(folder, model, damaged, samples, <[u8]>::to_vec);
+}
+
+/// The same for a file that `wrap` makes of a sample, since a checksum would stop any damage to the whole.
+fn fuzz_within(
+    folder: &Folder,
+    model: &str,
+    damaged: &str,
+    samples: &[Vec<u8>],
+    wrap: impl Fn(&[u8]) -> Vec<u8>,
+) {
     let long =
         std::env::var("ZVIEW_FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
     let first = long.map_or(0, |_| SystemTime::UNIX_EPOCH.elapsed().unwrap().as_micros() as u64);
     let start = Instant::now();
     for sample in samples {
-        clean(folder.write(damaged, sample).load(model).unwrap());
+        clean(folder.write(damaged, wrap(sample)).load(model).unwrap());
     }
     for seed in (first..).take_while(|&seed| long.map_or(seed < QUICK_ROUNDS, |long| start.elapsed() < long))
     {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut bytes = samples.choose(&mut rng).unwrap().clone();
         (0..rng.random_range(1..5)).for_each(|_| mutate(&mut bytes, &mut rng));
-        let outcome = catch_unwind(AssertUnwindSafe(|| check(folder.write(damaged, &bytes), model)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| check(folder.write(damaged, wrap(&bytes)), model)));
         assert!(outcome.is_ok(), "seed {seed}, {damaged}: b\"{}\"", bytes.escape_ascii());
     }
 }
@@ -86,9 +98,14 @@ fn check(folder: &Folder, model: &str) {
                 bounds.min.is_finite() && bounds.max.is_finite() && loaded.value.origin.is_finite(),
                 "{bounds:?}"
             );
-            assert_ne!(counts(&loaded.value), [0; 3]);
+            assert_ne!(loaded.value.counts().primitives(), 0);
             draw(&loaded.value);
+            assert_eq!(
+                Pose::playing(&loaded.value, &loaded.value.rig.clips, 0.7).counts().points,
+                loaded.value.counts().points
+            );
             let names = loaded.value.materials().iter().map(|material| material.name.clone());
+            let names = names.chain(part_names(&loaded.value).into_iter().map(String::from));
             loaded.warnings.into_iter().chain(loaded.missing).chain(loaded.undefined).chain(names).collect()
         }
         Err(error) => vec![error.to_string()],
@@ -122,6 +139,7 @@ fn obj() {
 #[test]
 fn mtl() {
     let library = "newmtl m\nKd 1 0.5 0\nKs 1\nNs 9\nd 0.5\nTr 0\nmap_Kd -s 2 2 -o 1 -clamp on a.tga\nnewmtl n\nmap_d a.tga\n";
+    let library = library.replace("Tr 0", "Tr 0\nKe 1 2 0\nPr 0.5\nPm 1\nbump -bm 2 a.tga\nmap_Pr a.tga");
     fuzz(&textured_obj(), "a.obj", "a.mtl", &[library.into()]);
 }
 
@@ -137,7 +155,7 @@ fn pictures() {
         ImageFormat::WebP,
     ];
     let mut samples = formats.map(|format| quarters([RED, GREEN, BLUE, WHITE], format)).to_vec();
-    samples.push(files::XPM.into());
+    samples.extend([files::XPM.into(), compressed::ktx2()]);
     samples.push("!XPM42\n2 2 2 2 c\n.. #ff000080\n.x s a g4 light grey\n...x\n.x..\n".into());
     fuzz(&textured_obj(), "a.obj", "a.tga", &samples);
 }
@@ -178,4 +196,83 @@ fn gltf() {
         "a.glb",
         &[sample.text().into(), sample.glb(), gltf::Sample::square().text().into()],
     );
+}
+
+#[test]
+fn gltf_in_motion() {
+    let bent = physical::animated(
+        gltf::Sample::square().skinned(),
+        (1, "rotation"),
+        "LINEAR",
+        &[[0., 0., 0.6, 0.8]; 2],
+    );
+    let morphed =
+        physical::animated(gltf::Sample::square().morphed(), (0, "weights"), "CUBICSPLINE", &[[0.5]; 6]);
+    fuzz(&Folder::new(), "a.glb", "a.glb", &[bent.text().into(), morphed.text().into()]);
+}
+
+#[test]
+fn draco_and_meshopt() {
+    let meshopt = |version| compressed::meshopt("KHR_meshopt_compression", version);
+    for sample in [compressed::draco(0), compressed::draco(10), meshopt(0), meshopt(1)] {
+        let (folder, json) = (Folder::new(), sample.with_buffer(Some("a.bin")));
+        fuzz(folder.write("a.bin", &sample.buffer), "a.gltf", "a.gltf", &[json.clone().into()]);
+        fuzz(folder.write("a.gltf", json), "a.gltf", "a.bin", &[sample.buffer]);
+    }
+}
+
+#[test]
+fn threemf() {
+    let square = threemf::square(
+        "id='1' pid='10' pindex='0'",
+        ["pid='8' p1='0' p2='1' p3='2'", "pid='9' p1='0' paint_color='44483'"],
+    );
+    let assembly = "<object id='2'><components><component objectid='1' transform='0 2 0 -1 0 0 0 0 1 5 0 3'/></components></object>";
+    let (model, picture) =
+        (threemf::model(&[threemf::PROPERTIES, &square, assembly].concat(), 2).into_bytes(), flag());
+    let notes = threemf::PRUSA_NOTES.replace("NegativeVolume", "ModelPart").into_bytes();
+    let settings = ("Metadata/Slic3r_PE.config", &b"; filament_colour = #FF0000;#00FF00"[..]);
+    let pack = |model: &[u8], notes: &[u8]| {
+        threemf::zip(&[
+            (threemf::ROOT, model),
+            ("3D/my flag.png", &picture),
+            ("Metadata/Slic3r_PE_model.config", notes),
+            settings,
+        ])
+    };
+    fuzz(&Folder::new(), "a.3mf", "a.3mf", &[pack(&model, &notes)]);
+    fuzz_within(&Folder::new(), "a.3mf", "a.3mf", std::slice::from_ref(&model), |model| pack(model, b""));
+    fuzz_within(&Folder::new(), "a.3mf", "a.3mf", &[notes], |notes| pack(&model, notes));
+}
+
+#[test]
+fn off() {
+    fuzz(
+        &Folder::new(),
+        "a.off",
+        "a.off",
+        &[off::SQUARE.replace("2 3", "2 3 1 0 0 0.5").into(), off::VARIED.into()],
+    );
+}
+
+#[test]
+fn xyz() {
+    fuzz(
+        &Folder::new(),
+        "a.xyz",
+        "a.xyz",
+        &[xyz::NAMED, xyz::PTS, "0;0;0,5;0,6;0;0,8\n1;2;3;0;0;1\n"].map(Vec::from),
+    );
+}
+
+#[test]
+fn las() {
+    let samples = [(3, false), (3, true), (5, true), (6, true), (10, true)]
+        .map(|(format, is_compressed)| las::file(format, is_compressed, 300));
+    fuzz(&Folder::new(), "a.laz", "a.laz", &samples);
+}
+
+#[test]
+fn fbx() {
+    fuzz(&Folder::new(), "a.fbx", "a.fbx", &fbx::Scene::varied().files());
 }

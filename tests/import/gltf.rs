@@ -59,20 +59,20 @@ impl Sample {
         self
     }
 
-    fn push(&mut self, list: &str, item: Value) -> usize {
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self.json[list].as_array_mut().unwrap();
         list.push(item);
         list.len() - 1
     }
 
-    fn view(&mut self, bytes: &[u8]) -> usize {
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
         let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len()});
         self.buffer.extend(bytes);
         self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
         self.push("bufferViews", view)
     }
 
-    fn floats<const N: usize>(&mut self, kind: &str, items: &[[f32; N]]) -> usize {
+    pub fn floats<const N: usize>(&mut self, kind: &str, items: &[[f32; N]]) -> usize {
         let view = self.view(bytemuck::cast_slice(items.as_flattened()));
         self.push(
             "accessors",
@@ -88,7 +88,7 @@ impl Sample {
         )
     }
 
-    fn primitive(&mut self) -> &mut Value {
+    pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
@@ -112,7 +112,7 @@ impl Sample {
         [header.as_flattened(), json.as_bytes(), &word(self.buffer.len()), b"BIN\0", &self.buffer].concat()
     }
 
-    fn load(&self) -> Loaded<Model> {
+    pub fn load(&self) -> Loaded<Model> {
         load("a.glb", self.glb())
     }
 }
@@ -155,7 +155,7 @@ fn alpha_modes_decide_what_alpha_does() {
 }
 
 #[test]
-fn texture_transforms_are_baked_in() {
+fn texture_transforms_move_the_texture() {
     let mut sample = Sample::textured(&flag());
     let transform =
         json!({"KHR_texture_transform": {"offset": [0, 1], "rotation": std::f32::consts::FRAC_PI_2}});
@@ -234,7 +234,7 @@ fn what_cannot_be_shown_is_refused_by_name() {
         *sample.json.pointer_mut(pointer).unwrap() = value;
         sample.glb()
     };
-    assert_refused("a.glb", changed("/extensionsRequired", json!(["KHR_draco_mesh_compression"])), "draco");
+    assert_refused("a.glb", changed("/extensionsRequired", json!(["EXT_unheard_of"])), "EXT_unheard_of");
     assert_refused("a.glb", changed("/asset/version", json!("1.0")), "glTF 2");
     assert_refused("a.glb", changed("/accessors/0/count", json!(u64::MAX)), "accessor 0 runs past");
     assert_refused("a.glb", changed("/bufferViews/0/byteOffset", json!(u64::MAX)), "buffer view 0 runs past");

@@ -73,7 +73,10 @@ pub fn first_material(model: &Model) -> &Material {
 
 /// Every triangle, line or point, where it is drawn.
 pub fn primitives(model: &Model, topology: Topology) -> Vec<[Vec3; 3]> {
-    let pose = Pose::rest(model);
+    posed(&Pose::rest(model), topology)
+}
+
+fn posed(pose: &Pose, topology: Topology) -> Vec<[Vec3; 3]> {
     let instances = pose.instances().filter(|&(mesh, _)| pose.mesh(mesh).topology() == topology);
     let placed = instances.flat_map(|(mesh, matrix)| {
         let place = move |corner: Vec3| matrix.transform_point3(corner.into()).as_vec3();
@@ -166,4 +169,19 @@ pub fn saved_variously(text: &str) -> Vec<Vec<u8>> {
     ];
     forms.extend(others.map(String::into_bytes));
     forms
+}
+
+pub fn part_names(model: &Model) -> Vec<&str> {
+    model.objects.iter().map(|object| &*object.name).collect()
+}
+
+/// Checks the corners of the box around the triangles, at a moment of the clips.
+#[track_caller]
+pub fn assert_reaches(model: &Model, time: f64, expected: [[f32; 3]; 2]) {
+    let corners = posed(&Pose::playing(model, &model.rig.clips, time), Topology::Triangles).concat();
+    let reach = [Vec3::min, Vec3::max].map(|outer| corners.iter().copied().reduce(outer).unwrap());
+    assert!(
+        reach.iter().zip(expected).all(|(corner, due)| corner.abs_diff_eq(due.into(), 1e-3)),
+        "{reach:?}, not {expected:?}"
+    );
 }

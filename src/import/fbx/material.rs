@@ -59,7 +59,8 @@ impl Palette {
         let (pbr, fbx) = (&source.pbr, &source.fbx);
         let is_physical = source.features.pbr.enabled || source.shader_type == ShaderType::BlenderPhong;
         let mut find = |map: &MaterialMap, reading| self.texture(map, reading, uv_sets, builder);
-        let base = find(&pbr.base_color, Reading::Whole).or_else(|| find(&fbx.diffuse_color, Reading::Whole));
+        let base =
+            [&pbr.base_color, &fbx.diffuse_color].into_iter().find_map(|map| find(map, Reading::Whole));
         let mask = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor]
             .into_iter()
             .find_map(|map| find(map, Reading::Whole));

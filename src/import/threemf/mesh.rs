@@ -36,7 +36,7 @@ impl<'a> Palette<'a> {
         properties: &Properties,
         builder: &mut Builder,
     ) -> Vec<(Shape, usize)> {
-        let Mesh { positions, triangles, finish, finishes, beams } = mesh;
+        let Mesh { positions, triangles, finish, finishes, beams, .. } = mesh;
         let mut source = Shape { positions, ..Shape::default() };
         let is_sound =
             |&vertex: &u32| source.positions.get(vertex as usize).is_some_and(|&at| limits::is_sound(at));

@@ -4,6 +4,7 @@ mod mesh;
 mod package;
 mod part;
 mod properties;
+mod slicer;
 mod xml;
 
 use foldhash::HashMap;
@@ -20,6 +21,8 @@ use part::{Component, Part};
 
 /// Pieces of the addresses of the extensions that are read, or that change nothing in a picture.
 const KNOWN_EXTENSIONS: [&str; 5] = ["/core/", "/material/", "/production/", "/slice/", "/trianglesets/"];
+
+const SKIPPED_AID: &str = "skipped a modifier or other volume that is not printed";
 
 /// A part's number, and an object's place in it.
 type Key = (usize, usize);
@@ -48,6 +51,8 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
         parts.extend(found);
     }
     progress.advance(progress::PARSING)?;
+    let aids = slicer::apply(&package, &mut parts, &numbers);
+    builder.report.warn_times(aids, "aid", builder.path, None, SKIPPED_AID);
     builder.unit = match parts[0].unit.as_deref().unwrap_or("millimeter") {
         "micron" => Some("µm"),
         "millimeter" => Some("mm"),
@@ -144,7 +149,7 @@ impl Reader<'_, '_> {
         self.builder.progress.check()?;
         let object = std::mem::take(&mut self.parts[part].objects[place]);
         if object.is_aid {
-            self.builder.warn("aid", None, "skipped a modifier or other object that is not printed");
+            self.builder.warn("aid", None, SKIPPED_AID);
             return Ok(self.builder.group(Vec::new()));
         }
         let item = if object.components.is_empty() {

@@ -5,6 +5,7 @@ use glam::{DAffine3, DVec3};
 
 use super::package::part_name;
 use super::properties::Properties;
+use super::slicer;
 use super::xml::{self, Tag};
 use crate::import::error::Cause;
 use crate::import::progress::Progress;
@@ -43,6 +44,9 @@ pub(super) struct Mesh {
     pub finish: Option<Finish>,
     /// Ends at the last triangle that has one.
     pub finishes: Vec<Option<Finish>>,
+    /// A slicer's filament, counted from 1, for the triangles whose entry in `filaments` is absent or 0.
+    pub filament: u8,
+    pub filaments: Vec<u8>,
     pub beams: Vec<[u32; 2]>,
 }
 
@@ -113,9 +117,19 @@ impl Part {
 }
 
 impl Mesh {
+    pub fn filament_of(&self, triangle: usize) -> u8 {
+        self.filaments.get(triangle).copied().filter(|&own| own > 0).unwrap_or(self.filament).max(1)
+    }
+
     fn add_triangle(&mut self, tag: &Tag) -> Result<(), Cause> {
         limits::PRIMITIVES.check(self.triangles.len() + 1)?;
-        let [v1, v2, v3, group, p1, p2, p3] = tag.parsed(["v1", "v2", "v3", "pid", "p1", "p2", "p3"]);
+        let [numbers @ .., bambu, prusa] =
+            tag.raw(["v1", "v2", "v3", "pid", "p1", "p2", "p3", "paint_color", "slic3rpe:mmu_segmentation"]);
+        let [v1, v2, v3, group, p1, p2, p3] = numbers.map(xml::parse);
+        if let Some(code) = bambu.or(prusa) {
+            self.filaments.resize(self.triangles.len(), 0);
+            self.filaments.push(slicer::painted_filament(&code));
+        }
         if let (Some(group), Some(p1)) = (group.or(self.finish.map(|finish| finish.group)), p1) {
             self.finishes.resize(self.triangles.len(), None);
             self.finishes.push(Some(Finish { group, corners: [p1, p2.unwrap_or(p1), p3.unwrap_or(p1)] }));

@@ -108,6 +108,10 @@ impl Properties {
         self.groups.insert(self.open, group);
     }
 
+    pub fn add_bases(&mut self, group: u32, bases: Vec<(String, Vec4)>) {
+        self.groups.insert(group, Group::Bases(bases));
+    }
+
     /// A base material's name and colour.
     pub fn base(&self, group: u32, index: u32) -> Option<&(String, Vec4)> {
         if let Group::Bases(bases) = self.groups.get(&group)? { bases.get(index as usize) } else { None }

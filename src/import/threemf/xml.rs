@@ -36,6 +36,10 @@ pub(super) fn read(
     Err(format!("{part} {fault}; export the file again").into())
 }
 
+pub(super) fn parse<T: FromStr>(value: Option<Cow<str>>) -> Option<T> {
+    value?.trim_ascii().parse().ok()
+}
+
 impl Tag<'_> {
     pub fn name(&self) -> &str {
         self.0.local_name().into_inner()
@@ -60,7 +64,7 @@ impl Tag<'_> {
     }
 
     pub fn parsed<T: FromStr, const N: usize>(&self, names: [&str; N]) -> [Option<T>; N] {
-        self.raw(names).map(|value| value?.trim().parse().ok())
+        self.raw(names).map(parse)
     }
 
     /// NaN stands for what is absent or no number.
