@@ -4,14 +4,20 @@
 //! builder then makes the normals, meshes and textures in one way for all.
 
 mod builder;
+mod bumps;
+mod cloud;
 mod error;
+mod fbx;
 mod file;
 mod format;
 mod gltf;
+mod ktx2;
+mod las;
 mod level;
 mod limits;
 mod normals;
 mod obj;
+mod off;
 mod panorama;
 mod picture;
 mod ply;
@@ -27,6 +33,7 @@ mod text;
 mod textures;
 mod threemf;
 mod xpm;
+mod xyz;
 
 use std::path::Path;
 

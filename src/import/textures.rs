@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::error::Cause;
 use super::progress::Progress;
 use super::report::{Report, distinct};
-use super::{file, limits, picture};
+use super::{bumps, file, limits, picture};
 use crate::texture::{Filter, Mixing};
 use crate::{Colour, Texture, Wrap};
 
@@ -36,8 +36,6 @@ pub(super) struct Recipe {
     pub mask: Option<Picture>,
     pub reading: Reading,
     pub mixing: Mixing,
-    /// A colour that shows where the picture is clear.
-    pub beneath: Option<[u8; 3]>,
     pub wrap: [Wrap; 2],
     pub filter: Filter,
 }
@@ -51,6 +49,12 @@ pub(super) enum Reading {
     Solid,
     /// The alpha, as grey.
     Alpha,
+    /// Its negative, which makes roughness of glossiness.
+    Inverse,
+    /// The picture, laid over a colour.
+    Over([u8; 3]),
+    /// Normals. Programs give these and heights under the same names, so only the picture tells which it holds.
+    Bumps,
 }
 
 /// The pictures that a model names.
@@ -157,7 +161,7 @@ impl Source {
     fn with<T>(&self, read: fn(&[u8], &Path) -> Result<T, Cause>) -> Result<T, Cause> {
         match self {
             Self::File(path) => read(&file::read(path, limits::SIDE_FILE_BYTES)?, path),
-            Self::Embedded(_, bytes, range) => read(&bytes[range.clone()], Path::new("")),
+            Self::Embedded(name, bytes, range) => read(&bytes[range.clone()], Path::new(name)),
         }
     }
 }
@@ -175,13 +179,16 @@ impl Recipe {
             Cow::Borrowed(picture)
         };
         let texels = picture.as_chunks::<4>().0;
+        let is_heights = self.reading == Reading::Bumps && !bumps::holds_normals(&picture);
         let texture =
             Texture::mixed_from_fn((width as usize, height as usize), self.wrap, self.mixing, |x, y| {
                 let [r, g, b, a] = texels[y * width as usize + x];
-                let [r, g, b] = self.beneath.map_or([r, g, b], |beneath| over([r, g, b], a, beneath));
                 Colour::from_rgba8(match self.reading {
                     Reading::Whole => [r, g, b, a],
-                    Reading::Solid => [r, g, b, 255],
+                    Reading::Bumps if is_heights => bumps::normal_at(&picture, [x, y], self.wrap),
+                    Reading::Solid | Reading::Bumps => [r, g, b, 255],
+                    Reading::Inverse => [!r, !g, !b, 255],
+                    Reading::Over(beneath) => over([r, g, b], a, beneath),
                     Reading::Alpha => [a, a, a, 255],
                 })
             });
@@ -189,9 +196,10 @@ impl Recipe {
     }
 }
 
-fn over(colour: [u8; 3], alpha: u8, beneath: [u8; 3]) -> [u8; 3] {
+fn over(colour: [u8; 3], alpha: u8, beneath: [u8; 3]) -> [u8; 4] {
     let share = |channel: u8, weight: u8| u32::from(channel) * u32::from(weight);
-    std::array::from_fn(|at| ((share(colour[at], alpha) + share(beneath[at], !alpha) + 127) / 255) as u8)
+    let mixed = |at: usize| ((share(colour[at], alpha) + share(beneath[at], !alpha) + 127) / 255) as u8;
+    [mixed(0), mixed(1), mixed(2), 255]
 }
 
 fn masked(colour: Option<&RgbaImage>, mask: &RgbaImage) -> RgbaImage {

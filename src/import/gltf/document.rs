@@ -11,6 +11,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::compression;
 use super::json::{list, whole};
 use crate::import::builder::Builder;
 use crate::import::error::{Cause, ErrorKind};
@@ -18,15 +19,19 @@ use crate::import::resolver::Kind;
 use crate::import::{file, limits, text};
 
 /// The start of each extension's name that is read, or that the geometry can be shown without.
-const KNOWN_EXTENSIONS: [&str; 10] = [
+const KNOWN_EXTENSIONS: [&str; 14] = [
     "EXT_lights_",
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_",
     "KHR_materials_",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_node_visibility",
     "KHR_technique",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp",
 ];
@@ -113,7 +118,9 @@ impl<'a> Document<'a> {
         if let Some(Err(cause)) = buffers.first().filter(|_| buffers.iter().all(Result::is_err)) {
             return Err(cause.clone());
         }
-        Ok(Self { root, nodes, buffers, bytes })
+        let mut document = Self { root, nodes, buffers, bytes };
+        compression::expand(&mut document, builder.progress)?;
+        Ok(document)
     }
 
     /// An entry of one of the top lists, such as `accessors`.
@@ -133,7 +140,11 @@ impl<'a> Document<'a> {
 
     /// The buffer that a view lies in, and where.
     pub fn view(&self, index: &Value) -> Result<(&Arc<Vec<u8>>, Range<usize>), Cause> {
-        let view = self.get("bufferViews", index)?;
+        self.span(self.get("bufferViews", index)?, index)
+    }
+
+    /// The same for anything that is spelled as a view is. Messages name the view with that `index`.
+    pub fn span(&self, view: &Value, index: &Value) -> Result<(&Arc<Vec<u8>>, Range<usize>), Cause> {
         let too_long = || format!("buffer view {index} runs past the end of its buffer");
         let [buffer, offset, len] =
             ["buffer", "byteOffset", "byteLength"].map(|key| whole(&view[key]).unwrap_or(0));
@@ -173,6 +184,9 @@ fn read_buffers(
         |data: Vec<u8>| limits::FILE_BYTES.spend(&mut total, data.len()).map(|()| whole_span(data));
     let mut files = HashMap::default();
     let read = |buffer: &Value| {
+        if compression::is_fallback(buffer) {
+            return Err("its data is only in a buffer that stands in for compressed data".into());
+        }
         let Some(uri) = buffer["uri"].as_str() else { return Ok(embedded.take().unwrap_or_default()) };
         if let Some(data) = decode_data(uri) {
             return keep(data?);

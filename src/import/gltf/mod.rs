@@ -2,6 +2,7 @@
 
 mod accessor;
 mod animation;
+mod compression;
 mod document;
 mod fixtures;
 mod json;
