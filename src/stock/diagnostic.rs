@@ -9,7 +9,7 @@ use super::style::Style;
 use super::surface::{Mapped, Paint, Plain, Surface, VertexColours};
 use crate::frame::{Blend, Colour, DrawMode, normal_colour};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, Vec4, select};
+use crate::lanes::{Vec3, Vec4, select};
 use crate::model::{Look, Mapping, Material};
 use crate::raster::{Pixel, Program, Shader, Vertex};
 use crate::texture::{Texture, Wrap};
@@ -129,11 +129,6 @@ impl<'a> Shader for Data<'a> {
     }
 
     #[inline(always)]
-    fn alpha<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Float<S> {
-        self.surface.alpha(pixel)
-    }
-
-    #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
         let normal = normal_colour(self.surface.normal(pixel));
         let colour = match self.diagnostic {
@@ -144,7 +139,11 @@ impl<'a> Shader for Data<'a> {
             }
             _ => pixel.splat(self.number),
         };
-        let alpha = if self.blend == Blend::Opaque { pixel.splat(1.0) } else { self.surface.alpha(pixel) };
+        let alpha = if self.blend == Blend::Opaque {
+            pixel.splat(1.0)
+        } else {
+            self.surface.alpha(pixel, &self.surface.find_alpha(pixel))
+        };
         colour.extend(if self.blend.is_see_through() {
             select(alpha.simd_ge(0.5 / 255.0), pixel.splat(1.0), 0.0)
         } else {
