@@ -176,7 +176,6 @@ impl<'a> Builder<'a> {
     }
 
     /// Records triangles of an object whose last two corners the reader swapped, as the file has them.
-    #[allow(dead_code)]
     pub fn note_turned(&mut self, Item(item): Item, triangles: &[[DVec3; 3]]) {
         if let Content::Object(Object { origin, pieces, .. }) = &mut self.items[item]
             && let Some(piece) = pieces.first_mut()

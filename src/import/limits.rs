@@ -28,6 +28,8 @@ pub(super) const MESHES: Limit = Limit(2_000_000, "meshes and joints");
 /// In one mesh.
 pub(super) const MORPHED_VERTICES: Limit = Limit(200_000_000, "vertices over all morph targets");
 pub(super) const KEYS: Limit = Limit(500_000_000, "numbers in its animations");
+/// Past this, an OBJ or STL file is one part, which draws faster.
+pub(super) const NAMED_PARTS: Limit = Limit(1000, "parts");
 /// Cutting up a concave face can take the square of this.
 pub(super) const FACE_CORNERS: Limit = Limit(20_000, "corners");
 pub(super) const TEXELS: Limit = Limit(1 << 30, "texels in all");
@@ -51,8 +53,12 @@ impl Limit {
     pub fn check(self, amount: impl TryInto<u64>) -> Result<(), Cause> {
         match amount.try_into() {
             Ok(amount) if amount <= self.0 => Ok(()),
-            _ => Err(ErrorKind::TooLarge.because(format_args!("it has {self}; simplify or split it"))),
+            _ => Err(self.passed()),
         }
+    }
+
+    pub fn passed(self) -> Cause {
+        ErrorKind::TooLarge.because(format_args!("it has {self}; simplify or split it"))
     }
 
     /// Adds to a running total, which must stay within the limit.

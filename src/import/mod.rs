@@ -4,14 +4,20 @@
 //! builder then makes the normals, meshes and textures in one way for all.
 
 mod builder;
+mod bumps;
+mod cloud;
 mod error;
+mod fbx;
 mod file;
 mod format;
 mod gltf;
+mod ktx2;
+mod las;
 mod level;
 mod limits;
 mod normals;
 mod obj;
+mod off;
 mod panorama;
 mod picture;
 mod ply;
@@ -27,6 +33,7 @@ mod text;
 mod textures;
 mod threemf;
 mod xpm;
+mod xyz;
 
 use std::path::Path;
 
@@ -103,6 +110,12 @@ pub fn parse_level(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Loaded<LevelF
     let (name, progress) = (name.as_ref(), &Progress::default());
     Loader { progress, confine: true }
         .run(name, Resolver::default(), |report| level::read(name, bytes.into(), report, progress))
+}
+
+/// Reads a text file that goes with a model, in any usual encoding, as UTF-8.
+#[cfg(feature = "app")]
+pub(crate) fn read_text(path: &Path) -> Result<Vec<u8>, Error> {
+    file::read(path, limits::SIDE_FILE_BYTES).map(text::decode).map_err(|cause| Error::new(path, cause))
 }
 
 /// Reads a picture as a repeating texture.

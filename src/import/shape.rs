@@ -22,7 +22,6 @@ pub(super) struct Shape {
     /// From 0 to 1, once [`scale_colours`] has seen them. NaN is white.
     pub colours: Vec<Vec4>,
     /// How strongly each point of a scan returned, on any scale.
-    #[allow(dead_code)]
     pub intensities: Vec<f32>,
     pub indices: Vec<u32>,
     /// See [`Surface::joints`]. If empty, each vertex is a joint of its own.
@@ -54,6 +53,7 @@ impl Shape {
         join(&mut self.normals, &other.normals, vertices, Vec3::ZERO);
         join(&mut self.uvs, &other.uvs, vertices, Vec2::ZERO);
         join(&mut self.colours, &other.colours, vertices, Vec4::NAN);
+        join(&mut self.intensities, &other.intensities, vertices, 0.0);
         join(&mut self.groups, &other.groups, triangles, normals::BY_ANGLE);
         self.joints.extend(other.joints);
         self.positions.extend(other.positions);
@@ -80,6 +80,7 @@ impl Shape {
             normals: self.normals,
             uvs: self.uvs,
             colours: self.colours.iter().map(to_bytes).collect(),
+            intensities: stretched(&self.intensities),
             more_uvs: self.extras.more_uvs,
             tangents: self.extras.tangents,
             indices: self.indices,
@@ -112,6 +113,21 @@ impl Painter {
             join(&mut shape.colours, colour.as_slice(), [before, 1], Vec4::ONE);
             before as u32
         })
+    }
+}
+
+/// Scanners each have a scale of their own, and a few glints far above the rest. All but the darkest and the
+/// brightest hundredth are spread over a byte.
+fn stretched(intensities: &[f32]) -> Vec<u8> {
+    let some = intensities.iter().step_by(intensities.len() / 10_000 + 1);
+    let mut sorted: Vec<f32> = some.copied().filter(|intensity| intensity.is_finite()).collect();
+    sorted.sort_unstable_by(f32::total_cmp);
+    match sorted[sorted.len() / 100..sorted.len() - sorted.len() / 100] {
+        [low, .., high] if low < high => intensities
+            .iter()
+            .map(|intensity| ((intensity - low) / (high - low) * 255.0 + 0.5) as u8)
+            .collect(),
+        _ => Vec::new(),
     }
 }
 

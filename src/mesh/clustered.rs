@@ -1,19 +1,30 @@
 //! Meshes, stored as the pipeline reads them.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use super::bounds::Bounds;
 use super::cluster::{self, Cluster, Corners, Cut, Order};
 use super::geometry::{Geometry, GeometryError, Topology};
-use super::tree::{Tree, Volume};
+use super::tree::{Amount, Tree, Volume};
 use crate::lanes::{LANES, Simd, Stored, prefetch};
+
+/// Whether a mesh stands in for something finer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Role {
+    #[default]
+    Itself,
+    Samples,
+    /// Copies of the triangles that were too large to sample.
+    Survivors,
+}
 
 /// Geometry that is ready to draw: cut into small clusters, which are culled and sorted whole.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     topology: Topology,
     bounds: Bounds,
+    pub(crate) role: Role,
     pub(crate) clusters: Vec<Cluster>,
     pub(crate) batches: Vec<Corners>,
     pub(crate) tree: Tree,
@@ -22,6 +33,7 @@ pub struct Mesh {
     pub(crate) normals: Vec<[Stored<f32>; 3]>,
     pub(crate) uvs: Vec<[Stored<f32>; 2]>,
     pub(crate) colours: Vec<Stored<u32>>,
+    pub(crate) intensities: Vec<[u8; LANES]>,
     pub(crate) more_uvs: Vec<Vec<[Stored<f32>; 2]>>,
     pub(crate) tangents: Vec<[Stored<f32>; 4]>,
     pub(crate) attributes: Vec<Vec<Stored<f32>>>,
@@ -51,6 +63,28 @@ impl Mesh {
         Self::with_sources(geometry, Order::Given).expect("the geometry is sound").0
     }
 
+    /// A mesh that stands in for something finer. It has no indices, and each triangle is half of a *patch*:
+    /// the parallelogram whose diagonal joins its second and third corners.
+    pub(crate) fn of_samples(geometry: &Geometry) -> Self {
+        let Cut { clusters, batches, groups } = match geometry.topology {
+            Topology::Triangles => cluster::cut_patches(geometry),
+            _ => cluster::cut(geometry, Order::Spatial),
+        };
+        let mut mesh =
+            Self { topology: geometry.topology, role: Role::Samples, clusters, batches, ..Self::default() };
+        mesh.tree = Tree::new(&mesh.fill(&groups, geometry));
+        mesh
+    }
+
+    pub(crate) fn of_survivors(geometry: &Geometry) -> Self {
+        Self { role: Role::Survivors, ..Self::new(geometry) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_of_patches(&self) -> bool {
+        self.role == Role::Samples && self.topology == Topology::Triangles
+    }
+
     /// The mesh, and which of the geometry's vertices each of its own is.
     pub(super) fn with_sources(
         geometry: &Geometry,
@@ -73,13 +107,16 @@ impl Mesh {
         self.colours = regroup(groups, &geometry.colours, |v| {
             Stored(v.map(|[r, g, b, a]| u32::from_be_bytes([a, r, g, b])))
         });
+        let intensity = |vertex: u32| geometry.intensities.get(vertex as usize).copied().unwrap_or(0);
+        let measured = if geometry.intensities.is_empty() { &[] } else { groups };
+        self.intensities = measured.iter().map(|group| group.map(intensity)).collect();
         self.attributes = geometry.attributes.iter().map(|values| regroup(groups, values, Stored)).collect();
         self.measure(Self::volume)
     }
 
     /// Fits the boxes to vertices that have moved. Cones would cost more than they save in one frame.
     pub(super) fn refit(&mut self) {
-        let volumes = self.measure(|mesh, cluster| mesh.box_around(cluster).into());
+        let volumes = self.measure(|mesh, cluster| Volume::new(mesh.box_around(cluster), Amount::default()));
         self.tree = self.tree.refitted(&volumes);
     }
 
@@ -121,16 +158,25 @@ impl Mesh {
     }
 
     fn volume(&self, cluster: &Cluster) -> Volume {
-        let bounds = self.box_around(cluster);
-        if self.topology != Topology::Triangles {
-            return bounds.into();
+        let mut bounds = self.box_around(cluster);
+        if self.is_of_patches() {
+            bounds = bounds.union(Bounds::around(self.primitives_of(cluster).map(|[a, b, c]| b + c - a)));
         }
-        let normal = |[a, b, c]: [Vec3; 3]| DVec3::from(b - a).cross((c - a).into()).try_normalize();
+        let (count, size) = (f32::from(cluster.primitives), bounds.size().max(Vec3::ZERO));
+        if self.topology != Topology::Triangles {
+            return Volume::new(bounds, Amount { count, area: (size * size.yzx()).max_element() });
+        }
+        let mut area = 0.0;
+        let normal = |[a, b, c]: [Vec3; 3]| {
+            let across = DVec3::from(b - a).cross((c - a).into());
+            across.try_normalize().inspect(|normal| area += normal.dot(across) / 2.0)
+        };
         let mut normals = Vec::with_capacity(cluster.primitives.into());
         normals.extend(self.primitives_of(cluster).filter_map(normal));
         let axis = normals.iter().sum::<DVec3>().normalize_or(DVec3::Z);
         let least_cosine = normals.iter().map(|normal| normal.dot(axis)).fold(1.0, f64::min);
-        Volume { bounds, axis: axis.as_vec3(), angle: least_cosine.max(-1.0).acos() as f32 }
+        let amount = Amount { count, area: area as f32 };
+        Volume { bounds, axis: axis.as_vec3(), angle: least_cosine.max(-1.0).acos() as f32, amount }
     }
 
     /// What the mesh is made of.
@@ -163,6 +209,27 @@ impl Mesh {
         !self.colours.is_empty()
     }
 
+    /// Whether the vertices have intensities.
+    pub fn has_intensities(&self) -> bool {
+        !self.intensities.is_empty()
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let lists = [
+            size_of_val(&*self.clusters),
+            size_of_val(&*self.batches),
+            size_of_val(&*self.positions),
+            size_of_val(&*self.normals),
+            size_of_val(&*self.uvs),
+            size_of_val(&*self.colours),
+            size_of_val(&*self.tangents),
+            size_of_val(&*self.uvs) * self.more_uvs.len(),
+        ];
+        let attributes = self.attributes.iter().map(|values| size_of_val(&**values));
+        size_of::<Self>() + self.tree.bytes() + attributes.chain(lists).sum::<usize>()
+    }
+
     /// The box around the vertices.
     pub fn bounds(&self) -> Bounds {
         self.bounds
@@ -178,8 +245,8 @@ impl Mesh {
         self.clusters.iter().flat_map(|cluster| self.primitives_of(cluster))
     }
 
-    fn primitives_of(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
-        let position = |vertex: u8| self.position(cluster.first_group as usize * LANES + usize::from(vertex));
+    pub(crate) fn primitives_of(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
+        let position = |vertex: u8| self.position(cluster.vertex(vertex));
         (0..cluster.primitives).map(move |primitive| self.corners(cluster, primitive).map(position))
     }
 
@@ -193,9 +260,45 @@ impl Mesh {
     }
 
     #[inline]
-    fn position(&self, vertex: usize) -> Vec3 {
-        Vec3::from_array(self.positions[vertex / LANES].each_ref().map(|axis| axis.0[vertex % LANES]))
+    pub(crate) fn position(&self, vertex: usize) -> Vec3 {
+        row(&self.positions, vertex).into()
     }
+
+    #[inline]
+    pub(crate) fn normal(&self, vertex: usize) -> Vec3 {
+        row(&self.normals, vertex).into()
+    }
+
+    /// From a set counted from 0. A set that the mesh lacks gives the first.
+    pub(crate) fn uv(&self, set: usize, vertex: usize) -> Vec2 {
+        let more = self.more_uvs.get(set.wrapping_sub(1)).filter(|uvs| !uvs.is_empty());
+        row(more.unwrap_or(&self.uvs), vertex).into()
+    }
+
+    pub(crate) fn tangent(&self, vertex: usize) -> Vec4 {
+        row(&self.tangents, vertex).into()
+    }
+
+    pub(crate) fn intensity(&self, vertex: usize) -> u8 {
+        self.intensities.get(vertex / LANES).map_or(0, |group| group[vertex % LANES])
+    }
+
+    /// Red, green, blue and alpha, from 0 to 255.
+    #[inline]
+    pub(crate) fn colour(&self, vertex: usize) -> Vec4 {
+        let packed = self.colours.get(vertex / LANES).map_or(u32::MAX, |group| group.0[vertex % LANES]);
+        packed.rotate_left(8).to_be_bytes().map(f32::from).into()
+    }
+
+    pub(crate) fn attribute(&self, number: usize, vertex: usize) -> f32 {
+        self.attributes.get(number).map_or(0.0, |values| values[vertex / LANES].0[vertex % LANES])
+    }
+}
+
+/// One vertex's floats, or zeros if the list is empty.
+#[inline]
+fn row<const N: usize>(groups: &[[Stored<f32>; N]], vertex: usize) -> [f32; N] {
+    groups.get(vertex / LANES).map_or([0.0; N], |group| group.each_ref().map(|axis| axis.0[vertex % LANES]))
 }
 
 pub(super) fn regroup<T: Copy + Sync, G: Send>(

@@ -6,6 +6,7 @@
 //! The simple `shader` has one texture and one fixed `light`, and is the fastest. The `physical` one has
 //! all of glTF's materials, an `environment`, and what `effects` have drawn in `earlier` passes.
 
+mod diagnostic;
 mod draw_list;
 mod earlier;
 mod effects;
@@ -16,6 +17,7 @@ mod shader;
 mod style;
 mod surface;
 
+pub use diagnostic::Diagnostic;
 pub use draw_list::DrawList;
 pub use earlier::Earlier;
 pub use effects::{Effects, Setup};

@@ -5,7 +5,7 @@ use glam::Mat4;
 use super::light::{Highlight, Light};
 use super::style::Style;
 use super::surface::{Carried, Paint, Surface};
-use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND, normal_colour};
+use crate::frame::{DrawMode, Fog, WIRE, WIRE_GROUND};
 use crate::lanes::prelude::*;
 use crate::lanes::{Vec3, Vec4, mix, saturate};
 use crate::mesh::Topology;
@@ -98,8 +98,7 @@ impl<P: Paint> Stock<P> {
         let base = self.surface.base(pixel, found);
         let colour = match self.mode {
             DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), *light),
-            DrawMode::Shaded => base.xyz(),
-            DrawMode::Normals => return normal_colour(self.surface.normal(pixel)).extend(base.w),
+            DrawMode::Shaded | DrawMode::Normals => base.xyz(),
             DrawMode::Wireframe => pixel.splat(WIRE_GROUND.rgb()),
         };
         self.finish.apply(pixel, colour, base.xyz()).extend(base.w)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::diagnostic::Diagnostic;
 use super::earlier::Earlier;
 use super::environment::Environment;
 use crate::frame::{DrawMode, Fog};
@@ -42,6 +43,8 @@ pub enum Channel {
 pub struct Style {
     /// What surfaces show.
     pub mode: DrawMode,
+    /// What to draw in place of their materials.
+    pub diagnostic: Option<Diagnostic>,
     /// How they are lit.
     pub shading: Shading,
     /// The light for [`Shading::Physical`], in place of the studio.

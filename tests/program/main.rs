@@ -3,12 +3,20 @@
 #![cfg(feature = "app")]
 
 mod animation;
+mod batch;
+mod fixtures;
 mod golden;
+#[cfg(unix)]
+mod graphics;
+mod health;
 mod lessons;
+mod maps;
 #[cfg(unix)]
 mod outputs;
 #[cfg(unix)]
 mod pty;
+#[cfg(unix)]
+mod recipes;
 mod refusals;
 mod render;
 mod scenes;
@@ -20,6 +28,8 @@ mod support;
 mod teaching;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod tools;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use glam::{Affine2, Vec3};
+use glam::Vec3;
 
 use super::library::{self, Definition, Map};
 use super::survey::{Mention, Survey};
@@ -11,10 +11,11 @@ use crate::import::builder::{Builder, Paint};
 use crate::import::report::distinct;
 use crate::import::resolver::Kind;
 use crate::import::text;
-use crate::import::textures::Recipe;
+use crate::import::textures::{Picture, Recipe};
+use crate::model::{Mapping, Slot, Workflow};
 
-/// For each of the survey's materials, its paint's number and what is done to its uvs.
-pub(super) fn load(survey: &Survey, builder: &mut Builder) -> Vec<(usize, Affine2)> {
+/// For each of the survey's materials, its paint's number.
+pub(super) fn load(survey: &Survey, builder: &mut Builder) -> Vec<usize> {
     let (libraries, mut definitions) = (find_libraries(survey, builder), Vec::new());
     // The first library wins, and within a library the last definition.
     for path in libraries.iter().rev() {
@@ -43,7 +44,7 @@ pub(super) fn load(survey: &Survey, builder: &mut Builder) -> Vec<(usize, Affine
             }
             builder.report.undefined.push(name);
         }
-        (builder.paint(Paint::default()), Affine2::IDENTITY)
+        builder.paint(Paint::default())
     });
     paints.collect()
 }
@@ -78,12 +79,9 @@ fn split_names(list: &str) -> Vec<&str> {
     names.filter(|name| !name.is_empty()).collect()
 }
 
-fn add_paint(definition: &Definition, library: &Path, builder: &mut Builder) -> (usize, Affine2) {
+fn add_paint(definition: &Definition, library: &Path, builder: &mut Builder) -> usize {
     let Definition { material, has_colour, colour_map, alpha_map, .. } = definition;
-    let [colour, alpha] = [colour_map, alpha_map].map(|map| {
-        let Map { name, line, .. } = map.as_ref()?;
-        builder.report.find(Kind::Texture, name, library, Some(*line)).map(|file| builder.pictures.file(file))
-    });
+    let [colour, alpha] = [colour_map, alpha_map].map(|map| find_picture(map.as_ref()?, library, builder));
     let map = colour_map.as_ref().or(alpha_map.as_ref()).filter(|_| colour.or(alpha).is_some());
     // A picture named for both brings its own alpha.
     let mask = alpha.filter(|_| alpha != colour);
@@ -99,5 +97,43 @@ fn add_paint(definition: &Definition, library: &Path, builder: &mut Builder) -> 
     if colour_map.is_some() && material.colour.truncate() == Vec3::ZERO {
         paint.material.colour = Vec3::ONE.extend(material.colour.w);
     }
-    (builder.paint(paint), map.map_or(Affine2::IDENTITY, |map| map.texture_from_uv))
+    paint.material.mapping = map.map(mapping).unwrap_or_default();
+    add_maps(definition, library, &mut paint, builder);
+    builder.paint(paint)
+}
+
+fn add_maps(definition: &Definition, library: &Path, paint: &mut Paint, builder: &mut Builder) {
+    let physical = &mut paint.material.physical;
+    for &(slot, reading, ref map) in &definition.maps {
+        let colour @ Some(_) = find_picture(map, library, builder) else { continue };
+        paint.maps.push((
+            slot,
+            Recipe { colour, reading, wrap: [map.wrap; 2], ..Recipe::default() },
+            mapping(map),
+        ));
+        // A map takes its factor's place, which programs leave at whatever it was.
+        match slot {
+            Slot::Normal => physical.normal_scale = map.strength,
+            Slot::Roughness => physical.roughness = 1.0,
+            Slot::Metallic => physical.metallic = 1.0,
+            _ if physical.emission == Vec3::ZERO => physical.emission = Vec3::ONE,
+            _ => {}
+        }
+    }
+    let has = |slot| definition.stated.contains(&slot) || paint.maps.iter().any(|map| map.0 == slot);
+    if has(Slot::Roughness) || has(Slot::Metallic) {
+        physical.workflow = Workflow::MetallicRoughness;
+        physical.roughness = if has(Slot::Roughness) { physical.roughness } else { 0.5 };
+    }
+}
+
+fn find_picture(map: &Map, library: &Path, builder: &mut Builder) -> Option<Picture> {
+    builder
+        .report
+        .find(Kind::Texture, &map.name, library, Some(map.line))
+        .map(|file| builder.pictures.file(file))
+}
+
+fn mapping(map: &Map) -> Mapping {
+    Mapping { uv_set: 0, texture_from_uv: map.texture_from_uv }
 }

@@ -36,7 +36,7 @@ impl<'a> Palette<'a> {
         properties: &Properties,
         builder: &mut Builder,
     ) -> Vec<(Shape, usize)> {
-        let Mesh { positions, triangles, finish, finishes, beams } = mesh;
+        let Mesh { positions, triangles, finish, finishes, beams, .. } = mesh;
         let mut source = Shape { positions, ..Shape::default() };
         let is_sound =
             |&vertex: &u32| source.positions.get(vertex as usize).is_some_and(|&at| limits::is_sound(at));
@@ -122,8 +122,7 @@ impl<'a> Palette<'a> {
         let filter = Filter { sharp_when_magnified: texture.is_sharp, ..Filter::default() };
         Some(Recipe {
             colour: Some(picture?),
-            beneath,
-            reading: Reading::Solid,
+            reading: beneath.map_or(Reading::Solid, Reading::Over),
             wrap: texture.wrap,
             filter,
             ..Recipe::default()

@@ -87,20 +87,20 @@ impl Waiting {
         least_alpha: u32,
     ) {
         let Self { shading, brushes, queues, .. } = self;
-        // For each brush, the blocks inside one of its primitives, those that it fills with several, and those that it shares.
+        // For each brush, the blocks that one of its primitives fills, those that several do, and the rest.
         let mut sets = [[BlockSet::default(); 3]; id::MAX_BRUSHES + 1];
         vectorized!(simd => sort_blocks(simd, blocks, ids, &mut sets));
         for (number, (&(brush, mirrored), [insides, filled, edges])) in brushes.iter().zip(sets).enumerate() {
             let Brush { program, topology, .. } = plan.brushes[brush as usize];
             let pure_varyings = program.is_pure().then(|| program.varyings());
             vectorized!(simd => {
-                            let is_one_colour = |id| pure_varyings.is_some_and(|varyings| shading.corners.are_alike(simd, id, varyings));
-                            queues.add_insides(simd, insides, ids, &is_one_colour);
-                            for block in blocks_of(filled) {
+                let is_one_colour = |id| pure_varyings.is_some_and(|varyings| shading.corners.are_alike(simd, id, varyings));
+                queues.add_insides(simd, insides, ids, &is_one_colour);
+                for block in blocks_of(filled) {
                     queues.whole.push_whole(block, ids.get(block)[0].load(simd));
                 }
                 queues.add_edges(simd, edges, ids, number as u32);
-                        });
+            });
             for jobs in [&mut queues.whole, &mut queues.packed].into_iter().filter(|jobs| jobs.len() > 0) {
                 program.shade(Output::Colour, Side { topology, mirrored }, shading, jobs);
             }

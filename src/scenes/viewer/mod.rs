@@ -1,21 +1,33 @@
 //! A viewer for any model.
 
 mod detail;
+mod flaws;
 mod grid;
 mod looks;
 mod orrery;
+mod parts;
 mod playback;
+mod ruler;
+mod section;
+mod stage;
+mod tools;
+
+pub use parts::Parts;
+pub use section::CUT_FLAG;
 
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, Mat4};
 
-use super::{Canvas, List, Orbit, Scene, Setting, Shot, choice};
+use self::stage::Stage;
+use self::tools::Tools;
+use super::{Canvas, Input, List, Orbit, Scene, Setting, Shot, choice};
 use crate::frame::DrawMode;
 use crate::import::Format;
 use crate::mesh::Bounds;
-use crate::model::{Model, Outline, Pose};
-use crate::stock::{DrawList, Setup, Style};
+use crate::model::{Model, Object, Outline, Pose};
+use crate::raster::Samples;
+use crate::stock::{Diagnostic, DrawList, Setup, Style};
 
 /// Which of a file's axes points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,17 +54,22 @@ pub struct Subject {
     model: Model,
     up: Up,
     outline: Outline,
+    /// At rest, in its own space.
+    bounds: Bounds,
 }
 
 impl Subject {
     /// Measures `model`.
-    pub fn new(model: Model, up: Up) -> Self {
-        Self {
-            outline: model
-                .outline_playing(up.world_from_model(), model.rig.clips.get(..1).unwrap_or_default()),
-            model,
-            up,
+    pub fn new(mut model: Model, up: Up) -> Self {
+        if model.objects.is_empty() {
+            let meshes = 0..model.parts().len();
+            model.objects =
+                meshes.map(|mesh| Object { meshes: mesh..mesh + 1, ..Object::default() }).collect();
         }
+        let clips = model.rig.clips.get(..1).unwrap_or_default();
+        let (outline, bounds) =
+            rayon::join(|| model.outline_playing(up.world_from_model(), clips), || model.bounds());
+        Self { model, up, outline, bounds }
     }
 
     fn has_faces(&self) -> bool {
@@ -64,14 +81,13 @@ impl Subject {
 pub struct Viewer {
     subject: Subject,
     orbit: Orbit,
-    grid: Option<(Model, Bounds)>,
+    tools: Tools,
     up: Up,
     looks: looks::Looks,
     animation: List,
     /// The clips that the subject's outline holds.
     framed: usize,
     edges: bool,
-    shows_grid: bool,
     flat: bool,
     thickness: f32,
     detail: detail::Detail,
@@ -91,26 +107,40 @@ impl Viewer {
         let mut viewer = Self {
             subject,
             orbit,
-            grid: None,
+            tools: Tools::default(),
             up,
             looks: Default::default(),
             animation: List::default(),
             framed: 0,
             edges: false,
-            shows_grid: false,
             flat: false,
             thickness: 1.0,
             detail: Default::default(),
         };
-        viewer.adopt();
+        viewer.adopt(false);
         viewer
     }
 
     /// Shows another model with the same switches, and frames it.
     pub fn show(&mut self, subject: Subject) {
         (self.up, self.subject) = (subject.up, subject);
-        (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
-        self.adopt();
+        self.orbit.reframe();
+        self.adopt(false);
+    }
+
+    /// The viewer that a scene is, if it is one.
+    pub fn of(scene: &mut dyn Scene) -> Option<&mut Self> {
+        (scene as &mut dyn std::any::Any).downcast_mut()
+    }
+
+    /// The model's parts and materials, to list and hide.
+    pub fn parts(&mut self) -> &mut Parts {
+        &mut self.tools.parts
+    }
+
+    /// The number of the part that each material of a [`Diagnostic::Materials`] picture stands for, from now on.
+    pub fn separate_parts(&mut self) -> Vec<u32> {
+        parts::separate(&mut self.subject.model)
     }
 
     /// Shows a new version of the model from where the camera is. One that has lost all its faces is
@@ -121,12 +151,13 @@ impl Viewer {
         }
         self.orbit.hold();
         self.subject = subject;
-        self.adopt();
+        self.adopt(true);
         Ok(())
     }
 
-    fn adopt(&mut self) {
+    fn adopt(&mut self, is_same_file: bool) {
         self.looks.adopt(&mut self.subject.model);
+        self.tools.take_up(&self.subject.model, is_same_file);
         playback::relist(&mut self.animation, &self.subject.model);
         self.framed = if self.subject.model.rig.clips.is_empty() { self.animation.index } else { 0 };
         self.aim();
@@ -141,7 +172,53 @@ impl Viewer {
         }
         let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
         self.orbit.set_subject(subject.outline.clone(), world_from_file);
-        self.grid = None;
+        self.tools.stand(subject.bounds, subject.outline.bounds, world_from_file);
+    }
+
+    fn render(&mut self, canvas: &mut Canvas, shot: &Shot) {
+        // Outside the shaded mode, nothing adds colours of its own.
+        let shot = &Shot { mode: shot.diagnostic.map_or(shot.mode, |_| DrawMode::Normals), ..*shot };
+        let (model, mut style) = (&self.subject.model, self.style(shot, canvas.frame.size().y));
+        let clips = playback::chosen(&self.animation, model);
+        let moment = if clips.is_empty() { 0.0 } else { shot.time };
+        let pose = self.tools.parts.leave_out(Pose::playing(model, clips, moment));
+        let bounds = self.orbit.bounds();
+        let reach =
+            self.looks.effects.reach(bounds).union(self.tools.prepare(&pose, (self.animation.index, moment)));
+        let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
+        let stage = Stage::new(view, to_eye, self.up.rotation(), canvas.frame.size());
+        let shot = &self.detail.prepare(
+            &self.subject,
+            (stage.view_from_model, stage.size, moment),
+            shot,
+            &mut style,
+        );
+
+        let view = self.tools.view(&stage);
+        let (mut list, mut pass) = (DrawList::new(view), shot.pass(view.depth));
+        let has_effects = self.tools.allows_effects();
+        style.environment = canvas.environment.clone();
+        if has_effects {
+            let [min, max] =
+                [bounds.min, bounds.max].map(|corner| to_eye.transform_point3(corner.into()).as_vec3());
+            let setup = Setup {
+                pose: &pose,
+                world_from_model: stage.world_from_model,
+                bounds: Bounds { min, max },
+                view,
+            };
+            self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
+        }
+        self.tools.add_to(&mut list, &pose, &stage, shot, style);
+        if has_effects {
+            self.looks.effects.add_ground(&mut list);
+        }
+        let mut draws = list.draws();
+        self.detail.colour(&mut draws[0]);
+        canvas.render(&pass, &draws);
+        drop(list);
+        self.detail.finish(model, &stage.view, shot, canvas);
+        self.tools.finish(&pose, &stage, shot, moment, canvas);
     }
 
     /// The fewer the points, the larger they are, so that clouds look solid.
@@ -163,46 +240,64 @@ impl Scene for Viewer {
     fn about(&self) -> String {
         let names = Format::ALL.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
         format!(
-            "Shows a model ({names}): name one on the command line. It is loaded again whenever it is saved."
+            "Shows a model ({names}), and loads it again whenever it is saved. Click it to see what is there."
         )
     }
 
     fn hint(&self) -> &'static str {
-        "drag orbits, right-drag pans, wheel zooms, WASD flies, R resets"
+        "drag orbits, right-drag pans, wheel zooms, double click sets the pivot, R resets"
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
         let mut settings = vec![
             Setting::list("animation", &mut self.animation, "Which of the file's clips to play"),
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
-            Setting::switch("grid", &mut self.shows_grid, "Show the ground and the axes").key('g'),
-            Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f'),
+            Setting::choice("from", &mut self.orbit.side, "The side to look from").key('t'),
+            Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f').minor(),
             Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o'),
-            Setting::choice("up", &mut self.up, "The file's axis that points up").key('y'),
-            Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points"),
+            Setting::choice("up", &mut self.up, "The file's axis that points up").key('y').minor(),
+            Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points")
+                .minor(),
         ];
+        settings.extend(self.tools.settings());
         settings.extend(self.looks.settings());
         settings.extend(self.detail.settings(&self.subject.model));
         settings
     }
 
     fn welcome(&mut self) {
+        self.tools.welcome();
         self.detail.welcome();
         self.looks.welcome(&self.subject.model);
     }
 
-    fn overlay(&mut self, canvas: &mut Canvas, _: &Shot) {
-        self.detail.overlay(canvas);
+    fn update(&mut self, input: &Input, dt: f32) {
+        if input.click {
+            self.tools.ruler.click = input.pointer.map(|spot| spot.place);
+        }
+        self.orbit.update(input, dt);
+    }
+
+    fn readout(&self) -> Vec<String> {
+        self.tools.readout(&self.subject.model)
+    }
+
+    fn asks_for_readout(&self) -> bool {
+        self.tools.asks_for_readout()
     }
 
     fn settings_changed(&mut self) {
+        self.orbit.obey_side();
         if self.up != self.subject.up {
-            (self.orbit.viewpoint.eye, self.orbit.viewpoint.target) = (None, None);
+            self.orbit.reframe();
         }
         if (self.subject.up, self.framed) != (self.up, self.animation.index) {
             self.aim();
         }
         self.looks.dress(&mut self.subject.model);
+        if !self.subject.model.variants.is_empty() {
+            self.tools.parts.relist(&self.subject.model);
+        }
     }
 
     fn is_animated(&self) -> bool {
@@ -218,42 +313,16 @@ impl Scene for Viewer {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
-        let (world_from_model, bounds) = (self.up.world_from_model(), self.orbit.bounds());
-        if self.shows_grid && self.grid.is_none() {
-            let grid = grid::under(
-                bounds,
-                world_from_model.transform_point3(-self.subject.model.origin.as_vec3()),
-                world_from_model,
+        if self.tools.ruler.click.is_some() {
+            // A click is looked up in a picture of its own, which has only the model, at pixels' centres.
+            let probe = canvas.frame.probe.take();
+            self.render(
+                canvas,
+                &Shot { diagnostic: Some(Diagnostic::Materials), samples: Samples::One, ..*shot },
             );
-            let both = grid.bounds().union(bounds);
-            self.grid = Some((grid, both));
+            canvas.start_picture();
+            canvas.frame.probe = probe;
         }
-        let grid = self.grid.as_ref().filter(|_| self.shows_grid);
-        let reach = self.looks.effects.reach(bounds).union(grid.map_or(bounds, |&(_, both)| both));
-        let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
-
-        let (mut list, mut style) = (DrawList::new(view), self.style(shot, canvas.frame.size().y));
-        let model_in_view =
-            DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye * self.up.rotation();
-        self.detail.prepare(&self.subject.model, model_in_view, shot, &mut style);
-        let (model, mut pass) = (&self.subject.model, shot.pass(view.depth));
-        let pose = Pose::playing(model, playback::chosen(&self.animation, model), shot.time);
-        let [min, max] =
-            [bounds.min, bounds.max].map(|corner| to_eye.transform_point3(corner.into()).as_vec3());
-        let setup = Setup {
-            pose: &pose,
-            world_from_model: to_eye * self.up.rotation(),
-            bounds: Bounds { min, max },
-            view,
-        };
-        style.environment = canvas.environment.clone();
-        self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
-        list.add_posed(pose, to_eye * self.up.rotation(), &style);
-        self.looks.effects.add_ground(&mut list);
-        if let Some((grid, _)) = grid {
-            list.add_posed(Pose::rest(grid), to_eye, &Style { mode: DrawMode::Shaded, ..shot.style() });
-        }
-        canvas.render(&pass, &list.draws());
-        self.detail.finish(&self.subject.model, &view, shot, canvas);
+        self.render(canvas, shot);
     }
 }
