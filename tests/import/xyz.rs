@@ -27,7 +27,8 @@ fn fields_may_be_set_apart_in_any_way() {
     let others = [
         with(","),
         with(", "),
-        with("|"),
+        with("|") + "Total|4|1|2.5|255|0|255\n",
+        plain.replace("0 0 0.5", "\u{2212}0 0 0.5"),
         with(";").replace('.', ","),
         plain.replace('.', ","),
         with(",").replace("0.5", "\"0,5\"") + ",,,,,\n",

@@ -74,7 +74,11 @@ impl Palette {
         // A texture takes its value's place. Physical shaders' colours are linear, and the others' as displayed.
         let tint =
             if base.is_some() { Vec3::ONE } else { rgb(&pbr.base_color, 0.8) * share(&pbr.base_factor, 1.0) };
-        let glow = if has(Slot::Emission) { Vec3::ONE } else { rgb(&pbr.emission_color, 0.0) };
+        let glow = match pbr.emission_color.texture {
+            // Without its picture, all of it would glow.
+            Some(_) => Vec3::splat(has(Slot::Emission).into()),
+            None => rgb(&pbr.emission_color, 0.0),
+        };
         let strength = value(&pbr.emission_factor).unwrap_or(1.0).clamp(0.0, 1e6);
         let mut physical = if is_physical { physical(source, has) } else { Physical::default() };
         physical.emission = if is_physical { glow } else { linear(glow) } * strength;

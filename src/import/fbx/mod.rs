@@ -37,7 +37,7 @@ struct Reader<'a, 'b> {
 
 pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
     let limit = limits::unpacked(bytes.len());
-    let scene = open(&text::decode(bytes), limit, builder)?;
+    let scene = open(&tidy(bytes), limit, builder)?;
     limits::PLACEMENTS.check(scene.nodes.len())?;
     builder.unit =
         UNITS.iter().find(|unit| (scene.settings.unit_meters / unit.0 - 1.0).abs() < 1e-4).map(|unit| unit.1);
@@ -57,6 +57,18 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     }
     let (palette, rigid, members, spent) = Default::default();
     Reader { builder, palette, moves, morphs, rigid, members, spent }.scene(&scene)
+}
+
+/// ufbx takes text only as plain UTF-8 with line feeds.
+fn tidy(bytes: Vec<u8>) -> Vec<u8> {
+    let bytes = text::decode(bytes);
+    if text::is_binary(&bytes) {
+        return bytes;
+    }
+    let mut text = text::with_plain_spaces(bytes);
+    text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    text.truncate(text.iter().rposition(|&byte| !text::is_blank(byte)).map_or(0, |last| last + 1));
+    text
 }
 
 /// ufbx turns the scene so that Y is up, and keeps to the `limit` on memory.

@@ -105,7 +105,11 @@ fn add_paint(definition: &Definition, library: &Path, builder: &mut Builder) -> 
 fn add_maps(definition: &Definition, library: &Path, paint: &mut Paint, builder: &mut Builder) {
     let physical = &mut paint.material.physical;
     for &(slot, reading, ref map) in &definition.maps {
-        let colour @ Some(_) = find_picture(map, library, builder) else { continue };
+        let colour @ Some(_) = find_picture(map, library, builder) else {
+            // Without its picture, all of it would glow.
+            physical.emission *= f32::from(slot != Slot::Emission);
+            continue;
+        };
         paint.maps.push((
             slot,
             Recipe { colour, reading, wrap: [map.wrap; 2], ..Recipe::default() },

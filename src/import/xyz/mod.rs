@@ -129,7 +129,9 @@ impl<'a> Layout<'a> {
             numbers.extend(self.separator.numbers(row).take(MAX_COLUMNS));
             let number = |column: usize| numbers.get(column).copied().unwrap_or(f64::NAN);
             let vector = |columns: [usize; 3]| DVec3::from(columns.map(number));
-            if limits::is_sound(vector(position)) {
+            if numbers.first().is_some_and(|first| first.is_nan()) && self.is_total(row) {
+                continue;
+            } else if limits::is_sound(vector(position)) {
                 read.points.positions.push(vector(position));
                 read.points.colours.extend(colour.map(|columns| vector(columns).as_vec3().extend(1.0)));
                 read.points.normals.extend(normal.map(|columns| vector(columns).as_vec3()));
@@ -141,6 +143,12 @@ impl<'a> Layout<'a> {
             }
         }
         read
+    }
+
+    /// A spreadsheet's sums would pass for a point.
+    fn is_total(&self, row: &[u8]) -> bool {
+        let label = self.separator.fields(row).next().unwrap_or_default();
+        ["total", "totals", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word.as_bytes()))
     }
 
     /// An empty row, the names again, or the count that starts each scan of a PTS file.
