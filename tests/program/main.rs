@@ -4,6 +4,7 @@
 
 mod animation;
 mod batch;
+mod detail;
 mod fixtures;
 mod golden;
 #[cfg(unix)]
