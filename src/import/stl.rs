@@ -20,6 +20,13 @@ const FAR: f64 = 1e4;
 /// A stated normal, and three corners.
 type Facet = [DVec3; 4];
 
+/// What a text holds. The numbers say where in it something starts.
+enum Entry {
+    Solid(usize),
+    Facet(Facet),
+    Unsound(usize),
+}
+
 /// Joins the corners that coincide, which STL lists afresh for each facet.
 #[derive(Default)]
 struct Welder {
@@ -27,16 +34,40 @@ struct Welder {
     vertices: HashMap<[u32; 3], u32>,
     /// Corners are compared in `f32`, from here.
     anchor: DVec3,
+    /// The facets that were reversed, as the file has them.
+    turned: Vec<[DVec3; 3]>,
+    /// Each solid's name, and where its indices start.
+    solids: Vec<(String, usize)>,
 }
 
 pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
-    let shape = if is_binary(&bytes) {
+    let Welder { shape, turned, solids, .. } = if is_binary(&bytes) {
         read_binary(&bytes, builder)?
     } else {
         read_text(text::with_plain_spaces(text::decode(bytes)), builder)?
     };
     let paint = builder.paint(Paint::default());
-    builder.object(vec![(shape, paint)], Trust::Mend)
+    let parts = split_solids(shape, solids).into_iter().map(|(name, shape)| (name, vec![(shape, paint)]));
+    let item = builder.object_in_pieces(parts.collect(), Trust::Mend)?;
+    builder.note_turned(item, &turned);
+    Ok(item)
+}
+
+fn split_solids(shape: Shape, mut solids: Vec<(String, usize)>) -> Vec<(String, Shape)> {
+    if solids.len() < 2 || limits::NAMED_PARTS.check(solids.len()).is_err() {
+        return vec![(solids.pop().filter(|_| solids.is_empty()).unwrap_or_default().0, shape)];
+    }
+    solids[0].1 = 0;
+    let ends: Vec<usize> = solids[1..].iter().map(|solid| solid.1).chain([shape.indices.len()]).collect();
+    let copy = |((name, start), end)| {
+        let mut painter = Painter::default();
+        let indices = shape.indices[start..end]
+            .iter()
+            .map(|&vertex| painter.corner(&shape, vertex, None, None))
+            .collect();
+        (name, Shape { indices, ..painter.shape })
+    };
+    solids.into_par_iter().zip(ends).map(copy).collect()
 }
 
 /// A binary file's header may start with "solid" or pass for a byte-order mark, and a solid's name may hold NULs.
@@ -53,7 +84,7 @@ fn split(bytes: &[u8]) -> Option<(&[u8], u64, &[u8])> {
     rest.split_first_chunk().map(|(&count, facets)| (header, u32::from_le_bytes(count).into(), facets))
 }
 
-fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<Shape, Cause> {
+fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<Welder, Cause> {
     let (header, declared, facets) = split(bytes).ok_or("too short to be an STL file; export it again")?;
     let (facets, spare) = facets.as_chunks::<FACET_BYTES>();
     if limits::PRIMITIVES.check(declared).is_err() && !spare.is_empty() {
@@ -83,7 +114,7 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<Shape, Cause> {
             builder.warn("facet", None, message);
         }
     }
-    Ok(paint(welder.shape, header, &attributes))
+    Ok(Welder { shape: paint(welder.shape, header, &attributes), ..welder })
 }
 
 /// Materialise Magics puts `COLOR=` and a default in the header, has red lowest, and sets the top bit to
@@ -114,7 +145,8 @@ fn paint(shape: Shape, header: &[u8], attributes: &[u16]) -> Shape {
     painter.shape
 }
 
-fn read_text(mut text: Vec<u8>, builder: &mut Builder) -> Result<Shape, Cause> {
+fn read_text(mut text: Vec<u8>, builder: &mut Builder) -> Result<Welder, Cause> {
+    let mut names = solid_names(&text);
     text.make_ascii_lowercase();
     let (mut sections, mut start) = (Vec::new(), 0);
     while start < text.len() {
@@ -130,13 +162,16 @@ fn read_text(mut text: Vec<u8>, builder: &mut Builder) -> Result<Shape, Cause> {
             batch.par_iter().flat_map_iter(|span| read_section(&text, span.clone())).collect();
         for facet in facets {
             match facet {
-                Ok(facet) => {
+                Entry::Solid(offset) => welder
+                    .solids
+                    .push((names.remove(&offset).unwrap_or_default(), welder.shape.indices.len())),
+                Entry::Facet(facet) => {
                     if welder.vertices.is_empty() && facet[1].abs().max_element() > FAR {
                         welder.anchor = facet[1];
                     }
                     welder.add(facet);
                 }
-                Err(offset) => faults.push(offset),
+                Entry::Unsound(offset) => faults.push(offset),
             }
         }
         builder.check_room(welder.shape.indices.len() / 3)?;
@@ -144,11 +179,29 @@ fn read_text(mut text: Vec<u8>, builder: &mut Builder) -> Result<Shape, Cause> {
     let line = faults.first().map(|&offset| text::lines(&text[..=offset]).count());
     let message = format_args!("skipped a facet where a corner is absent or {}", limits::UNSOUND);
     builder.report.warn_times(faults.len(), "facet", builder.path, line, message);
-    Ok(welder.shape)
+    Ok(welder)
 }
 
-/// Each facet, or where an unsound one starts.
-fn read_section(text: &[u8], span: Range<usize>) -> Vec<Result<Facet, usize>> {
+/// What follows each `solid` on its line, by where that word starts.
+fn solid_names(text: &[u8]) -> HashMap<usize, String> {
+    let starts = [b"solid", b"SOLID"]
+        .into_iter()
+        .flat_map(|word| memchr::memmem::find_iter(text, word).take(4 * limits::NAMED_PARTS.0 as usize));
+    let name = |start: usize| {
+        let line = text::to_string(text::split_line(&text[start + 5..text.len().min(start + 256)]).0);
+        (
+            start,
+            line.split("facet normal")
+                .next()
+                .unwrap_or_default()
+                .trim_matches(|c| c <= ' ' || c == '"')
+                .to_owned(),
+        )
+    };
+    starts.map(name).collect()
+}
+
+fn read_section(text: &[u8], span: Range<usize>) -> Vec<Entry> {
     let (mut facets, mut corners, mut normal, mut start) = (Vec::new(), Vec::new(), DVec3::ZERO, 0);
     let (mut words, mut name_end) = (text::words(&text[span]).peekable(), 0);
     loop {
@@ -168,6 +221,7 @@ fn read_section(text: &[u8], span: Range<usize>) -> Vec<Result<Facet, usize>> {
         };
         match word {
             b"solid" | b"endsolid" => {
+                facets.extend((word == b"solid").then_some(Entry::Solid(offset)));
                 name_end = offset + text::split_line(&text[offset..text.len().min(offset + 1024)]).0.len()
             }
             b"normal" => normal = vector().unwrap_or_default(),
@@ -177,10 +231,10 @@ fn read_section(text: &[u8], span: Range<usize>) -> Vec<Result<Facet, usize>> {
             }
             b"facet" | b"endloop" | b"endfacet" if !corners.is_empty() => {
                 match corners.drain(..).collect::<Option<Vec<_>>>().filter(|all| all.len() >= 3) {
-                    Some(all) => {
-                        facets.extend(all[1..].windows(2).map(|edge| Ok([normal, all[0], edge[0], edge[1]])))
-                    }
-                    None => facets.push(Err(start)),
+                    Some(all) => facets.extend(
+                        all[1..].windows(2).map(|edge| Entry::Facet([normal, all[0], edge[0], edge[1]])),
+                    ),
+                    None => facets.push(Entry::Unsound(start)),
                 }
             }
             _ => {}
@@ -193,6 +247,7 @@ impl Welder {
         // Stated normals are often junk, so only one that is squarely opposite turns a facet.
         let front = (b - a).cross(c - a);
         let is_turned = stated.dot(front) < -0.9 * (stated.length_squared() * front.length_squared()).sqrt();
+        self.turned.extend(is_turned.then_some([a, b, c]));
         for corner in if is_turned { [a, c, b] } else { [a, b, c] } {
             // Adding zero makes -0 into 0.
             let key = ((corner - self.anchor).as_vec3() + Vec3::ZERO).to_array().map(f32::to_bits);

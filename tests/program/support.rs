@@ -71,11 +71,20 @@ impl Folder {
     /// What `--depth` writes for a `render` or `bench` command.
     pub fn distances(&self, command: &str) -> Distances {
         self.run(&format!("{command} --depth distances.pfm"));
-        let file = self.read("distances.pfm");
-        let parts: Vec<_> = file.splitn(4, |&byte| byte == b'\n').collect();
-        let width: usize = str::from_utf8(parts[1]).unwrap().split(' ').next().unwrap().parse().unwrap();
-        let values: Vec<_> = parts[3].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        self.depths("distances.pfm")
+    }
+
+    pub fn depths(&self, name: &str) -> Distances {
+        let (width, values) = self.floats(name);
         Distances { width, values: values.rchunks(width).flatten().copied().collect() }
+    }
+
+    /// A PFM's width, and its numbers from the bottom row up.
+    pub fn floats(&self, name: &str) -> (usize, Vec<f32>) {
+        let file = self.read(name);
+        let parts: Vec<_> = file.splitn(4, |&byte| byte == b'\n').collect();
+        let width = str::from_utf8(parts[1]).unwrap().split(' ').next().unwrap().parse().unwrap();
+        (width, parts[3].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
     }
 }
 

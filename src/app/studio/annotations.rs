@@ -6,7 +6,7 @@ use super::inspection::MARKER;
 use super::{Audience, Studio, ViewKind};
 use crate::app::theme::{ACCENT, NOTICE, TEXT};
 use crate::frame::Frame;
-use crate::scenes::Scene;
+use crate::scenes::{Scene, Viewer};
 use crate::view::marks::{Mark, Stroke};
 use crate::view::pen::Pen;
 use crate::view::scale::Placement;
@@ -51,7 +51,9 @@ impl Studio {
     pub(super) fn paint_readout(&mut self, scene: &dyn Scene) {
         let lines = self.readout(scene);
         let picture = if self.is_enlarged { &mut self.enlarged.frame } else { &mut self.scene.frame };
-        let width = self.font.width_for(picture.height());
+        // The viewer's readout is always there, so it is kept small.
+        let is_viewer = (scene as &dyn std::any::Any).is::<Viewer>();
+        let width = self.font.width_for(picture.height() * if is_viewer { 3 } else { 4 } / 4);
         if scene.announces()
             && let Some(((headline, _), rest)) = lines.split_first()
         {

@@ -6,6 +6,7 @@
 mod damage;
 mod library;
 mod materials;
+mod parts;
 mod piece;
 mod section;
 mod statement;
@@ -22,6 +23,7 @@ use super::shape::{self, Shape};
 use super::{progress, text};
 use crate::Topology;
 use damage::Damage;
+use section::Owners;
 use survey::Survey;
 
 pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
@@ -38,21 +40,20 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     if !survey.libraries.is_empty() && shapes.iter().all(|(shape, _)| shape.topology == Topology::Points) {
         builder.warn("no faces", None, "it has no faces; unless it is a point cloud, it was cut short");
     }
+    let mut parts: Vec<_> = survey.parts.names.iter().map(|name| (name.clone(), Vec::new())).collect();
     drop(survey);
     drop(text);
 
     let mut colours: Vec<_> = shapes.iter_mut().map(|(shape, _)| &mut shape.colours).collect();
     shape::scale_colours(&mut colours, [false; 2]);
-    for (shape, material) in &mut shapes {
-        let (paint, texture_from_uv) = paints[*material];
-        shape.uvs.iter_mut().for_each(|uv| *uv = texture_from_uv.transform_point2(*uv));
-        *material = paint;
+    for (shape, (part, material)) in shapes {
+        parts[part].1.push((shape, paints[material]));
     }
-    builder.object(shapes, Trust::Mend)
+    builder.object_in_pieces(parts, Trust::Mend)
 }
 
-/// As few shapes as can be drawn alike, each with its material's number.
-fn read_sections(survey: &Survey, builder: &Builder) -> Result<(Vec<(Shape, usize)>, Damage), Cause> {
+/// As few shapes as can be drawn alike, each with its owners.
+fn read_sections(survey: &Survey, builder: &Builder) -> Result<(Vec<(Shape, Owners)>, Damage), Cause> {
     let read = |section| {
         builder.progress.advance(progress::PARSING / survey.sections.len() as f32)?;
         section::read(survey, section)
@@ -62,13 +63,13 @@ fn read_sections(survey: &Survey, builder: &Builder) -> Result<(Vec<(Shape, usiz
     for batch in survey.sections.chunks(16 * rayon::current_num_threads()) {
         for contents in batch.par_iter().with_max_len(1).map(read).collect::<Result<Vec<_>, _>>()? {
             damage.merge(&contents.damage);
-            for (piece, material) in contents.shapes {
+            for (piece, owners) in contents.shapes {
                 primitives += piece.indices.len() / piece.topology.corners();
                 builder.check_room(primitives)?;
-                let key = (material, piece.topology.corners(), piece.uvs.is_empty());
+                let key = (owners, piece.topology.corners(), piece.uvs.is_empty());
                 merged.entry(key).or_insert_with(Shape::default).append(piece);
             }
         }
     }
-    Ok((merged.into_iter().map(|((material, ..), shape)| (shape, material)).collect(), damage))
+    Ok((merged.into_iter().map(|((owners, ..), shape)| (shape, owners)).collect(), damage))
 }
