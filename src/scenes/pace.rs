@@ -49,6 +49,11 @@ impl Pace {
         self.begin_at(Instant::now(), sight, is_heavy)
     }
 
+    /// Counts a change of something else, such as a slider, as a movement.
+    pub fn stir(&mut self) {
+        self.seen = self.seen.map(|(sight, _)| (sight, Instant::now()));
+    }
+
     /// Ends the frame, and learns from its time.
     pub fn end(&mut self, tally: &Tally) {
         self.end_at(Instant::now(), tally);

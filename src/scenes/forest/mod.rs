@@ -109,7 +109,9 @@ impl Scene for Forest {
     }
 
     fn settings_changed(&mut self) {
+        self.pace.stir();
         if std::mem::replace(&mut self.grown, self.size) != self.size {
+            // A camera from the command line stays. A person might be left far out at sea.
             let (flight, has_flown) = (self.flight(), self.flight().eye != self.start.eye);
             self.world = World::new(self.seed, self.size);
             self.start = Flight::start(&self.world.land);
@@ -175,7 +177,8 @@ impl Scene for Forest {
 
         let daylight = Daylight::new(&self.world.maps, &view, -to_eye.translation, size);
         let (ground, foliage) = (Ground(daylight), Foliage { daylight, tints_samples: self.tint });
-        let (mut draws, is_shaded) = (list.draws(), shot.mode == DrawMode::Shaded);
+        let (mut draws, is_shaded) =
+            (list.draws(), shot.mode == DrawMode::Shaded && shot.diagnostic.is_none());
         if is_shaded {
             draws[0].shade_with(&ground);
             draws[1].shade_with(&foliage);

@@ -78,6 +78,10 @@ impl Detail {
         ]
     }
 
+    pub fn settings_changed(&mut self) {
+        self.pace.stir();
+    }
+
     /// Whether the last picture was rough, so that another is due.
     pub fn is_refining(&self) -> bool {
         self.pace.is_refining()

@@ -288,6 +288,7 @@ impl Scene for Viewer {
 
     fn settings_changed(&mut self) {
         self.orbit.obey_side();
+        self.detail.settings_changed();
         if self.up != self.subject.up {
             self.orbit.reframe();
         }
