@@ -4,7 +4,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use zview::glam::{DAffine3, DVec3, Mat4};
-use zview::{Camera, DrawList, Frame, Geometry, Material, Mesh, Model, Pass, Renderer, Style, Topology, shapes};
+use zview::{
+    Camera, DrawList, Frame, Geometry, Material, Mesh, Model, Pass, Renderer, Style, Topology, shapes,
+};
 
 /// Counts allocations, the bytes that they took, and the bytes that were given back.
 struct Counting([AtomicUsize; 3]);
@@ -41,9 +43,11 @@ fn triangles_and_instances_are_small_and_a_frame_allocates_nothing_for_each() {
     let (mesh, stats) = measured(|| Mesh::new(&geometry));
     let for_triangle = kept(stats) / mesh.primitive_count();
 
-    let positions: Vec<_> = (0..1_000_000).map(|n| glam::ivec3(n % 1000, n % 7, n / 1000).as_vec3()).collect();
+    let positions: Vec<_> =
+        (0..1_000_000).map(|n| glam::ivec3(n % 1000, n % 7, n / 1000).as_vec3()).collect();
     let (colours, intensities) = (vec![[9; 4]; positions.len()], vec![9; positions.len()]);
-    let cloud = Geometry { topology: Topology::Points, positions, colours, intensities, ..Geometry::default() };
+    let cloud =
+        Geometry { topology: Topology::Points, positions, colours, intensities, ..Geometry::default() };
     let for_point = kept(measured(|| Mesh::new(&cloud)).1) as f32 / 1e6;
 
     let mut model = Model::default();
@@ -62,7 +66,9 @@ fn triangles_and_instances_are_small_and_a_frame_allocates_nothing_for_each() {
         renderer.render(&mut frame, &Pass::default(), &list.draws());
     });
     let threads = rayon::current_num_threads();
-    println!("{for_triangle} bytes a triangle, {for_point:.1} a point, {for_instance} an instance, {calls} allocations");
+    println!(
+        "{for_triangle} bytes a triangle, {for_point:.1} a point, {for_instance} an instance, {calls} allocations"
+    );
     assert!(frame.depths().iter().filter(|&&nearness| nearness > 0.0).count() > 10_000);
     assert!(for_triangle < 100 && for_point < 18.0 && for_instance < 200);
     assert!(calls < 500 * threads && bytes < 4_000_000 * threads, "{bytes} bytes");

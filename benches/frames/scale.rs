@@ -59,7 +59,8 @@ pub fn run() {
         println!();
     }
     let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/scale.svg");
-    std::fs::write(path, plot(&[("exact", "#c8442c", exact), ("sampled", "#1f7a4d", sampled)])).expect("the folder is ours");
+    std::fs::write(path, plot(&[("exact", "#c8442c", exact), ("sampled", "#1f7a4d", sampled)]))
+        .expect("the folder is ours");
     println!("The plot is in {path}");
 }
 
@@ -68,22 +69,35 @@ type Curve = (&'static str, &'static str, Vec<(f64, f64)>);
 
 /// Both axes are logarithmic.
 fn plot(curves: &[Curve]) -> String {
-    let (x, y) = (|triangles: f64| 80.0 + 44.0 * (triangles.log10() - 3.0), |time: f64| 280.0 - 76.0 * time.max(0.7).log10());
-    let mut svg = String::from(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 340" width="640" font-family="sans-serif" font-size="13">"#);
+    let (x, y) = (
+        |triangles: f64| 80.0 + 44.0 * (triangles.log10() - 3.0),
+        |time: f64| 280.0 - 76.0 * time.max(0.7).log10(),
+    );
+    let mut svg = String::from(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 340" width="640" font-family="sans-serif" font-size="13">"#,
+    );
     let mut add = |element: String| write!(svg, "\n{element}").expect("memory can be written");
     add(r#"<rect width="640" height="340" fill="white"/><text x="344" y="332" text-anchor="middle">triangles</text>"#.into());
     for time in [1.0, 10.0, 100.0, 1000.0] {
         let y = y(time);
-        add(format!(r##"<path d="M80 {y}H610" stroke="#ddd"/><text x="72" y="{y}" dy="4" text-anchor="end">{time} ms</text>"##));
+        add(format!(
+            r##"<path d="M80 {y}H610" stroke="#ddd"/><text x="72" y="{y}" dy="4" text-anchor="end">{time} ms</text>"##
+        ));
     }
     for power in (3..=15).step_by(3) {
         let x = x(10f64.powi(power)).round();
-        add(format!(r##"<path d="M{x} 12V294" stroke="#ddd"/><text x="{x}" y="312" text-anchor="middle">10<tspan dy="-5" font-size="10">{power}</tspan></text>"##));
+        add(format!(
+            r##"<path d="M{x} 12V294" stroke="#ddd"/><text x="{x}" y="312" text-anchor="middle">10<tspan dy="-5" font-size="10">{power}</tspan></text>"##
+        ));
     }
     for (name, colour, points) in curves {
-        let places: Vec<_> = points.iter().map(|&(triangles, time)| format!("{:.0} {:.0}", x(triangles), y(time))).collect();
+        let places: Vec<_> =
+            points.iter().map(|&(triangles, time)| format!("{:.0} {:.0}", x(triangles), y(time))).collect();
         add(format!(r#"<path d="M{}" fill="none" stroke="{colour}" stroke-width="2.5"/>"#, places.join("L")));
-        add(format!(r#"<text transform="translate({})" x="-8" y="-8" text-anchor="end" fill="{colour}">{name}</text>"#, places[places.len() - 1]));
+        add(format!(
+            r#"<text transform="translate({})" x="-8" y="-8" text-anchor="end" fill="{colour}">{name}</text>"#,
+            places[places.len() - 1]
+        ));
     }
     svg + "\n</svg>\n"
 }

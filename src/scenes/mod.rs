@@ -77,6 +77,11 @@ pub trait Scene: std::any::Any {
         true
     }
 
+    /// After how many seconds its animation starts again, if it does.
+    fn period(&self) -> Option<f64> {
+        None
+    }
+
     /// Its camera, if that is one that `--eye`, `--target` and `--fov` describe.
     fn orbit(&mut self) -> Option<&mut Orbit> {
         None

@@ -208,6 +208,7 @@ impl Orbit {
         let has_pivot = input.double_click && input.pointer.is_some_and(|spot| spot.distance.is_finite());
         self.has_flown = (self.has_flown || input.walk != Vec2::ZERO) && input.zoom == 0.0 && !has_pivot;
         if input.reset {
+            self.mount = None;
             self.reframe();
         }
         let motions = [input.walk, input.look, input.drag, input.pan, Vec2::new(input.rise, input.zoom)];

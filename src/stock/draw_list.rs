@@ -3,16 +3,16 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use glam::{DAffine3, Mat4};
+use glam::{DAffine3, Mat4, Vec3};
 
 use super::diagnostic::Diagnostic;
 use super::physical::{Full, Lights};
 use super::shader::Stock;
 use super::style::{Channel, Shading, Style};
 use super::surface::{Mapped, Plain, VertexColours};
-use crate::frame::DrawMode;
+use crate::frame::{DrawMode, displayed};
 use crate::mesh::Topology;
-use crate::model::{Look, Material, Model, Pose, View};
+use crate::model::{Look, Material, Model, Pose, Slot, View};
 use crate::raster::{Draw, Program, State};
 
 /// Models placed before one camera, each material with the stock shader that suits it.
@@ -90,14 +90,35 @@ fn needs_full_shader(look: &Look, style: &Style) -> bool {
         && (look.topology == Topology::Triangles || look.has_normals)
 }
 
+/// The simple light knows no emission, so black that glows would not show at all. It is drawn unlit instead.
+fn as_glow(material: &Material) -> Option<Material> {
+    let (colour, glow) = (material.colour, material.physical.emission);
+    (colour.truncate() == Vec3::ZERO && glow != Vec3::ZERO).then(|| Material {
+        colour: displayed(glow.min(Vec3::ONE)).extend(colour.w),
+        unlit: true,
+        ..material.clone()
+    })
+}
+
 fn simple_shader<'a>(
     look: &Look,
     material: &'a Material,
     style: &Style,
     projection: Mat4,
 ) -> Box<dyn Program + 'a> {
+    let glowing = as_glow(material);
+    let (texture, mapping) = match &glowing {
+        Some(_) => material
+            .maps
+            .iter()
+            .find(|map| map.slot == Slot::Emission)
+            .map(|map| (&*map.texture, map.mapping))
+            .unzip(),
+        None => (material.texture.as_deref(), Some(material.mapping)),
+    };
+    let material = glowing.as_ref().unwrap_or(material);
     let texture =
-        material.texture.as_deref().filter(|_| look.has_uvs).map(|texture| Mapped(texture, material.mapping));
+        texture.zip(mapping).filter(|_| look.has_uvs).map(|(texture, mapping)| Mapped(texture, mapping));
     let colours = VertexColours { texture, mixes_linearly: material.mixes_linearly };
     match (texture, look.has_colours) {
         (None, false) => Box::new(Stock::new(Plain, look, material, style, projection)),

@@ -11,7 +11,11 @@ const PICTURES: &[(&str, &str)] = &[
     ("pyramids", "pyramids --time 1"),
     ("pyramids-depth", "pyramids --time 1 --view split --set sides=7 --set parallel=on"),
     ("viewer", "viewer --set grid=on"),
-    ("viewer-close", "viewer --eye 1.2,0.3,1.1 --fov 100 --set edges=on"),
+    ("viewer-close", "viewer --eye 0.6,1.0,0.7 --fov 100 --set edges=on --set shading=simple"),
+    (
+        "viewer-effects",
+        "viewer --time 3 --eye 1.5,1.8,2.2 --set shadows=on --set occlusion=on --set backdrop=on",
+    ),
     ("raycaster", "raycaster"),
     ("city", "city --view colour"),
 ];

@@ -257,8 +257,12 @@ fn samples_go_by_the_pixels_and_not_by_the_triangles() {
     };
     let ((all, samples), (fewer, as_many)) = (counts("--size 200x50"), counts("--size 200x50 --set size=10"));
     assert!(all > 20.0 * fewer && samples < 4.0 * as_many, "{samples} and {as_many}");
-    assert!(counts("--size 400x100").1 > 2.0 * samples && counts("--size 200x50 --set density=0.1").1 < samples / 2.0);
-    let pink = |options| lesson.count(options, |[red, green, blue, _]| red.min(blue) > green.saturating_add(15));
+    assert!(
+        counts("--size 400x100").1 > 2.0 * samples
+            && counts("--size 200x50 --set density=0.1").1 < samples / 2.0
+    );
+    let pink =
+        |options| lesson.count(options, |[red, green, blue, _]| red.min(blue) > green.saturating_add(15));
     assert!(pink("--size 640x480") > 20_000 && pink("--size 640x480 --set tint=off") < 500);
 }
 

@@ -13,6 +13,7 @@ mod health;
 mod lessons;
 mod maps;
 #[cfg(unix)]
+mod materials;
 mod outputs;
 #[cfg(unix)]
 mod pty;

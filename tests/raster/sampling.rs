@@ -18,11 +18,21 @@ fn sampled() -> Style {
     Style { state, ..Style::default() }
 }
 
-fn draw_with(renderer: &mut Renderer, pose: Pose, (eye, target): (Vec3, Vec3), style: &Style) -> (Frame, Tally) {
+fn draw_with(
+    renderer: &mut Renderer,
+    pose: Pose,
+    (eye, target): (Vec3, Vec3),
+    style: &Style,
+) -> (Frame, Tally) {
     let around = Bounds { min: Vec3::splat(-1e9), max: Vec3::splat(1e9) };
-    let (mut list, mut frame) = (DrawList::new(Camera::new(Vec3::ZERO, target - eye).view(1.0, around)), Frame::new(128, 128));
+    let (mut list, mut frame) =
+        (DrawList::new(Camera::new(Vec3::ZERO, target - eye).view(1.0, around)), Frame::new(128, 128));
     list.add_posed(pose, DAffine3::from_translation((-eye).into()), style);
-    renderer.render(&mut frame, &Pass { clear: Some(SKY), samples: Samples::Four, ..Pass::default() }, &list.draws());
+    renderer.render(
+        &mut frame,
+        &Pass { clear: Some(SKY), samples: Samples::Four, ..Pass::default() },
+        &list.draws(),
+    );
     (frame, renderer.tally())
 }
 
@@ -42,7 +52,8 @@ fn errors(a: &Frame, b: &Frame) -> (f32, f32) {
 
 /// The share of the middle of a picture that is sky, where nothing else has any blue.
 fn holes(frame: &Frame) -> f32 {
-    (0..64 * 64).map(|pixel| frame.pixel(32 + pixel % 64, 32 + pixel / 64).unwrap().0.rgb().z).sum::<f32>() / 4096.0
+    (0..64 * 64).map(|pixel| frame.pixel(32 + pixel % 64, 32 + pixel / 64).unwrap().0.rgb().z).sum::<f32>()
+        / 4096.0
 }
 
 fn paint(red: f32, green: f32) -> Material {
@@ -58,7 +69,9 @@ fn thicket(levels: u32) -> Model {
     let ground = vec![Vec3::ZERO, Vec3::Z, Vec3::X, Vec3::X, Vec3::Z, Vec3::X + Vec3::Z];
     let parts = [(ground, paint(0.8, 0.5)), (leaves, paint(0.1, 0.8))].map(|(positions, material)| {
         let material = model.add_material(material);
-        model.add_mesh(Mesh::new(&Geometry { positions, ..Geometry::default() }), material).at(DAffine3::IDENTITY)
+        model
+            .add_mesh(Mesh::new(&Geometry { positions, ..Geometry::default() }), material)
+            .at(DAffine3::IDENTITY)
     });
     let mut below = model.add_node(parts);
     for side in (0..levels).map(|level| f64::from(1 << (2 * level))) {
@@ -76,7 +89,10 @@ fn over(middle: f32, height: f32) -> (Vec3, Vec3) {
 fn foliage_hides_as_much_as_it_does_exactly_and_the_ground_has_no_holes() {
     let model = thicket(3);
     for height in [12.0, 25.0, 50.0] {
-        let ((exact, _), (got, tally)) = (draw(&model, over(32.0, height), &Style::default()), draw(&model, over(32.0, height), &sampled()));
+        let ((exact, _), (got, tally)) = (
+            draw(&model, over(32.0, height), &Style::default()),
+            draw(&model, over(32.0, height), &sampled()),
+        );
         assert!(errors(&exact, &got).0 < 10.0, "{:?} from {height}", errors(&exact, &got));
         assert!(tally.samples > 1000 && tally.primitives < 30_000 && holes(&got) < 0.002, "{tally:?}");
     }
@@ -98,7 +114,9 @@ fn what_is_near_is_exact() {
     let (model, camera) = (thicket(3), (vec3(32.1, 1.0, 32.0), vec3(32.6, 0.5, 32.5)));
     let [exact, got] = [Style::default(), sampled()].map(|style| draw(&model, camera, &style).0);
     let near = || exact.depths().iter().zip(got.depths()).filter(|&(&nearness, _)| nearness > 1.0);
-    assert!(near().count() > 1000 && near().all(|(exact, got)| exact == got) && exact.depths() != got.depths());
+    assert!(
+        near().count() > 1000 && near().all(|(exact, got)| exact == got) && exact.depths() != got.depths()
+    );
 }
 
 #[test]
@@ -127,26 +145,43 @@ fn without_patience_a_pass_is_rough_and_those_that_follow_finish_it() {
 
 #[test]
 fn a_fine_surface_keeps_its_look_however_it_is_placed_and_culled() {
-    let halves = Texture::from_fn(64, 64, [Wrap::Repeat; 2], |x, y| Colour::from_rgba8(if (x / 8 + y / 16) % 2 == 0 { RED } else { GREEN }));
+    let halves = Texture::from_fn(64, 64, [Wrap::Repeat; 2], |x, y| {
+        Colour::from_rgba8(if (x / 8 + y / 16) % 2 == 0 { RED } else { GREEN })
+    });
     let textured = Material::textured(halves.into());
-    let glass = Material { colour: vec3(1.0, 0.5, 0.0).extend(0.5), blend: Blend::Alpha, ..Material::default() };
+    let glass =
+        Material { colour: vec3(1.0, 0.5, 0.0).extend(0.5), blend: Blend::Alpha, ..Material::default() };
     let stretches = [DVec3::ONE, DVec3::new(-1.0, 1.4, 0.8), DVec3::splat(1e-9)];
-    for (material, stretch) in [paint(1.0, 0.6), textured, glass].iter().flat_map(|material| stretches.map(|stretch| (material, stretch))) {
+    for (material, stretch) in [paint(1.0, 0.6), textured, glass]
+        .iter()
+        .flat_map(|material| stretches.map(|stretch| (material, stretch)))
+    {
         let mut model = Model::default();
         let number = model.add_material(Material { single_sided: true, ..material.clone() });
         let ball = model.add_mesh(Mesh::new(&shapes::sphere(200)), number);
         // Many small things beside it make the node be sampled, and not only the mesh.
         let place = |n: u32| {
             let (size, apart) = (if n == 0 { 1.0 } else { 0.01 }, DVec3::X * f64::from(n) * 0.01 * stretch.y);
-            ball.at(DAffine3::from_scale_rotation_translation(stretch * size, DQuat::from_rotation_z(0.7), apart))
+            ball.at(DAffine3::from_scale_rotation_translation(
+                stretch * size,
+                DQuat::from_rotation_z(0.7),
+                apart,
+            ))
         };
         model.add_node((0..20).map(place));
         for distance in [3.2, 12.0] {
             let camera = (Vec3::Z * distance * stretch.y as f32, Vec3::ZERO);
-            let ((exact, _), (got, tally)) = (draw(&model, camera, &Style::default()), draw(&model, camera, &sampled()));
+            let ((exact, _), (got, tally)) =
+                (draw(&model, camera, &Style::default()), draw(&model, camera, &sampled()));
             let (mean, worst) = errors(&exact, &got);
-            assert!(mean < 6.0 && worst < 30.0 && tally.samples > 200, "{mean}, {worst}, {tally:?}: {stretch} at {distance}");
-            assert!(material.blend != Blend::Opaque || holes(&got) - holes(&exact) < 0.002, "{stretch} at {distance}");
+            assert!(
+                mean < 6.0 && worst < 30.0 && tally.samples > 200,
+                "{mean}, {worst}, {tally:?}: {stretch} at {distance}"
+            );
+            assert!(
+                material.blend != Blend::Opaque || holes(&got) - holes(&exact) < 0.002,
+                "{stretch} at {distance}"
+            );
         }
     }
 }
@@ -154,14 +189,23 @@ fn a_fine_surface_keeps_its_look_however_it_is_placed_and_culled() {
 #[test]
 fn a_dense_cloud_and_a_mesh_of_lines_stay_solid() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
-    let points: Vec<_> = (0..400_000).map(|_| (Vec2::new(random.random(), random.random()) - 0.5).extend(0.0)).collect();
+    let points: Vec<_> =
+        (0..400_000).map(|_| (Vec2::new(random.random(), random.random()) - 0.5).extend(0.0)).collect();
     let lines = points.iter().flat_map(|&point| [point, point + 0.002]).collect();
     for (topology, positions) in [(Topology::Points, points), (Topology::Lines, lines)] {
         let mesh = Mesh::new(&Geometry { topology, positions, ..Geometry::default() });
-        let state = State { thickness: 1.5, sampling: Some(Sampling { grain: 1.0, patience: None }), ..State::default() };
+        let state = State {
+            thickness: 1.5,
+            sampling: Some(Sampling { grain: 1.0, patience: None }),
+            ..State::default()
+        };
         let model = Model::new(vec![Part { mesh, material: paint(1.0, 1.0) }]);
         let (frame, tally) = draw(&model, (Vec3::Z * 2.0, Vec3::ZERO), &Style { state, ..Style::default() });
-        assert!(holes(&frame) < 0.1 && tally.samples + tally.primitives < 30_000, "{} and {tally:?}", holes(&frame));
+        assert!(
+            holes(&frame) < 0.1 && tally.samples + tally.primitives < 30_000,
+            "{} and {tally:?}",
+            holes(&frame)
+        );
     }
 }
 
@@ -173,7 +217,9 @@ fn samples_follow_a_pose_and_a_change_of_material() {
     assert!(holes(&before) < 0.9 && holes(&draw_with(&mut renderer, hidden, camera, &sampled()).0) == 1.0);
     model.set_material(0, 1);
     let after = draw_with(&mut renderer, Pose::rest(&model), camera, &sampled()).0;
-    assert!(errors(&before, &after).1 > 30.0 && after.colours() == draw(&model, camera, &sampled()).0.colours());
+    assert!(
+        errors(&before, &after).1 > 30.0 && after.colours() == draw(&model, camera, &sampled()).0.colours()
+    );
 }
 
 #[test]

@@ -97,10 +97,13 @@ impl Sidebar {
                     session.step_frames(frames);
                 }
             }
-            let mut time = session.time();
+            let period = session.scene().period();
+            let mut time = session.time() % period.unwrap_or(f64::INFINITY);
             self.last_second = self.last_second.max((time / TIME_SPAN).ceil().max(1.0) * TIME_SPAN);
+            // At its very end, a clip is back at its start.
+            let end = period.map_or(self.last_second, |period| period * (1.0 - 1e-6));
             ui.spacing_mut().slider_width = ui.available_width() - 48.0;
-            let slider = Slider::new(&mut time, 0.0..=self.last_second).show_value(false);
+            let slider = Slider::new(&mut time, 0.0..=end).show_value(false);
             if ui.add(slider.smart_aim(false).clamping(SliderClamping::Edits)).changed() {
                 session.pause_at(time);
             }

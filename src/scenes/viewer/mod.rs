@@ -19,12 +19,14 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, Mat4};
 
+use self::playback::Playback;
 use self::stage::Stage;
 use self::tools::Tools;
-use super::{Canvas, Input, List, Orbit, Scene, Setting, Shot, choice};
+use super::{Canvas, Input, Orbit, Scene, Setting, Shot, choice};
 use crate::frame::DrawMode;
 use crate::import::Format;
 use crate::mesh::Bounds;
+use crate::model::rig::Clip;
 use crate::model::{Model, Object, Outline, Pose};
 use crate::raster::Samples;
 use crate::stock::{Diagnostic, DrawList, Setup, Style};
@@ -84,7 +86,7 @@ pub struct Viewer {
     tools: Tools,
     up: Up,
     looks: looks::Looks,
-    animation: List,
+    playback: Playback,
     /// The clips that the subject's outline holds.
     framed: usize,
     edges: bool,
@@ -110,7 +112,7 @@ impl Viewer {
             tools: Tools::default(),
             up,
             looks: Default::default(),
-            animation: List::default(),
+            playback: Playback::default(),
             framed: 0,
             edges: false,
             flat: false,
@@ -158,17 +160,17 @@ impl Viewer {
     fn adopt(&mut self, is_same_file: bool) {
         self.looks.adopt(&mut self.subject.model);
         self.tools.take_up(&self.subject.model, is_same_file);
-        playback::relist(&mut self.animation, &self.subject.model);
-        self.framed = if self.subject.model.rig.clips.is_empty() { self.animation.index } else { 0 };
+        self.playback.adopt(&self.subject.model);
+        self.framed = if self.subject.model.rig.clips.is_empty() { self.playback.animation.index } else { 0 };
         self.aim();
     }
 
     fn aim(&mut self) {
         let subject = &mut self.subject;
-        if (subject.up, self.framed) != (self.up, self.animation.index) {
-            let clips = playback::chosen(&self.animation, &subject.model);
+        if (subject.up, self.framed) != (self.up, self.playback.animation.index) {
+            let clips = self.playback.clips(&subject.model);
             subject.outline = subject.model.outline_playing(self.up.world_from_model(), clips);
-            (subject.up, self.framed) = (self.up, self.animation.index);
+            (subject.up, self.framed) = (self.up, self.playback.animation.index);
         }
         let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
         self.orbit.set_subject(subject.outline.clone(), world_from_file);
@@ -179,12 +181,16 @@ impl Viewer {
         // Outside the shaded mode, nothing adds colours of its own.
         let shot = &Shot { mode: shot.diagnostic.map_or(shot.mode, |_| DrawMode::Normals), ..*shot };
         let (model, mut style) = (&self.subject.model, self.style(shot, canvas.frame.size().y));
-        let clips = playback::chosen(&self.animation, model);
+        let clips = self.playback.clips(model);
         let moment = if clips.is_empty() { 0.0 } else { shot.time };
         let pose = self.tools.parts.leave_out(Pose::playing(model, clips, moment));
+        self.playback.steer(&pose, &mut self.orbit);
         let bounds = self.orbit.bounds();
-        let reach =
-            self.looks.effects.reach(bounds).union(self.tools.prepare(&pose, (self.animation.index, moment)));
+        let reach = self
+            .looks
+            .effects
+            .reach(bounds)
+            .union(self.tools.prepare(&pose, (self.playback.animation.index, moment)));
         let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
         let stage = Stage::new(view, to_eye, self.up.rotation(), canvas.frame.size());
         let shot = &self.detail.prepare(
@@ -249,8 +255,8 @@ impl Scene for Viewer {
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
-        let mut settings = vec![
-            Setting::list("animation", &mut self.animation, "Which of the file's clips to play"),
+        let mut settings = Vec::from(self.playback.settings());
+        settings.extend([
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
             Setting::choice("from", &mut self.orbit.side, "The side to look from").key('t'),
             Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f').minor(),
@@ -258,7 +264,7 @@ impl Scene for Viewer {
             Setting::choice("up", &mut self.up, "The file's axis that points up").key('y').minor(),
             Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points")
                 .minor(),
-        ];
+        ]);
         settings.extend(self.tools.settings());
         settings.extend(self.looks.settings());
         settings.extend(self.detail.settings(&self.subject.model));
@@ -291,7 +297,7 @@ impl Scene for Viewer {
         if self.up != self.subject.up {
             self.orbit.reframe();
         }
-        if (self.subject.up, self.framed) != (self.up, self.animation.index) {
+        if (self.subject.up, self.framed) != (self.up, self.playback.animation.index) {
             self.aim();
         }
         self.looks.dress(&mut self.subject.model);
@@ -301,7 +307,16 @@ impl Scene for Viewer {
     }
 
     fn is_animated(&self) -> bool {
-        self.detail.is_refining() || !playback::chosen(&self.animation, &self.subject.model).is_empty()
+        self.detail.is_refining() || self.period().is_some()
+    }
+
+    fn period(&self) -> Option<f64> {
+        self.playback
+            .clips(&self.subject.model)
+            .iter()
+            .map(Clip::duration)
+            .reduce(f64::max)
+            .filter(|&seconds| seconds > 0.0)
     }
 
     fn orbit(&mut self) -> Option<&mut Orbit> {

@@ -23,7 +23,7 @@ use crate::frame::normal_colour;
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, Vec4, srgb_from_linear};
 use crate::model::{Look, Material, Slot};
-use crate::raster::{Pixel, Pixels, Shader, Vertex};
+use crate::raster::{Pixel, Shader, Vertex};
 
 pub(super) struct Full<'a> {
     surface: Surface<'a>,
@@ -107,24 +107,7 @@ impl Shader for Full<'_> {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Vec4<S> {
-        self.colour(pixel, &self.surface.spot(pixel))
-    }
-
-    #[inline(always)]
-    fn colours<S: Simd>(&self, pixels: Pixels<S, Carried<S>>) {
-        pixels.answer(
-            #[inline(always)]
-            |pixel| self.surface.spot(pixel),
-            #[inline(always)]
-            |pixel, spot| self.colour(pixel, spot),
-        );
-    }
-}
-
-impl Full<'_> {
-    #[inline(always)]
-    fn colour<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, spot: &Spot<S>) -> Vec4<S> {
-        let factors = &self.surface.factors;
+        let (spot, factors) = (&self.surface.spot(pixel), &self.surface.factors);
         let colour = match self.channel {
             Channel::All => self.lit(pixel, spot),
             Channel::Base => srgb_from_linear(spot.base.xyz()),

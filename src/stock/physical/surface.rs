@@ -52,7 +52,7 @@ pub(super) struct Surface<'a> {
 /// Sixteen points of a surface, in view space and linear colour.
 pub(super) struct Spot<'a, S: Simd> {
     surface: &'a Surface<'a>,
-    texels: [Vec3<S>; Slot::COUNT],
+    texels: [Option<Vec3<S>>; Slot::COUNT],
     pub position: Vec3<S>,
     /// Of unit length, on the side that shows, and before any map.
     pub normal: Vec3<S>,
@@ -169,7 +169,7 @@ impl<'a> Surface<'a> {
         let (position, carried_normal, _, (_, _, colour)) = pixel.varyings;
         let mut spot = Spot {
             surface: self,
-            texels: [position; Slot::COUNT],
+            texels: [const { None }; Slot::COUNT],
             position,
             normal: self.normals.unit(pixel, carried_normal, [pixel.ddx().0, pixel.ddy().0]),
             curvature: pixel.splat(0.0),
@@ -194,7 +194,7 @@ impl<'a> Surface<'a> {
                     fetch.texture.sample(uv, ddx, ddy)
                 };
                 match spot.texels[..self.fetches.len()].get_mut(index) {
-                    Some(kept) => *kept = texel.xyz(),
+                    Some(kept) => *kept = Some(texel.xyz()),
                     None => spot.base *= texel,
                 }
             }
@@ -218,7 +218,7 @@ fn factors(material: &Material) -> Physical {
 impl<S: Simd> Spot<'_, S> {
     #[inline(always)]
     fn texel(&self, slot: Slot) -> Option<&Vec3<S>> {
-        self.texels.get(usize::from(self.surface.slots[slot as usize]?))
+        self.texels.get(usize::from(self.surface.slots[slot as usize]?))?.as_ref()
     }
 
     #[inline(always)]

@@ -1,0 +1,130 @@
+//! Shadows, occlusion, glass and the backdrop.
+
+use zview::glam::{DAffine3, Vec3};
+use zview::model::{Physical, Pose};
+use zview::stock::{Effects, Setup};
+use zview::{Camera, Colour, DrawList, Frame, Geometry, Material, Mesh, Model, Part, Pass, Style};
+
+use crate::physical::{assert_light, lit_by, matt, square, white};
+use crate::support::*;
+
+fn panel(material: Material, place: fn(Vec3) -> Vec3) -> Part {
+    let positions = square().positions.into_iter().map(place).collect();
+    Part { mesh: Mesh::new(&Geometry { positions, normals: Vec::new(), ..square() }), material }
+}
+
+struct Picture(Frame, zview::View);
+
+impl Picture {
+    fn new(model: &Model, camera: Camera, mut style: Style, choose: fn(&mut Effects)) -> Self {
+        let (mut effects, mut frame) = (Effects::default(), Frame::new(200, 200));
+        choose(&mut effects);
+        let (pose, bounds) = (Pose::rest(model), model.bounds());
+        let view = camera.view(1.0, effects.reach(bounds));
+        let mut pass = Pass { clear: Some(Colour::hex(0xbcbcbc)), ..Pass::default() };
+        effects.prepare(
+            &Setup { pose: &pose, world_from_model: DAffine3::IDENTITY, bounds, view },
+            &mut frame,
+            &mut pass,
+            &mut style,
+        );
+        let mut list = DrawList::new(view);
+        list.add_posed(pose, DAffine3::IDENTITY, &style);
+        effects.add_ground(&mut list);
+        Self(drawn(frame, &pass, &list.draws()), view)
+    }
+
+    fn at(&self, x: f32, y: f32, z: f32) -> [u8; 4] {
+        let place = self.1.clip_from_world().project_point3(Vec3::new(x, y, z)) * 100.0;
+        colour_at(&self.0, (100.0 + place.x) as i32, (100.0 - place.y) as i32)
+    }
+}
+
+fn front() -> Camera {
+    Camera::new(Vec3::Z * 4.0, Vec3::ZERO)
+}
+
+#[test]
+fn a_shadow_falls_away_from_the_key_light_and_nowhere_else() {
+    let model =
+        Model::new(vec![panel(white(matt()), |p| p), panel(white(matt()), |p| p * 0.2 + Vec3::Z * 0.6)]);
+    let sunny = lit_by(|toward| {
+        Vec3::splat(if toward.dot(Vec3::new(-1.0, 2.0, 2.0) / 3.0) > 0.98 { 18.0 } else { 0.2 })
+    });
+    for style in [Style::default(), sunny] {
+        let plain = Picture::new(&model, front(), style.clone(), |_| {});
+        let shadowed = Picture::new(&model, front(), style, |effects| effects.shadows = true);
+        assert!(plain.at(0.3, -0.6, 0.0)[0] > shadowed.at(0.3, -0.6, 0.0)[0] + 50);
+        for (x, y, z) in [(-0.3, -0.6, 0.0), (0.3, 0.6, 0.0), (0.8, -0.6, 0.0), (0.0, 0.0, 0.6)] {
+            assert!(plain.at(x, y, z)[0].abs_diff(shadowed.at(x, y, z)[0]) <= 1, "{x}, {y}");
+        }
+    }
+}
+
+#[test]
+fn the_ground_darkens_under_a_model_and_leaves_no_depth() {
+    let stand = |place| panel(Material::default(), place);
+    let model = Model::new(vec![
+        stand(|p| Vec3::new(0.5 * p.x + 0.5, 0.1 * p.y, -0.8)),
+        stand(|p| Vec3::new(0.3 * p.x + 0.7, 0.0, 0.3 * p.y - 0.7)),
+        stand(|p| p * 0.01 - Vec3::new(1.0, 0.0, -1.0)),
+    ]);
+    let camera = Camera::new(Vec3::new(0.0, 2.0, 5.0), Vec3::ZERO);
+    let picture = Picture::new(&model, camera, Style::default(), |effects| effects.shadows = true);
+    assert!(picture.at(0.7, -0.1, -0.35)[0] < 160, "{:?}", picture.at(0.7, -0.1, -0.35));
+    assert_eq!([picture.at(-0.7, -0.1, -0.7)[0], picture.at(0.7, -0.1, 0.7)[0]], [0xbc; 2]);
+    let drawn = |picture: Picture| picture.0.depths().iter().filter(|&&nearness| nearness > 0.0).count();
+    assert_eq!(drawn(picture), drawn(Picture::new(&model, camera, Style::default(), |_| {})));
+}
+
+#[test]
+fn occlusion_darkens_a_crease_and_no_open_face_under_either_projection() {
+    let wings = [
+        |p: Vec3| Vec3::new(p.x + 1.0, 2.0 * p.y, p.x + 1.0) / 2.0,
+        |p: Vec3| Vec3::new(p.x - 1.0, 2.0 * p.y, 1.0 - p.x) / 2.0,
+    ];
+    let model = Model::new(wings.map(|place| panel(Material::default(), place)).into());
+    for camera in [front(), Camera { parallel: true, ..front() }] {
+        let plain = Picture::new(&model, camera, Style::default(), |_| {});
+        let occluded = Picture::new(&model, camera, Style::default(), |effects| effects.occlusion = true);
+        assert!(plain.at(0.02, 0.0, 0.02)[0] > occluded.at(0.02, 0.0, 0.02)[0] + 12);
+        assert!(plain.at(0.6, 0.0, 0.6)[0].abs_diff(occluded.at(0.6, 0.0, 0.6)[0]) <= 1);
+    }
+}
+
+#[test]
+fn glass_shows_what_is_behind_it_and_the_background_as_light() {
+    let glow = Vec3::new(1.5, 0.6, 0.2);
+    let glass = Physical { transmission: 1.0, roughness: 0.0, ..matt() };
+    let tinted = Physical {
+        thickness: 0.2,
+        attenuation_colour: Vec3::new(0.5, 1.0, 1.0),
+        attenuation_distance: 0.1,
+        ..glass
+    };
+    for (physical, tint) in [(glass, Vec3::ONE), (tinted, Vec3::new(0.25, 1.0, 1.0))] {
+        let lamp = panel(white(Physical { emission: glow, ..matt() }), |p| p * 0.3 - Vec3::Z);
+        let picture = Picture::new(
+            &Model::new(vec![panel(white(physical), |p| p), lamp]),
+            front(),
+            lit_by(|_| Vec3::ZERO),
+            |_| {},
+        );
+        assert_light(picture.at(0.0, 0.0, 0.0), glow * tint);
+        assert_light(picture.at(0.7, 0.7, 0.0), 0.503 * tint);
+        assert_eq!(picture.at(1.3, 1.3, 0.0)[0], 0xbc);
+    }
+}
+
+#[test]
+fn the_backdrop_shows_the_light_from_each_pixel_s_direction() {
+    let (model, camera) = (
+        Model::new(vec![panel(Material::default(), |p| p * 0.1)]),
+        Camera::new(Vec3::new(3.0, 1.0, 2.0), Vec3::ZERO),
+    );
+    let picture =
+        Picture::new(&model, camera, lit_by(|toward| 0.4 + 0.3 * toward), |effects| effects.backdrop = true);
+    for [x, y, z] in [[0.0, 1.0, 0.0], [0.6, -0.5, -0.7]] {
+        assert_light(picture.at(x, y, z), 0.4 + 0.3 * (Vec3::new(x, y, z) - camera.eye).normalize());
+    }
+}
