@@ -86,7 +86,10 @@ pub(super) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
 /// A finite number, with a decimal point or comma, and a hyphen or a minus sign.
 pub(super) fn number(word: &[u8]) -> Option<f64> {
     let word = str::from_utf8(word).ok()?;
-    word.parse().or_else(|_| word.replace(',', ".").replace('\u{2212}', "-").parse()).ok().filter(|number: &f64| number.is_finite())
+    word.parse()
+        .or_else(|_| word.replace(',', ".").replace('\u{2212}', "-").parse())
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }
 
 /// Makes text from a file safe to show: control codes and the marks that reorder text are spelled out.

@@ -25,6 +25,7 @@ pub fn draco(speed: i32) -> Sample {
         attribute.buffer_mut().write(0, bytemuck::cast_slice(numbers));
         mesh.add_attribute(attribute);
     }
+    mesh.set_num_faces(2);
     mesh.set_faces_from_flat_indices(&INDICES);
     let (mut encoder, mut options, mut packed) =
         (MeshEncoder::new(), EncoderOptions::new(), EncoderBuffer::new());

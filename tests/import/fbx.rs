@@ -261,6 +261,7 @@ fn nodes_place_and_name_their_meshes() {
 fn a_scene_is_stood_upright_and_keeps_its_unit() {
     let mut scene = Scene::square(&[], &[]);
     scene.settings = properties(&[
+        ("CoordAxis", &[0.]),
         ("UpAxis", &[2.]),
         ("FrontAxis", &[1.]),
         ("FrontAxisSign", &[-1.]),

@@ -27,7 +27,9 @@ fn fields_may_be_set_apart_in_any_way() {
     let others = [
         with(","),
         with(", "),
-        with("|") + "Total|4|1|2.5|255|0|255\n",
+        format!("# columns: X (m) Y (m) Z (m) r g b\n{plain}"),
+        format!("FIELDS x y z r g b\n{plain}"),
+        with("|"),
         plain.replace("0 0 0.5", "\u{2212}0 0 0.5"),
         with(";").replace('.', ","),
         plain.replace('.', ","),
@@ -42,6 +44,7 @@ fn fields_may_be_set_apart_in_any_way() {
 #[test]
 fn columns_go_by_their_names_or_else_their_numbers() {
     assert_pair(&load_clean("a.csv", NAMED));
+    assert_pair(&load_clean("a.csv", format!("{NAMED}Total,2.5,4,1,255,0,255,16\n")));
     assert_pair(&load_clean("a.pts", PTS));
     for (first, second) in
         [("1 0 0", "0 0 1 0.3"), ("0.5 255 0 0", "0.7 0 0 255"), ("255 0 0 -3", "0 0 255 -4")]

@@ -39,6 +39,12 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     let limit = limits::unpacked(bytes.len());
     let scene = open(&tidy(bytes), limit, builder)?;
     limits::PLACEMENTS.check(scene.nodes.len())?;
+    let channels =
+        scene.nodes.iter().flat_map(|node| node.mesh.iter().flat_map(|mesh| deformers::channels(mesh)));
+    let mut targets = 0;
+    for channel in channels {
+        limits::MESHES.spend(&mut targets, channel.keyframes.len().max(1))?;
+    }
     builder.unit =
         UNITS.iter().find(|unit| (scene.settings.unit_meters / unit.0 - 1.0).abs() < 1e-4).map(|unit| unit.1);
     builder.rig.skeleton = Skeleton::new(scene.nodes.iter().map(|node| animation::joint(node)).collect());

@@ -68,6 +68,18 @@ fn is_comment(row: &[u8]) -> bool {
     matches!(row, [b'#' | b'%', ..] | [b'/', b'/', ..])
 }
 
+/// The columns that a line names, for rows of `width` fields. It may set them apart otherwise than those do.
+fn named_in(line: &[u8], of_rows: Separator, width: usize) -> Option<Columns> {
+    let line = &line[line.iter().take_while(|byte| b"#%/ ".contains(byte)).count()..];
+    [of_rows].into_iter().chain(Separator::ALL).find_map(|separator| {
+        // Between blanks, `Columns:` and `(m)` name nothing, and a name of two words would shift the rest.
+        let is_name =
+            |word: &&[u8]| !(separator.is_blank() && matches!(word, [b'(' | b'[', ..] | [.., b':']));
+        let names = || separator.fields(line).filter(is_name).take(MAX_COLUMNS);
+        Columns::named(names()).filter(|_| !separator.is_blank() || names().count() <= width)
+    })
+}
+
 fn offset_of(row: &[u8], text: &[u8]) -> usize {
     row.as_ptr().addr() - text.as_ptr().addr()
 }
@@ -86,16 +98,10 @@ impl<'a> Layout<'a> {
         };
         let separator = Separator::ALL.into_iter().rev().max_by_key(yield_of).expect("there are some");
         let is_row = |line: &&[u8]| numbers_in(line, separator).is_some();
-        let last = lines.iter().rposition(is_row).ok_or(no_rows)?;
-        // Names may be set apart otherwise than the numbers are, as in `# x y z` over commas.
-        let named = lines[..last].iter().enumerate().find_map(|(at, &line)| {
-            let names = &line[line.iter().take_while(|byte| b"#%/ ".contains(byte)).count()..];
-            let mut separators = [separator].into_iter().chain(Separator::ALL);
-            Some((
-                at,
-                separators.find_map(|separator| Columns::named(separator.fields(names).take(MAX_COLUMNS)))?,
-            ))
-        });
+        // A title or two may pass for rows, so the names are looked for up to the third.
+        let sure = (0..lines.len()).filter(|&at| is_row(&lines[at])).take(3).last().ok_or(no_rows)?;
+        let width = separator.fields(lines[sure]).count();
+        let named = (0..sure).find_map(|at| Some((at, named_in(lines[at], separator, width)?)));
         let after_names = named.map_or(0, |(at, _)| at + 1);
         let first = after_names + lines[after_names..].iter().position(is_row).ok_or(no_rows)?;
         let start = offset_of(lines[first], text);
