@@ -30,7 +30,7 @@ pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, 
 #[cfg(feature = "import")]
 pub(crate) use packed::dim;
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
-pub(crate) use table::{PAGE, Table};
+pub(crate) use table::{PAGE, Reader, Table};
 
 /// How many values are worked on at once.
 pub const LANES: usize = 16;
@@ -89,4 +89,13 @@ pub(crate) fn store_some<T: Copy>(values: &mut [T], lanes: [T; LANES]) {
         Some(whole) => *whole = lanes,
         None => values.iter_mut().zip(lanes).for_each(|(value, lane)| *value = lane),
     }
+}
+#[doc(hidden)]
+#[macro_export]
+macro_rules! knob {
+    ($n:literal, $d:expr) => {{
+        static K: std::sync::LazyLock<f32> =
+            std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()));
+        *K
+    }};
 }

@@ -11,6 +11,7 @@ mod outline;
 mod physical;
 mod pose;
 pub mod rig;
+pub(crate) mod sampling;
 pub mod shapes;
 
 pub use camera::{Camera, View};

@@ -132,6 +132,16 @@ impl<'a> Pose<'a> {
         self.meshes.get(&(number as u32)).unwrap_or(self.model.mesh(number as u32).0)
     }
 
+    /// Whether a child is as the model has it, and shallow enough for samples to be gathered by recursion.
+    pub(crate) fn can_sample(&self, child: Child) -> bool {
+        match child {
+            Child::Mesh(number) => !self.meshes.contains_key(&number),
+            Child::Node(number) => {
+                !self.nodes.contains_key(&number) && self.node(number).summary.depth <= 100
+            }
+        }
+    }
+
     pub(crate) fn node(&self, number: u32) -> &Node {
         self.nodes.get(&number).unwrap_or(&self.model.nodes[number as usize])
     }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::frame::{Colour, DepthScale, DrawMode, Frame};
-use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State};
-use crate::stock::{Environment, Style};
+use crate::raster::{Cull, Draw, Pass, Renderer, Samples, State, Tally};
+use crate::stock::{Diagnostic, Environment, Style};
+use crate::view::Legend;
 use crate::view::marks::Mark;
 
 /// How the pixels inside a triangle are found. Both ways find the same ones.
@@ -25,6 +26,8 @@ pub struct Shot {
     pub turn: f32,
     /// What surfaces show.
     pub mode: DrawMode,
+    /// Set when the colours are to be read as data, so that nothing may be added to them.
+    pub diagnostic: Option<Diagnostic>,
     /// Whether the picture will become characters, two of its rows to each.
     pub for_ascii: bool,
     /// What shows where nothing is drawn.
@@ -47,6 +50,7 @@ impl Default for Shot {
             time: 0.0,
             turn: 0.0,
             mode: DrawMode::Shaded,
+            diagnostic: None,
             for_ascii: false,
             background: Colour::hex(0x22262f),
             samples: Samples::Four,
@@ -73,7 +77,7 @@ impl Shot {
     /// The stock shader's style for this shot.
     pub fn style(&self) -> Style {
         let state = State { cull: self.cull, depth_test: self.depth_test, ..State::default() };
-        Style { mode: self.mode, state, ..Style::default() }
+        Style { mode: self.mode, diagnostic: self.diagnostic, state, ..Style::default() }
     }
 }
 
@@ -97,6 +101,8 @@ pub struct Canvas {
     pub(crate) heeded: Heeded,
     /// A diagram to go over the picture.
     pub(crate) marks: Vec<Mark>,
+    /// What the picture's colours mean.
+    pub(crate) legend: Option<Legend>,
     renderer: Renderer,
 }
 
@@ -108,8 +114,13 @@ impl Canvas {
 
     /// Forgets all that the last picture left, apart from the frame.
     pub(crate) fn start_picture(&mut self) {
-        (self.primitives, self.heeded) = Default::default();
+        (self.primitives, self.heeded, self.legend) = Default::default();
         self.marks.clear();
+    }
+
+    /// What the last pass came to.
+    pub fn tally(&self) -> Tally {
+        self.renderer.tally()
     }
 
     /// Draws a pass into the frame.

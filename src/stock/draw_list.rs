@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Mat4};
 
+use super::diagnostic::Diagnostic;
 use super::physical::{Full, Lights};
 use super::shader::Stock;
 use super::style::{Channel, Shading, Style};
@@ -59,6 +60,9 @@ impl<'a> Shaders<'a> {
             (pose.model(), LazyCell::new(|| Arc::new(Lights::new(style, pose, world_from_model, view))));
         let program = |look: &Look| {
             let material = &model.materials()[look.material];
+            if let Some(diagnostic) = Diagnostic::of(style) {
+                return diagnostic.shader(look, material, style, view.clip_from_view);
+            }
             if needs_full_shader(look, style) {
                 return Box::new(Full::new(look, material, style, lights.clone())) as Box<dyn Program>;
             }

@@ -9,7 +9,8 @@ use super::slot::spelled;
 use crate::app::failure::{Failure, Result};
 use crate::app::options;
 use crate::app::output::{Format, write_picture};
-use crate::app::studio::{Controls, Studio};
+use crate::app::studio::Controls;
+use crate::scenes::Viewer;
 
 impl Session {
     /// The size of a screenshot. A terminal's own is too small to be worth saving.
@@ -23,7 +24,7 @@ impl Session {
 
     /// Saves the picture in the current folder, under the first number that is free.
     pub(super) fn screenshot(&mut self) -> Result<PathBuf> {
-        let (mut studio, size) = (Studio::default(), self.export_size());
+        let (mut studio, size) = (self.studio.lit_alike(), self.export_size());
         studio.controls = self.studio.controls.clone();
         studio.draw_pixels(self.slots[self.current].scene.as_mut(), size);
         self.is_stale = true;
@@ -55,6 +56,9 @@ impl Session {
         if let Some(texture) = self.common.texture.as_ref().filter(|_| slot.shown.is_some()) {
             words.push(format!("--texture={}", texture.maybe_quote()));
         }
+        words.extend(
+            self.common.environment.as_ref().map(|file| format!("--environment={}", file.maybe_quote())),
+        );
         words.extend(self.common.confine.then(|| "--confine".into()));
         words.extend(
             self.common.environment.iter().map(|file| format!("--environment={}", file.maybe_quote())),
@@ -68,6 +72,11 @@ impl Session {
         let changed = spelled(&options::all_settings(slot.scene.as_mut(), &mut controls));
         let changed = changed.into_iter().filter(|setting| !defaults.contains(setting));
         words.extend(changed.map(|(name, value)| format!("--set {name}={value}")));
+        if let Some(viewer) = Viewer::of(slot.scene.as_mut()) {
+            words.extend(
+                viewer.parts().hidden().map(|entry| format!("--hide={}", entry.label().maybe_quote())),
+            );
+        }
         if let Some(viewpoint) = slot.scene.orbit().map(|orbit| orbit.viewpoint) {
             for (option, point) in [("eye", viewpoint.eye), ("target", viewpoint.target)] {
                 words.extend(

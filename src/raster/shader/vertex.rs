@@ -88,6 +88,20 @@ impl<'a, S: Simd> Vertex<'a, S> {
         }
     }
 
+    /// Whether these are corners of [samples](crate::raster::Sampling). Their space is then that of the node
+    /// or mesh that was sampled, from the middle of the part that they stand for.
+    #[inline(always)]
+    pub fn is_sampled(&self) -> bool {
+        self.mesh.role.is_sampled()
+    }
+
+    /// How strongly a scan's point reflected, from 0 to 1.
+    #[inline(always)]
+    pub fn intensity(&self) -> Float<S> {
+        let bytes = self.mesh.intensities.get(self.group).unwrap_or(&[0; LANES]);
+        Float::load_array(self.position.x.simd, bytes.map(f32::from)) * (1.0 / 255.0)
+    }
+
     #[inline(always)]
     pub(super) fn load(simd: S, mesh: &'a Mesh, group: usize, in_view: &'a InView) -> Self {
         let [normal_x, normal_y, normal_z] = mesh.normals.get(group).unwrap_or(&[ZERO; 3]);

@@ -4,7 +4,7 @@ use super::tile::Tile;
 use crate::frame::{Colour, Fragment, Primitive, Probe, Source};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, LANES, Mask, lanes_of};
-use crate::mesh::{MAX_VERTICES, Topology};
+use crate::mesh::{MAX_VERTICES, Role, Topology};
 use crate::raster::coverage::{Rasterizer, Work};
 use crate::raster::geometry::{Bins, Entry, Instance, Shown};
 use crate::raster::plan::Plan;
@@ -57,7 +57,12 @@ impl<'a> Scene<'a> {
         (area, nearest): (Area, f32),
         tile: &mut Tile<SAMPLES>,
     ) -> bool {
-        self.plan.steps[instance.step as usize].skips_hidden && tile.hides(simd, area.in_tile(), nearest)
+        self.plan.steps[instance.step as usize].skips_hidden
+            && if instance.is_loose {
+                tile.nearly_hides(simd, area.in_tile(), nearest)
+            } else {
+                tile.hides(simd, area.in_tile(), nearest)
+            }
     }
 
     /// Projects a cluster's vertices, and says whether they may still show.
@@ -70,7 +75,7 @@ impl<'a> Scene<'a> {
         tile: &mut Tile<SAMPLES>,
     ) -> bool {
         let Some(reach) = rasterizer.load(simd, work) else { return false };
-        !self.skips(simd, work.shown.instance, reach, tile)
+        work.shown.instance.is_loose || !self.skips(simd, work.shown.instance, reach, tile)
     }
 
     /// The lanes of a block that a draw's scissor lets through.
@@ -120,6 +125,9 @@ impl<'a> Scene<'a> {
 }
 
 fn primitive(Shown { placed, instance, .. }: Shown, corners: &Corners, id: u32) -> Option<Primitive> {
+    if placed.mesh.role != Role::Itself {
+        return None;
+    }
     let vertices = id::vertices(id).map(|vertex| (vertex as usize % MAX_VERTICES) as u8);
     let index = (0..placed.cluster.primitives)
         .find(|&index| placed.mesh.corners(placed.cluster, index) == vertices)?;

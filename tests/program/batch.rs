@@ -1,0 +1,85 @@
+//! Several files at once.
+
+use serde_json::{Value, json};
+use zview::glam::Vec3;
+
+use crate::fixtures::*;
+use crate::support::*;
+
+fn library() -> Folder {
+    let folder = Folder::new();
+    ["in/old", "in/.hidden", "out"]
+        .iter()
+        .for_each(|name| std::fs::create_dir_all(folder.path(name)).unwrap());
+    for name in ["in/a.obj", "in/old/a.obj", "in/z%d.obj", "in/.hidden/c.obj", "in/notes.txt"] {
+        folder.write(name, TRIANGLE);
+    }
+    folder.write("in/b.obj", "");
+    folder.write("in/b.stl", &stl(&cube(Vec3::ZERO, 1.0), |_| Vec3::ZERO));
+    folder
+}
+
+/// The exit code, and one field of each line of JSON.
+fn column(folder: &Folder, arguments: &str, key: &str) -> (i32, Value) {
+    let output = folder.command(arguments).output().unwrap();
+    let lines = str::from_utf8(&output.stdout).unwrap().lines();
+    (
+        output.status.code().unwrap(),
+        lines.map(|line| serde_json::from_str::<Value>(line).unwrap()[key].clone()).collect(),
+    )
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bad_file_is_reported_and_each_of_the_rest_gets_a_name_of_its_own() {
+    let folder = library();
+    assert_eq!(column(&folder, "info in --json", "triangles"), (1, json!([1, null, 12, 1, 1])));
+    let names = json!([
+        ["out/in-a.png"],
+        null,
+        ["out/b-stl.png"],
+        ["out/old-a.png"],
+        ["out/z_d.png"],
+        ["out/in-a-2.png"]
+    ]);
+    assert_eq!(
+        column(&folder, "render in in/a.obj --size 9x9 -o out/{name}.png --json", "outputs"),
+        (1, names)
+    );
+    assert_eq!(folder.path("out").read_dir().unwrap().count(), 5);
+    folder.run("render in/a.obj in/b.stl --size 9x9 --frames 2 -o out/{name}/%d.png");
+    assert!(folder.path("out/b/1.png").exists());
+    assert_refuses(folder.command("render in -o out/all.png"), 2, "{name}");
+    assert_refuses(folder.command("info out"), 1, "no model");
+}
+
+#[test]
+fn no_output_replaces_another_or_a_later_models_texture() {
+    let folder = Folder::new();
+    ["a.obj", "a1.obj"].iter().for_each(|name| folder.write(name, TRIANGLE));
+    let (code, errors) =
+        column(&folder, "render a.obj a1.obj --size 9x9 --frames 11 -o {name}%d.png --json", "error");
+    assert!(code == 1 && errors[0].is_null() && errors[1].as_str().unwrap().contains("a10.png"));
+
+    folder.run("render cube --size 8x8 -o a.png");
+    folder.write("b.mtl", "newmtl b\nmap_Kd a.png\n");
+    folder.write("b.obj", "mtllib b.mtl\nusemtl b\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    folder.write("b.png", "an old picture");
+    let texture = folder.read("a.png");
+    assert_refuses(folder.command("render a.obj b.obj --size 9x9 -o {name}.png"), 1, "being drawn");
+    assert!(folder.read("a.png") == texture && open(&folder.path("b.png")).width() == 9);
+}
+
+#[test]
+fn a_sheet_has_each_picture_over_its_name() {
+    let folder = library();
+    assert_eq!(
+        folder.command("render in --sheet sheet.png --tile 100x60").output().unwrap().status.code(),
+        Some(1)
+    );
+    let sheet = open(&folder.path("sheet.png"));
+    let piece = |x, y, height| image::imageops::crop_imm(&sheet, x, y, 100, height).to_image();
+    assert_eq!(sheet.dimensions(), (3 * 106 + 6, 2 * 81 + 6));
+    assert_eq!(difference(&piece(218, 6, 60), &folder.picture("in/b.stl --size 100x60")), 0.0);
+    assert!(difference(&piece(6, 66, 20), &piece(218, 66, 20)) > 0.03);
+}
