@@ -7,11 +7,8 @@ use super::error::Cause;
 use super::shape::Shape;
 use crate::Topology;
 
-/// Makes a point of each position. Scanners fill the fields that they do not measure with a constant.
+/// Makes a point of each position. Scanners that measure no colour leave it black.
 pub(super) fn add(mut shape: Shape, builder: &mut Builder) -> Result<Item, Cause> {
-    if shape.intensities.par_iter().all(|&intensity| intensity == shape.intensities[0]) {
-        shape.intensities = Vec::new();
-    }
     if shape.colours.par_iter().all(|colour| colour.truncate().max_element() == 0.0) {
         shape.colours = Vec::new();
     }

@@ -169,10 +169,7 @@ impl<'a> Layout<'a> {
 
 impl Section {
     fn append(&mut self, Self { points, skipped, first_skipped }: Self) {
-        self.points.positions.extend(points.positions);
-        self.points.colours.extend(points.colours);
-        self.points.normals.extend(points.normals);
-        self.points.intensities.extend(points.intensities);
+        self.points.append(points);
         self.skipped += skipped;
         self.first_skipped = self.first_skipped.or(first_skipped);
     }
