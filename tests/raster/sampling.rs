@@ -196,7 +196,7 @@ fn a_dense_cloud_and_a_mesh_of_lines_stay_solid() {
         let mesh = Mesh::new(&Geometry { topology, positions, ..Geometry::default() });
         let state = State {
             thickness: 1.5,
-            sampling: Some(Sampling { grain: 1.0, patience: None }),
+            sampling: Some(Sampling { grain: 1.0, ..Sampling::default() }),
             ..State::default()
         };
         let model = Model::new(vec![Part { mesh, material: paint(1.0, 1.0) }]);
