@@ -51,6 +51,24 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
+/// Compiles the expression as a function of its own. One very long function takes minutes to compile,
+/// and a piece that is used twice is then compiled once.
+macro_rules! apart {
+    ($simd:expr, $work:expr) => {
+        $crate::lanes::call(
+            $simd,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use apart;
+
+#[inline(never)]
+pub(crate) fn call<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}
+
 /// The instruction set in use, as `ZVIEW_SIMD` spells it.
 pub fn level_name() -> &'static str {
     match level() {

@@ -10,7 +10,7 @@ use super::scene::{Reached, Scene, Tested};
 use super::tile::{Plane, Tile};
 use crate::frame::Blend;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
+use crate::lanes::{Bits, Float, Mask, Stored, apart, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink};
 use crate::raster::geometry::Shown;
 use crate::raster::screen::{BLOCKS, Block, id};
@@ -99,25 +99,18 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Insertion<'_, S, SAMPLE
     #[inline(always)]
     fn pause(&mut self, simd: S) {
         if self.displaced > 0 {
-            self.insert_displaced(simd);
+            apart!(
+                simd,
+                for index in 0..std::mem::take(&mut self.displaced) {
+                    let (block, fragments) = self.sheet.displaced[index % BLOCKS];
+                    self.insert(simd, block, &fragments);
+                }
+            );
         }
     }
 }
 
 impl<S: Simd, const SAMPLES: usize> Insertion<'_, S, SAMPLES> {
-    #[inline(never)]
-    fn insert_displaced(&mut self, simd: S) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for index in 0..std::mem::take(&mut self.displaced) {
-                    let (block, fragments) = self.sheet.displaced[index % BLOCKS];
-                    self.insert(simd, block, &fragments);
-                }
-            },
-        );
-    }
-
     /// Empties the sheet into the layers. Says whether any of the cluster shows.
     #[inline(always)]
     fn finish(mut self, simd: S) -> bool {

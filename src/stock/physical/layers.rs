@@ -10,7 +10,7 @@ use super::lobes::{Albedos, Angles, grazing};
 use super::surface::{Carried, Spot};
 use super::tone;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, mix, pow, saturate, smoothstep};
+use crate::lanes::{Float, Vec3, apart, mix, pow, saturate, smoothstep};
 use crate::model::{Physical, Slot, Workflow};
 use crate::raster::Pixel;
 
@@ -20,6 +20,7 @@ const SMOOTHEST: f32 = 0.05;
 const VARNISH: f32 = 0.04;
 
 /// Everything that lighting one group of pixels reads.
+#[derive(Clone, Copy)]
 pub(super) struct Scene<'a, S: Simd> {
     pub pixel: &'a Pixel<'a, S, Carried<S>>,
     pub spot: &'a Spot<'a, S>,
@@ -45,7 +46,7 @@ struct Polish<S: Simd> {
 impl<S: Simd> Scene<'_, S> {
     #[inline(always)]
     pub fn light(&self) -> Vec3<S> {
-        let Self { pixel, spot, factors, lights, .. } = *self;
+        let (Self { pixel, spot, factors, lights, .. }, simd) = (*self, self.sunlit.simd);
         let (base, metallic) = (spot.base.xyz(), spot.number(Slot::Metallic, factors.metallic));
         let (strength, tint) = (
             spot.number(Slot::Specular, factors.specular),
@@ -74,22 +75,18 @@ impl<S: Simd> Scene<'_, S> {
             (self.ambient(polish.normal), spot.number(Slot::Transmission, factors.transmission));
         let mut light = reflected + (body * (1.0 - passing) + again) * ambient;
         if factors.transmission > 0.0 {
-            light += body * self.transmitted(polish) * passing;
+            light += body * apart!(simd, self.transmitted(polish)) * passing;
         }
-        for lamp in &lights.lamps {
-            let (angles, arriving, along) = self.meet(lamp, polish.normal);
-            let matt = base * ((1.0 - metallic) * (1.0 - passing) * angles.lit * FRAC_1_PI);
-            let fresnel = polish.fresnel(along);
-            light +=
-                (matt * (1.0 - fresnel.greatest()) + fresnel * angles.polish(polish.roughness)) * arriving;
+        if !lights.lamps.is_empty() {
+            light += self.lamps_on(polish, base * ((1.0 - metallic) * (1.0 - passing)));
         }
         if factors.sheen_colour != glam::Vec3::ZERO {
-            light = self.under_fibres(light, polish, ambient);
+            light = apart!(simd, self.under_fibres(light, polish, ambient));
         }
         if factors.emission != glam::Vec3::ZERO {
             light += spot.colour(Slot::Emission, factors.emission);
         }
-        if factors.clearcoat > 0.0 { self.under_varnish(light) } else { light }
+        if factors.clearcoat > 0.0 { apart!(simd, self.under_varnish(light)) } else { light }
     }
 
     /// A surface that curves within a pixel looks rougher, or else its reflections would sparkle.
@@ -138,6 +135,21 @@ impl<S: Simd> Scene<'_, S> {
         let blocked =
             self.pixel.splat(lights.key_light) * (normal.dot(lights.key).max(0.0) * (1.0 - self.sunlit));
         (all - blocked).max(all * 0.1) * self.openness
+    }
+
+    /// The lamps, as polish over a matt colour shows them.
+    #[inline(always)]
+    fn lamps_on(&self, polish: Polish<S>, matt: Vec3<S>) -> Vec3<S> {
+        apart!(matt.x.simd, {
+            let mut light = self.pixel.splat(glam::Vec3::ZERO);
+            for lamp in &self.lights.lamps {
+                let (angles, arriving, along) = self.meet(lamp, polish.normal);
+                let fresnel = polish.fresnel(along);
+                let diffused = matt * (angles.lit * FRAC_1_PI * (1.0 - fresnel.greatest()));
+                light += (diffused + fresnel * angles.polish(polish.roughness)) * arriving;
+            }
+            light
+        })
     }
 
     /// A lamp's angles, its light, and the cosine at which the facets that reflect it face the viewer.
@@ -206,9 +218,8 @@ impl<S: Simd> Scene<'_, S> {
             (pixel.splat(glam::Vec3::splat(VARNISH)), pixel.splat(1.0)),
         );
         let mut light = self.reflected(varnish).0;
-        for lamp in &self.lights.lamps {
-            let (angles, arriving, along) = self.meet(lamp, varnish.normal);
-            light += arriving * varnish.fresnel(along) * angles.polish(varnish.roughness);
+        if !self.lights.lamps.is_empty() {
+            light += self.lamps_on(varnish, pixel.splat(glam::Vec3::ZERO));
         }
         mix(
             below,

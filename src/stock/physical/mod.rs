@@ -21,7 +21,7 @@ use super::shader::Finish;
 use super::style::{Channel, Shading, Style};
 use crate::frame::normal_colour;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, Vec4, srgb_from_linear};
+use crate::lanes::{Float, Vec3, Vec4, apart, srgb_from_linear};
 use crate::model::{Look, Material, Slot};
 use crate::raster::{Pixel, Shader, Vertex};
 
@@ -57,10 +57,10 @@ impl<'a> Full<'a> {
     fn lit<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, spot: &Spot<S>) -> Vec3<S> {
         let (lights, mut sunlit, mut openness) = (&*self.lights, pixel.splat(1.0), pixel.splat(1.0));
         if let Some(shadows) = &lights.earlier.shadows {
-            sunlit = shadows.light_at(spot.position, spot.normal);
+            sunlit = apart!(sunlit.simd, shadows.light_at(spot.position, spot.normal));
         }
         if let Some(occlusion) = lights.earlier.occlusion.as_ref().filter(|_| self.is_solid) {
-            openness = occlusion.openness_at(pixel.position, -spot.position.z);
+            openness = apart!(sunlit.simd, occlusion.openness_at(pixel.position, -spot.position.z));
         }
         match self.shading {
             Shading::Simple if self.unlit => srgb_from_linear(spot.base.xyz()),

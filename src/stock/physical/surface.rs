@@ -4,7 +4,7 @@ use glam::Affine2;
 
 use crate::frame;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb, select};
+use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, inverse_sqrt, linear_from_srgb, select};
 use crate::model::{Look, Mapping, Material, Physical, Slot, Workflow};
 use crate::raster::{Pixel, Vertex};
 use crate::stock::surface::Normals;
@@ -189,9 +189,9 @@ impl<'a> Surface<'a> {
             for (index, fetch) in self.fetches.iter().chain(&self.base).enumerate() {
                 let [uv, ddx, ddy] = fetch.place(&uvs);
                 let texel = if fetch.is_colour {
-                    fetch.texture.sample_light(uv, ddx, ddy)
+                    apart!(uv.x.simd, fetch.texture.sample_light(uv, ddx, ddy))
                 } else {
-                    fetch.texture.sample(uv, ddx, ddy)
+                    apart!(uv.x.simd, fetch.texture.sample(uv, ddx, ddy))
                 };
                 match spot.texels[..self.fetches.len()].get_mut(index) {
                     Some(kept) => *kept = Some(texel.xyz()),
@@ -263,10 +263,17 @@ impl<S: Simd> Spot<'_, S> {
     /// The normal, tilted by one of the normal maps.
     #[inline(always)]
     pub fn bent(&self, pixel: &Pixel<S, Carried<S>>, slot: Slot, scale: f32) -> Vec3<S> {
-        let (Some(fetch), Some(texel)) = (self.surface.slots[slot as usize], self.texel(slot)) else {
-            return self.normal;
-        };
-        let (tilt, normal) = (*texel * 2.0 - 1.0, self.normal);
+        match (self.surface.slots[slot as usize], self.texel(slot)) {
+            (Some(fetch), Some(texel)) => {
+                apart!(texel.x.simd, self.tilted(pixel, fetch, *texel * 2.0 - 1.0, scale))
+            }
+            _ => self.normal,
+        }
+    }
+
+    #[inline(always)]
+    fn tilted(&self, pixel: &Pixel<S, Carried<S>>, fetch: u8, tilt: Vec3<S>, scale: f32) -> Vec3<S> {
+        let normal = self.normal;
         // A back face has its whole frame reversed.
         let side = select(pixel.is_front(), scale, -scale);
         let along = if self.surface.has_tangents {
