@@ -4,7 +4,7 @@ use glam::Affine2;
 
 use crate::frame;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb, select};
+use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, inverse_sqrt, linear_from_srgb, select};
 use crate::model::{Look, Mapping, Material, Physical, Slot, Workflow};
 use crate::raster::{Pixel, Vertex};
 use crate::stock::surface::Normals;
@@ -52,7 +52,7 @@ pub(super) struct Surface<'a> {
 /// Sixteen points of a surface, in view space and linear colour.
 pub(super) struct Spot<'a, S: Simd> {
     surface: &'a Surface<'a>,
-    texels: [Vec3<S>; Slot::COUNT],
+    texels: [Option<Vec3<S>>; Slot::COUNT],
     pub position: Vec3<S>,
     /// Of unit length, on the side that shows, and before any map.
     pub normal: Vec3<S>,
@@ -169,7 +169,7 @@ impl<'a> Surface<'a> {
         let (position, carried_normal, _, (_, _, colour)) = pixel.varyings;
         let mut spot = Spot {
             surface: self,
-            texels: [position; Slot::COUNT],
+            texels: [const { None }; Slot::COUNT],
             position,
             normal: self.normals.unit(pixel, carried_normal, [pixel.ddx().0, pixel.ddy().0]),
             curvature: pixel.splat(0.0),
@@ -189,12 +189,12 @@ impl<'a> Surface<'a> {
             for (index, fetch) in self.fetches.iter().chain(&self.base).enumerate() {
                 let [uv, ddx, ddy] = fetch.place(&uvs);
                 let texel = if fetch.is_colour {
-                    fetch.texture.sample_light(uv, ddx, ddy)
+                    apart!(uv.x.simd, fetch.texture.sample_light(uv, ddx, ddy))
                 } else {
-                    fetch.texture.sample(uv, ddx, ddy)
+                    apart!(uv.x.simd, fetch.texture.sample(uv, ddx, ddy))
                 };
                 match spot.texels[..self.fetches.len()].get_mut(index) {
-                    Some(kept) => *kept = texel.xyz(),
+                    Some(kept) => *kept = Some(texel.xyz()),
                     None => spot.base *= texel,
                 }
             }
@@ -218,7 +218,7 @@ fn factors(material: &Material) -> Physical {
 impl<S: Simd> Spot<'_, S> {
     #[inline(always)]
     fn texel(&self, slot: Slot) -> Option<&Vec3<S>> {
-        self.texels.get(usize::from(self.surface.slots[slot as usize]?))
+        self.texels.get(usize::from(self.surface.slots[slot as usize]?))?.as_ref()
     }
 
     #[inline(always)]
@@ -263,10 +263,17 @@ impl<S: Simd> Spot<'_, S> {
     /// The normal, tilted by one of the normal maps.
     #[inline(always)]
     pub fn bent(&self, pixel: &Pixel<S, Carried<S>>, slot: Slot, scale: f32) -> Vec3<S> {
-        let (Some(fetch), Some(texel)) = (self.surface.slots[slot as usize], self.texel(slot)) else {
-            return self.normal;
-        };
-        let (tilt, normal) = (*texel * 2.0 - 1.0, self.normal);
+        match (self.surface.slots[slot as usize], self.texel(slot)) {
+            (Some(fetch), Some(texel)) => {
+                apart!(texel.x.simd, self.tilted(pixel, fetch, *texel * 2.0 - 1.0, scale))
+            }
+            _ => self.normal,
+        }
+    }
+
+    #[inline(always)]
+    fn tilted(&self, pixel: &Pixel<S, Carried<S>>, fetch: u8, tilt: Vec3<S>, scale: f32) -> Vec3<S> {
+        let normal = self.normal;
         // A back face has its whole frame reversed.
         let side = select(pixel.is_front(), scale, -scale);
         let along = if self.surface.has_tangents {
