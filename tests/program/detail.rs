@@ -6,16 +6,15 @@ use image::RgbaImage;
 
 use crate::support::*;
 
-/// A square of ground with a hill on it, as `cloud.ply`. Its points reflect more strongly toward +x.
+/// A square of ground with a hill on it, as `cloud.pts`. Its points reflect more strongly toward +x.
 fn write_cloud(folder: &Folder, side: usize, strays: &[&str]) {
-    let mut text = format!("ply\nformat ascii 1.0\nelement vertex {}\n", side * side + strays.len());
-    text += "property float x\nproperty float y\nproperty float z\nproperty float intensity\nend_header\n";
+    let mut text = format!("{}\n", side * side + strays.len());
     for point in 0..side * side {
         let [x, z] = [point % side, point / side].map(|step| step as f32 / side as f32 * 2.0 - 1.0);
         writeln!(text, "{x} {} {z} {}", 0.6 * (-8.0 * (x * x + z * z)).exp(), 500.0 + 400.0 * x).unwrap();
     }
     strays.iter().for_each(|stray| writeln!(text, "{stray} 0").unwrap());
-    folder.write("cloud.ply", &text);
+    folder.write("cloud.pts", &text);
 }
 
 fn brightness(picture: &RgbaImage, x: u32, y: u32) -> u32 {
@@ -28,7 +27,7 @@ fn a_bare_cloud_is_shaded_by_its_depths() {
     write_cloud(&folder, 150, &[]);
     let greys = |options: &str| {
         let picture =
-            folder.picture(&format!("cloud.ply --size 160x120 --msaa 1 --background none {options}"));
+            folder.picture(&format!("cloud.pts --up y --size 160x120 --msaa 1 --background none {options}"));
         picture
             .pixels()
             .filter(|pixel| pixel[3] > 0)
@@ -44,7 +43,7 @@ fn a_cloud_is_coloured_by_height_or_intensity_with_a_legend() {
     let folder = Folder::new();
     write_cloud(&folder, 150, &[]);
     let from_above =
-        "cloud.ply --size 400x400 --eye 0,4,0.01 --target 0,0,0 --set eye-dome=off --set colour-by";
+        "cloud.pts --up y --size 400x400 --eye 0,4,0.01 --target 0,0,0 --set eye-dome=off --set colour-by";
     let [file, height, intensity] =
         ["file", "height", "intensity"].map(|by| folder.picture(&format!("{from_above}={by}")));
     assert!(brightness(&height, 200, 200) > brightness(&height, 90, 200) + 250);
@@ -59,7 +58,7 @@ fn stray_points_do_not_change_the_framing() {
     let folder = Folder::new();
     let [clean, strayed] = [&[][..], &["9000 0 0", "0 -400 0", "-70 50 3000"]].map(|strays| {
         write_cloud(&folder, 60, strays);
-        folder.picture("cloud.ply --size 160x120")
+        folder.picture("cloud.pts --up y --size 160x120")
     });
     assert!(difference(&clean, &strayed) < 0.02);
 }
@@ -69,7 +68,7 @@ fn a_small_model_is_exact_unless_sampling_is_asked_for() {
     let folder = Folder::new();
     write_cloud(&folder, 300, &[]);
     let [auto, off, on] = ["auto", "off", "on"]
-        .map(|when| folder.picture(&format!("cloud.ply --size 40x30 --set sampling={when}")));
+        .map(|when| folder.picture(&format!("cloud.pts --up y --size 40x30 --set sampling={when}")));
     assert!(auto == off && auto != on);
 }
 

@@ -111,7 +111,7 @@ fn the_work_and_the_memory_go_by_the_picture_and_not_by_the_model() {
 
 #[test]
 fn what_is_near_is_exact() {
-    let (model, camera) = (thicket(3), (vec3(32.1, 1.0, 32.0), vec3(32.6, 0.5, 32.5)));
+    let (model, camera) = (thicket(3), (vec3(32.1, 1.0, 32.0), vec3(32.6, 0.8, 32.5)));
     let [exact, got] = [Style::default(), sampled()].map(|style| draw(&model, camera, &style).0);
     let near = || exact.depths().iter().zip(got.depths()).filter(|&(&nearness, _)| nearness > 1.0);
     assert!(

@@ -10,8 +10,8 @@ use super::thin::FLAKE_AREA;
 use crate::mesh::{Geometry, Mesh, Role};
 use crate::model::Model;
 
-/// How much a patch of a whole surface overlaps its neighbours, which do not lie in quite its plane.
-const OVERLAP: f32 = 1.15;
+/// By this share of a cell a surface's patch grows, to overlap neighbours that do not lie in quite its plane.
+const OVERLAP: f32 = 0.25;
 /// A flake that stands for a dense cell is drawn at up to this many times the usual area.
 const LARGEST_FLAKE: f32 = 1.5;
 
@@ -45,7 +45,8 @@ pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh,
         let needs = Needs {
             has_tangents: most(|mesh| mesh.tangents.len()) > 0,
             has_intensities: most(|mesh| mesh.intensities.len()) > 0,
-            overlaps: !model.materials()[model.looks()[look].material].blend.is_see_through(),
+            overlaps: role(alike[0]) == Role::Samples
+                && !model.materials()[model.looks()[look].material].blend.is_see_through(),
         };
         sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, needs, mesh, sample, side));
         (Mesh::standing_in(&geometry, role(alike[0])), look)
@@ -58,7 +59,7 @@ pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh,
 struct Needs {
     has_tangents: bool,
     has_intensities: bool,
-    /// Patches that can be seen through would be denser where they overlapped.
+    /// Leaves keep their area, and so does glass, which would be denser where it overlapped.
     overlaps: bool,
 }
 
@@ -116,21 +117,25 @@ fn drawn_as(sample: &Sample, side: f32, overlaps: bool) -> [Vec3; 3] {
             let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(side) / 2.0;
             [a.midpoint(b) - reach, a.midpoint(b) + reach, a]
         }
+        Shape::Patch if overlaps => {
+            let [along, across] = [b - a, c - a].map(|edge| edge + edge.normalize_or_zero() * OVERLAP * side);
+            around(centre, along, across)
+        }
         Shape::Patch => {
-            // One that is well short of its cell is a leaf rather than a part of something, and keeps its area.
-            let fill = (sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length()).min(1.0);
-            let wholeness = ((sample.area / cell_area - 0.15) / 0.35).clamp(0.0, 1.0);
-            let scale = fill.sqrt() + if overlaps { (OVERLAP - fill.sqrt()) * wholeness } else { 0.0 };
-            corners.map(|corner| centre + (corner - centre) * scale)
+            let fill = sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length();
+            corners.map(|corner| centre + (corner - centre) * fill.min(1.0).sqrt())
         }
         Shape::Flake => {
             let along =
                 (b - a).normalize_or_zero() * sample.area.min(LARGEST_FLAKE * FLAKE_AREA * cell_area).sqrt();
-            let across = sample.facing().cross(along);
-            let corner = centre - (along + across) / 2.0;
-            [corner, corner + along, corner + across]
+            around(centre, along, sample.facing().cross(along))
         }
     }
+}
+
+fn around(centre: Vec3, along: Vec3, across: Vec3) -> [Vec3; 3] {
+    let corner = centre - (along + across) / 2.0;
+    [corner, corner + along, corner + across]
 }
 
 /// The plane of a sample's source, as the weights of its second and third corners.

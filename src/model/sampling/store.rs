@@ -36,6 +36,7 @@ struct Kept<T> {
 #[derive(Default)]
 struct Tables {
     lists: HashMap<Key, Kept<Arc<[Sample]>>>,
+    /// Those that this pass has made.
     stand_ins: HashMap<Key, Kept<Slot>>,
     free: Vec<Slot>,
     bytes: usize,
@@ -44,6 +45,8 @@ struct Tables {
 #[derive(Default)]
 pub(crate) struct Store {
     tables: RwLock<Tables>,
+    /// The stand-ins of earlier passes, which are looked up without a lock.
+    settled: HashMap<Key, Kept<Slot>>,
     slots: Vec<OnceLock<StandIn>>,
     pass: u32,
     /// How many nanoseconds this pass has spent on making samples, over all threads.
@@ -59,10 +62,11 @@ impl Store {
         let (wanted, tables) = ((pixels / 8).max(1 << 16), self.tables.get_mut().expect("no holder panics"));
         tables.free.extend((self.slots.len()..wanted).map(|slot| Slot(slot as u32)));
         self.slots.resize_with(wanted.max(self.slots.len()), OnceLock::new);
+        self.settled.extend(tables.stand_ins.drain());
         if tables.bytes > BUDGET || tables.free.len() < self.slots.len() / 2 {
-            let last_used = tables.last_to_forget().min(self.pass.saturating_sub(1));
-            let Tables { lists, stand_ins, free, bytes } = tables;
-            for (_, kept) in stand_ins.extract_if(|_, kept| *kept.used.get_mut() <= last_used) {
+            let last_used = tables.last_to_forget(&self.settled).min(self.pass.saturating_sub(1));
+            let Tables { lists, free, bytes, .. } = tables;
+            for (_, kept) in self.settled.extract_if(|_, kept| *kept.used.get_mut() <= last_used) {
                 self.slots[kept.value.0 as usize].take();
                 free.push(kept.value);
                 *bytes -= kept.bytes;
@@ -98,8 +102,11 @@ impl Store {
     /// Finds or makes a stand-in. Once the pass has spent its `patience`, a nearby level or a cheap one will do.
     pub fn stand_in(&self, model: &Model, mut request: Request, patience: Option<Duration>) -> Option<Slot> {
         let at = |steps| Request { level: request.level.coarser(steps), ..request };
-        let find =
-            |steps| self.read().stand_ins.get(&(model.version(), at(steps))).map(|kept| self.used(kept));
+        let find = |steps| {
+            let key = (model.version(), at(steps));
+            let fresh = || self.read().stand_ins.get(&key).map(|kept| kept.value);
+            self.settled.get(&key).map(|kept| self.used(kept)).or_else(fresh)
+        };
         if let Some(slot) = find(0) {
             return Some(slot);
         }
@@ -150,16 +157,19 @@ impl Store {
     }
 
     fn used<T: Clone>(&self, kept: &Kept<T>) -> T {
-        kept.used.store(self.pass, Relaxed);
+        // Writing would take the cache line from the other threads.
+        if kept.used.load(Relaxed) != self.pass {
+            kept.used.store(self.pass, Relaxed);
+        }
         kept.value.clone()
     }
 }
 
 impl Tables {
     /// The pass by which a quarter of the bytes were last used.
-    fn last_to_forget(&self) -> u32 {
+    fn last_to_forget(&self, stand_ins: &HashMap<Key, Kept<Slot>>) -> u32 {
         let lists = self.lists.values().map(|kept| (kept.used.load(Relaxed), kept.bytes));
-        let stand_ins = self.stand_ins.values().map(|kept| (kept.used.load(Relaxed), kept.bytes));
+        let stand_ins = stand_ins.values().map(|kept| (kept.used.load(Relaxed), kept.bytes));
         let (mut ages, mut freed): (Vec<_>, _) = (lists.chain(stand_ins).collect(), 0);
         ages.sort_unstable();
         let is_enough = |&(_, bytes): &(u32, usize)| {

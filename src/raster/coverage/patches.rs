@@ -8,7 +8,7 @@ use super::blocks::Sink;
 use super::hits::Hits;
 use super::setup::Placement;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Mask, Stored, Vec2, lane_numbers, lanes_of, select};
+use crate::lanes::{Bits, Float, Int, Mask, Stored, Vec2, lane_numbers, lanes_of, select};
 use crate::raster::screen::{
     Area, BLOCK, Extent, LANE_X, LANE_Y, SUBPIXELS, ScreenPoint, block_at, id, sample_index, sample_offset,
 };
@@ -137,9 +137,7 @@ impl Patches {
             & (area * place.culled).simd_le(0.0)
             & from.x.simd_le(to.x)
             & from.y.simd_le(to.y);
-        let vertices: Bits<S> = lane_numbers(simd).bitcast();
-        let ids = id::of_primitive([vertices, vertices + LANES as u32, vertices + 2 * LANES as u32])
-            | place.cluster_id;
+        let ids = id::of_patch(lane_numbers(simd).bitcast()) | place.cluster_id;
 
         if let Some(hits) = hits {
             let size = (high - low).min(to - from + 1.0);
@@ -203,6 +201,7 @@ fn cover_blocks<S: Simd, const SAMPLES: usize>(
             sink.block(block_at(column, row), id, samples);
         }
     }
+    sink.pause(simd);
 }
 
 #[inline(always)]

@@ -5,7 +5,8 @@
 
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
-use crate::lanes::{Bits, PAGE, Simd};
+use crate::lanes::prelude::*;
+use crate::lanes::{Bits, LANES, Mask, PAGE};
 use crate::mesh::MAX_VERTICES;
 
 const VERTEX_BITS: u32 = MAX_VERTICES.ilog2();
@@ -29,6 +30,19 @@ pub(crate) fn of_cluster(slot: usize, brush: usize) -> u32 {
 #[inline(always)]
 pub(crate) fn of_primitive<S: Simd>([a, b, c]: [Bits<S>; 3]) -> Bits<S> {
     a | b << VERTEX_BITS | c << (2 * VERTEX_BITS)
+}
+
+/// The lanes that name a patch, whose corners are one lane of three groups.
+#[inline(always)]
+pub(crate) fn are_patches<S: Simd>(ids: Bits<S>) -> Mask<S> {
+    let lane = ids & (LANES as u32 - 1);
+    (ids & ((1 << SLOT_SHIFT) - 1)).simd_eq(of_patch(lane))
+}
+
+/// The part that is the own of the patch in each of these lanes of its cluster.
+#[inline(always)]
+pub(crate) fn of_patch<S: Simd>(lane: Bits<S>) -> Bits<S> {
+    of_primitive([lane, lane + LANES as u32, lane + 2 * LANES as u32])
 }
 
 pub(crate) fn slot(id: u32) -> usize {

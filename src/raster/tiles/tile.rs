@@ -198,6 +198,23 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
         true
     }
 
+    /// Lets two samples of a pixel share one patch's colour, where theirs are of one brush and nearly level.
+    /// Patches are random, so this takes little from the picture, and a third from its shading.
+    #[inline(always)]
+    pub fn pair_patches<S: Simd>(&mut self, simd: S) {
+        for (ids, depths) in self.ids.0.iter_mut().zip(self.depths.0.iter()) {
+            for (first, second) in (0..SAMPLES / 2).map(|first| (first, SAMPLES - 1 - first)) {
+                let (own, other, nearness) =
+                    (ids[second].load(simd), ids[first].load(simd), depths[first].load(simd));
+                let are_alike = id::are_patches(own)
+                    & id::are_patches(other)
+                    & ((own ^ other) >> id::BRUSH_SHIFT).simd_eq(0)
+                    & (depths[second].load(simd) - nearness).abs().simd_lt(nearness * 0.03);
+                ids[second].store(are_alike.select(other, own));
+            }
+        }
+    }
+
     /// Writes each pixel's average colour and nearest depth to the frame.
     #[inline(always)]
     pub fn finish<S: Simd>(&mut self, simd: S, region: &mut Region) {

@@ -36,6 +36,8 @@ struct Routes<const SAMPLES: usize> {
     layered: Vec<Reached>,
     /// How many primitives have been reached, and how many samples.
     counts: [u64; 2],
+    /// How many samples had been when the tile was last shaded.
+    samples_shaded: u64,
 }
 
 impl<const SAMPLES: usize> Worker<SAMPLES> {
@@ -59,6 +61,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                 });
             }
         }
+        self.routes.samples_shaded = 0;
         std::mem::take(&mut self.routes.counts)
     }
 
@@ -126,8 +129,12 @@ impl<const SAMPLES: usize> Routes<SAMPLES> {
     }
 
     fn shade(&mut self, scene: &Scene) {
-        let Self { tile, waiting, .. } = self;
+        let Self { tile, waiting, counts, samples_shaded, .. } = self;
+        let has_samples = std::mem::replace(samples_shaded, counts[1]) != counts[1];
         if !waiting.is_empty() {
+            if has_samples && SAMPLES > 1 {
+                vectorized!(simd => tile.pair_patches(simd));
+            }
             waiting.shade(scene.plan, [u64::MAX; _], (&tile.ids, &mut tile.colours), 0xff00_0000);
             waiting.clear();
             vectorized!(_ => tile.ids.fill(id::NONE));
