@@ -82,6 +82,11 @@ pub trait Scene: std::any::Any {
         None
     }
 
+    /// Whether the last picture was drawn roughly to save time, so that a better one is due.
+    fn is_refining(&self) -> bool {
+        false
+    }
+
     /// Its camera, if that is one that `--eye`, `--target` and `--fov` describe.
     fn orbit(&mut self) -> Option<&mut Orbit> {
         None

@@ -245,6 +245,7 @@ impl Session {
             self.is_stale = true;
         }
         self.is_stale |= input != Input { run: input.run, ..Input::default() };
+        self.is_stale |= self.scene().is_refining();
         Ok(self.is_stale)
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use glam::{DQuat, DVec3, IVec2, Vec2, Vec3Swizzles};
+use glam::{DQuat, DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 use super::land::{Land, PLOT};
 use crate::frame::Frame;
@@ -13,7 +13,7 @@ const TREETOPS: f64 = 35.0;
 /// The eye stays so far above the ground,
 const LEAST_HEIGHT: f64 = 0.5;
 /// and within so many times the island's reach of its middle.
-const RANGE: f64 = 5.0;
+const RANGE: f64 = 2.4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Flight {
@@ -66,6 +66,17 @@ impl Flight {
             ((self.target - self.eye).normalize_or(DVec3::NEG_Z), self.eye.y - land.surface_under(self.eye));
         let turn = input.drag.as_dvec2() * glam::dvec2(-1.6, -1.6)
             + input.look.as_dvec2() * glam::dvec2(-1.3, 1.0) * dt;
+        // A long climb turns the eye down and draws it to the middle, so that it ends with all in view.
+        let loft = if input.rise > 0.0 {
+            (self.eye.y / (RANGE * f64::from(land.reach()))).clamp(0.0, 1.0)
+        } else {
+            0.0
+        };
+        let turn = turn
+            - DVec2::Y
+                * (ahead.y.clamp(-1.0, 1.0).asin() + 1.5 * loft.powf(0.4)).max(0.0)
+                * (60.0 * loft).min(4.0)
+                * dt;
         let pitch = (ahead.y.clamp(-1.0, 1.0).asin() + turn.y).clamp(0.01 - FRAC_PI_2, FRAC_PI_2 - 0.01);
         let facing =
             DQuat::from_rotation_y((-ahead.x).atan2(-ahead.z) + turn.x) * DQuat::from_rotation_x(pitch);
@@ -78,7 +89,7 @@ impl Flight {
                 * room;
         let eye = self.eye + facing * (walk + nudge) + DVec3::Y * f64::from(input.rise) * pace;
         let range = DVec3::splat(RANGE * f64::from(land.reach()));
-        let eye = eye.clamp(-range, range);
+        let eye = (eye - eye.with_y(0.0) * 4.0 * loft * dt).clamp(-range, range);
         // The near plane goes by the distance to the target.
         Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(2.0) }.above(land)
     }

@@ -130,6 +130,10 @@ impl Scene for Forest {
     }
 
     fn is_animated(&self) -> bool {
+        false
+    }
+
+    fn is_refining(&self) -> bool {
         self.pace.is_refining()
     }
 

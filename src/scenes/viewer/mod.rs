@@ -307,8 +307,12 @@ impl Scene for Viewer {
         }
     }
 
+    fn is_refining(&self) -> bool {
+        self.detail.is_refining()
+    }
+
     fn is_animated(&self) -> bool {
-        self.detail.is_refining() || self.period().is_some()
+        self.period().is_some()
     }
 
     fn period(&self) -> Option<f64> {
