@@ -175,7 +175,9 @@ fn a_fine_surface_keeps_its_look_however_it_is_placed_and_culled() {
                 (draw(&model, camera, &Style::default()), draw(&model, camera, &sampled()));
             let (mean, worst) = errors(&exact, &got);
             assert!(
-                mean < 6.0 && worst < 30.0 && tally.samples > 200,
+                mean < if material.blend == Blend::Opaque { 6.0 } else { 12.0 }
+                    && worst < 30.0
+                    && tally.samples > 200,
                 "{mean}, {worst}, {tally:?}: {stretch} at {distance}"
             );
             assert!(

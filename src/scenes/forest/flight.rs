@@ -2,9 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use glam::{DQuat, DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
+use glam::{DQuat, DVec2, DVec3, Vec2};
 
-use super::land::{Land, PLOT};
+use super::land::Land;
 use crate::frame::Frame;
 use crate::scenes::Input;
 
@@ -22,44 +22,6 @@ pub(super) struct Flight {
 }
 
 impl Flight {
-    /// Over a wooded hilltop, with water below and mountains beyond, and the sun to one side.
-    pub fn start(land: &Land) -> Self {
-        let outlook = |corner: IVec2, way: Vec2| {
-            let (own, at) = (land.height(corner), |metres: f32, aside: f32| {
-                corner + ((way + way.perp() * aside) * metres / PLOT).round().as_ivec2()
-            });
-            let fan = |from: u16, to: u16| {
-                (0..15u16).map(move |step| {
-                    at(f32::from(from + (to - from) / 4 * (step / 3)), 0.4 * f32::from(step % 3) - 0.4)
-                })
-            };
-            let wooded = fan(150, 750).filter(|&corner| land.is_wooded(corner)).count() as f32;
-            let water = fan(1100, 3100).filter(|&corner| land.height(corner) < 0.0).count().min(9) as f32;
-            let blocked =
-                fan(200, 2600).map(|corner| (land.height(corner) - 0.5 * own).max(0.0)).sum::<f32>();
-            let peaks = fan(5000, 11000).map(|corner| land.height(corner).max(0.0)).sum::<f32>();
-            let around = (0..16)
-                .map(|step| corner + (Vec2::from_angle(step as f32 * 2.4) * (3.0 + step as f32)).as_ivec2());
-            let hemmed = around.map(|corner| (land.height(corner) - own + 40.0).max(0.0)).sum::<f32>();
-            let glow = |corner| land.sunlight(corner) * (1.0 - 2.0 * (land.autumn(corner) - 0.5).abs());
-            let colour = [250.0, 500.0].map(|metres| glow(at(metres, 0.0))).iter().sum::<f32>();
-            2.0 * wooded - hemmed / 25.0 + 7.0 * colour + 3.0 * water + peaks / 330.0 - blocked / 40.0
-                + own.min(170.0) / 12.0
-        };
-        let ways = [0.15, 0.21, 0.29, 0.71, 0.79, 0.85].map(|turn| -Vec2::from_angle(turn * TAU as f32));
-        let corners = (0..land.side as i32).step_by(land.side / 60 + 1);
-        let choices = corners
-            .clone()
-            .flat_map(|x| corners.clone().flat_map(move |y| ways.map(|way| (IVec2::new(x, y), way))));
-        let scored = choices
-            .filter(|&(corner, _)| land.height(corner) > 0.0)
-            .map(|(corner, way)| (outlook(corner, way), corner, way));
-        let (_, corner, way) =
-            scored.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, IVec2::ZERO, Vec2::Y));
-        let eye = land.position(corner).extend(land.height(corner).max(0.0) + 120.0).xzy().as_dvec3();
-        Self { eye, target: eye + way.extend(-0.06).xzy().as_dvec3() * 40.0 }
-    }
-
     /// `nearest` is how far off the nearest thing ahead is.
     pub fn moved(self, input: &Input, dt: f64, land: &Land, nearest: f64) -> Self {
         let (ahead, height) =

@@ -4,6 +4,7 @@ mod flight;
 mod land;
 mod light;
 mod noise;
+mod outlook;
 mod plants;
 mod stands;
 mod world;
@@ -54,7 +55,7 @@ impl Forest {
             seed,
             size: SIZE,
             grown: SIZE,
-            start: Flight::start(&world.land),
+            start: outlook::best(&world.land),
             orbit: Orbit::new(Outline::around(|| [-1.0, 1.0].map(Vec3::splat).into_iter())),
             world,
             density: 1.0,
@@ -114,7 +115,7 @@ impl Scene for Forest {
             // A camera from the command line stays. A person might be left far out at sea.
             let (flight, has_flown) = (self.flight(), self.flight().eye != self.start.eye);
             self.world = World::new(self.seed, self.size);
-            self.start = Flight::start(&self.world.land);
+            self.start = outlook::best(&self.world.land);
             self.go(if has_flown && !self.pace.is_live { flight } else { self.start });
         }
     }
