@@ -3,7 +3,7 @@
 //! Threads add to the store as they draw, and never wait for one another: two may make the same samples,
 //! which come out alike. Nothing is removed during a pass.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
@@ -127,13 +127,14 @@ impl Store {
         self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
 
         let Tables { stand_ins, free, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
-        if !stand_ins.contains_key(&key) {
-            let slot = free.pop()?;
-            self.slots[slot.0 as usize].get_or_init(|| meshes.into());
-            stand_ins.insert(key, Kept { value: slot, bytes: size, used: self.pass.into() });
-            *bytes += size;
-        }
-        Some(stand_ins[&key].value)
+        let vacant = match stand_ins.entry(key) {
+            Entry::Occupied(made_meanwhile) => return Some(made_meanwhile.get().value),
+            Entry::Vacant(vacant) => vacant,
+        };
+        let slot = free.pop()?;
+        self.slots[slot.0 as usize].get_or_init(|| meshes.into());
+        *bytes += size;
+        Some(vacant.insert(Kept { value: slot, bytes: size, used: self.pass.into() }).value)
     }
 
     /// Finds or makes the samples that others are gathered from.

@@ -1,6 +1,6 @@
 //! Flying from a leaf to the whole island, at a speed that suits what is near.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec2, DVec3, Vec2};
 

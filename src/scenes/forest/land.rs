@@ -78,7 +78,7 @@ impl Land {
 
     fn mountains(&self, point: Vec2) -> f32 {
         let range =
-            ease(-0.05, 0.6, self.noise(6).at(point / 11000.0) + 0.45 - 0.9 * point.length() / self.reach());
+            ease(-0.05, 0.6, self.noise(6).at(point / 11000.0) + 0.6 - 0.9 * point.length() / self.reach());
         let ridges = self.noise(7).layers(point / 4200.0, 5, 0.52, |value| (1.0 - value.abs()).powi(2));
         800.0 * range * ridges
     }
@@ -159,7 +159,11 @@ impl Land {
         };
         let skyline = (1..32).map(rise).fold(0.0, f32::max);
         let cloud = ease(0.35, 0.75, self.noise(11).cloudy(self.position(corner) / 2600.0, 3));
-        (1.0 - ease(SUN_SLOPE - 0.14, SUN_SLOPE + 0.04, skyline))
+        // Trees shade one another less on a slope that faces the sun.
+        let aspect =
+            (0.82 - 1.3 * self.normal(corner).x * f32::from(self.height(corner) > 0.0)).clamp(0.45, 1.0);
+        aspect
+            * (1.0 - ease(SUN_SLOPE - 0.14, SUN_SLOPE + 0.04, skyline))
             * (1.0 - 0.6 * cloud * ease(1.0, 0.8, self.position(corner).abs().max_element() / self.reach()))
     }
 

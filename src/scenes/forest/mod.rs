@@ -23,7 +23,7 @@ use crate::raster::{Pass, Samples, Sampling, Tally};
 use crate::stock::DrawList;
 
 /// How many pixels apart samples may be, at a density of 1.
-const GRAIN: f32 = 4.0;
+const GRAIN: f32 = 4.25;
 /// A person who stops to look gets twice as many samples, so many times over.
 const RESTING_STEPS: f32 = 2.0;
 const FOV: f32 = 50.0;

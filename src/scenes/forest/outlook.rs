@@ -9,7 +9,7 @@ use super::land::{Land, PLOT};
 use super::noise::ease;
 
 /// How far above the ground the eye starts.
-const HEIGHT: f32 = 100.0;
+const HEIGHT: f32 = 130.0;
 /// The ways to look, in turns away from the sun, which is then to one side.
 const TURNS: [f32; 8] = [0.15, 0.2, 0.26, 0.32, 0.68, 0.74, 0.8, 0.85];
 
@@ -22,7 +22,7 @@ pub(super) fn best(land: &Land) -> Flight {
         .map(|(corner, way)| (merit(land, corner, way), corner, way));
     let (_, corner, way) = outlooks.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, IVec2::ZERO, Vec2::Y));
     let eye = land.position(corner).extend(land.height(corner).max(0.0) + HEIGHT).xzy().as_dvec3();
-    Flight { eye, target: eye + way.extend(-0.06).xzy().as_dvec3() * 40.0 }
+    Flight { eye, target: eye + way.extend(-0.03).xzy().as_dvec3() * 40.0 }
 }
 
 /// A product, so that an outlook needs some of everything.
@@ -39,7 +39,7 @@ fn merit(land: &Land, corner: IVec2, way: Vec2) -> f32 {
         (0..15).map(at).sum::<f32>() / 15.0
     };
     let woods =
-        mean(200.0, 600.0, &|place, slope| f32::from(land.is_wooded(place) && (-0.5..-0.1).contains(&slope)));
+        mean(280.0, 680.0, &|place, slope| f32::from(land.is_wooded(place) && (-0.5..-0.1).contains(&slope)));
     if woods < 0.3 {
         return 1e-3 * woods;
     }
@@ -50,7 +50,7 @@ fn merit(land: &Land, corner: IVec2, way: Vec2) -> f32 {
     let peaks = mean(4000.0, 11000.0, &|_, slope| ease(-0.02, 0.12, slope));
     let around =
         (0..16).map(|step| corner + (Vec2::from_angle(step as f32 * 2.4) * (3.0 + step as f32)).as_ivec2());
-    let hemmed = around.map(|place| (land.height(place) - eye + 140.0).max(0.0)).sum::<f32>() / 16.0;
-    woods.min(0.7) * colour * (0.05 + water.min(0.55)) * (1.05 - blocked) * (0.03 + peaks)
+    let hemmed = around.map(|place| (land.height(place) - eye + HEIGHT + 60.0).max(0.0)).sum::<f32>() / 16.0;
+    woods.min(0.55) * colour * (0.05 + water.min(0.55)) * (1.05 - blocked) * (0.01 + peaks)
         / (1.0 + hemmed / 20.0)
 }

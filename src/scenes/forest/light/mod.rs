@@ -18,7 +18,7 @@ use crate::prelude::*;
 /// How far the sun's rays fall for each metre along +x.
 pub(super) const SUN_SLOPE: f32 = 0.45;
 const TO_SUN: glam::Vec3 = vec3(-0.911_922, 0.410_365, 0.0);
-const SUNLIGHT: glam::Vec3 = vec3(2.5, 1.95, 1.2);
+const SUNLIGHT: glam::Vec3 = vec3(2.9, 2.26, 1.4);
 const SKYLIGHT: glam::Vec3 = vec3(0.42, 0.56, 0.78);
 /// What has been scattered by leaves and the ground.
 const BOUNCE: glam::Vec3 = vec3(0.12, 0.1, 0.03);
@@ -86,7 +86,7 @@ impl<'a> Daylight<'a> {
     /// The colour that light from a surface has on the screen, once it has come through the haze.
     #[inline(always)]
     fn seen<S: Simd>(&self, sight: &Sight<S>, light: Vec3<S>) -> Vec4<S> {
-        let thinning = (sight.point.y.max(0.0) + self.eye.y.max(0.0))
+        let thinning = (sight.point.y.max(0.0) + self.eye.y.max(0.0) * (1.0 + self.eye.y / 5000.0))
             .mul_add(0.5 * VISIBILITY / HAZE_HEIGHT, VISIBILITY);
         let thickness = sight.distance / thinning;
         let clarity = 1.0 / thickness.mul_add(0.6, 1.0).mul_add(thickness, 1.0);
