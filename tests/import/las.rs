@@ -71,6 +71,7 @@ fn every_point_format_is_read_with_and_without_compression() {
     for (format, is_compressed) in (0..=10).flat_map(|format| [(format, false), (format, true)]) {
         let model = load_clean("a.las", file(format, is_compressed, 65535));
         assert_eq!((counts(&model), model.unit), ([0, 0, COUNT], Some("ft")));
+        assert!(model.parts().all(|(mesh, _)| mesh.has_intensities()));
         assert_eq!(corners(&model), [DVec3::new(5e5, 0.0, -3.0), DVec3::new(5e5 + 249.0, 0.0, 0.0)]);
     }
 }

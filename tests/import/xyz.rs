@@ -72,3 +72,10 @@ fn other_tables_are_refused() {
     assert_refused("a.csv", "a,b\n1,2\n", "no row has three numbers");
     assert_refused("a.xyz", b"\0\0\x80\x3f", "binary");
 }
+
+#[test]
+fn intensities_are_kept_if_they_differ() {
+    let has_any = |name, text| load_clean(name, text).parts().all(|(mesh, _)| mesh.has_intensities());
+    assert!(has_any("a.pts", PTS) && has_any("a.csv", NAMED) && has_any("a.xyz", "0 0 0 5\n1 1 1 6\n"));
+    assert!(!has_any("a.xyz", "0 0 0 5\n1 1 1 5\n"));
+}
