@@ -23,7 +23,7 @@ pub use parts::{IntoLanes, Parts, mix, select};
 pub use vector::{Vec2, Vec3, Vec4};
 
 pub(crate) use gather::{Entries, Records, Row, Squares, look_up};
-pub(crate) use level::{level, vectorized};
+pub(crate) use level::{apart, call, level, vectorized};
 pub(crate) use native::prefetch;
 
 pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, sign_bits};
@@ -89,13 +89,4 @@ pub(crate) fn store_some<T: Copy>(values: &mut [T], lanes: [T; LANES]) {
         Some(whole) => *whole = lanes,
         None => values.iter_mut().zip(lanes).for_each(|(value, lane)| *value = lane),
     }
-}
-#[doc(hidden)]
-#[macro_export]
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static K: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()));
-        *K
-    }};
 }

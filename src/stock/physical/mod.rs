@@ -21,9 +21,9 @@ use super::shader::Finish;
 use super::style::{Channel, Shading, Style};
 use crate::frame::normal_colour;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, Vec4, srgb_from_linear};
+use crate::lanes::{Float, Vec3, Vec4, apart, srgb_from_linear};
 use crate::model::{Look, Material, Slot};
-use crate::raster::{Pixel, Pixels, Shader, Vertex};
+use crate::raster::{Pixel, Shader, Vertex};
 
 pub(super) struct Full<'a> {
     surface: Surface<'a>,
@@ -57,10 +57,10 @@ impl<'a> Full<'a> {
     fn lit<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, spot: &Spot<S>) -> Vec3<S> {
         let (lights, mut sunlit, mut openness) = (&*self.lights, pixel.splat(1.0), pixel.splat(1.0));
         if let Some(shadows) = &lights.earlier.shadows {
-            sunlit = shadows.light_at(spot.position, spot.normal);
+            sunlit = apart!(sunlit.simd, shadows.light_at(spot.position, spot.normal));
         }
         if let Some(occlusion) = lights.earlier.occlusion.as_ref().filter(|_| self.is_solid) {
-            openness = occlusion.openness_at(pixel.position, -spot.position.z);
+            openness = apart!(sunlit.simd, occlusion.openness_at(pixel.position, -spot.position.z));
         }
         match self.shading {
             Shading::Simple if self.unlit => srgb_from_linear(spot.base.xyz()),
@@ -107,24 +107,7 @@ impl Shader for Full<'_> {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Vec4<S> {
-        self.colour(pixel, &self.surface.spot(pixel))
-    }
-
-    #[inline(always)]
-    fn colours<S: Simd>(&self, pixels: Pixels<S, Carried<S>>) {
-        pixels.answer(
-            #[inline(always)]
-            |pixel| self.surface.spot(pixel),
-            #[inline(always)]
-            |pixel, spot| self.colour(pixel, spot),
-        );
-    }
-}
-
-impl Full<'_> {
-    #[inline(always)]
-    fn colour<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, spot: &Spot<S>) -> Vec4<S> {
-        let factors = &self.surface.factors;
+        let (spot, factors) = (&self.surface.spot(pixel), &self.surface.factors);
         let colour = match self.channel {
             Channel::All => self.lit(pixel, spot),
             Channel::Base => srgb_from_linear(spot.base.xyz()),
