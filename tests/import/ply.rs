@@ -176,3 +176,13 @@ fn faces_without_known_corners_are_not_dropped_in_silence() {
     assert_eq!(counts(&loaded.value), [0, 0, 4]);
     assert_warns(&loaded, &["skipped every face"]);
 }
+
+#[test]
+fn a_cloud_keeps_its_intensities() {
+    for name in ["intensity", "scalar_Intensity", "reflectance"] {
+        let ply = format!(
+            "ply\nformat ascii 1.0\nelement vertex 2\n{XYZ}property float {name}\nend_header\n0 0 0 5\n1 1 1 6\n"
+        );
+        assert!(load_clean("a.ply", ply).parts().all(|(mesh, _)| mesh.has_intensities()));
+    }
+}

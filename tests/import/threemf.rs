@@ -83,6 +83,7 @@ fn triangles_take_their_own_properties_or_their_object_s() {
         assert_colour(&model, [0.7, 0.2], colour);
         assert_colour(&model, [0.2, 0.7], RED);
     }
+    assert_colour(&painted(&flag(), ["", "p1='1'"]), [0.2, 0.7], BLUE);
 }
 
 #[test]
@@ -175,7 +176,7 @@ fn a_bambu_project_has_its_names_and_filaments_and_no_modifiers() {
     let assembly =
         "<object id='3'><components><component objectid='1'/><component objectid='2'/></components></object>";
     // Split in four, of which three have the first filament.
-    let objects = square("id='1'", ["", "paint_color='44483'"]) + &square("id='2'", ["", ""]) + assembly;
+    let objects = square("id='1'", ["", "paint_color='84443'"]) + &square("id='2'", ["", ""]) + assembly;
     let notes =
         b"<config><object id='3'><metadata key='extruder' value='2'/><part id='1' subtype='normal_part'>\
         <metadata key='name' value='Lid'/></part><part id='2' subtype='modifier_part'/></object>\

@@ -12,12 +12,13 @@ pub(super) const UV: usize = 10;
 pub(super) const ENDS: usize = 12;
 pub(super) const TEXTURE: usize = 14;
 pub(super) const SPLAT: usize = 15;
-pub(super) const CORNERS: usize = 18;
-pub(super) const CORNER_UVS: usize = 19;
+pub(super) const INTENSITY: usize = 18;
+pub(super) const CORNERS: usize = 19;
+pub(super) const CORNER_UVS: usize = 20;
 
 /// The names that programs give the property in each slot.
 #[rustfmt::skip]
-const NAMES: [&str; 20] = [
+const NAMES: [&str; 21] = [
     "x", "y", "z",
     "nx normal_x normalx", "ny normal_y normaly", "nz normal_z normalz",
     "red r diffuse_red", "green g diffuse_green", "blue b diffuse_blue", "alpha diffuse_alpha",
@@ -25,6 +26,7 @@ const NAMES: [&str; 20] = [
     "vertex1", "vertex2",
     "texnumber",
     "f_dc_0", "f_dc_1", "f_dc_2",
+    "intensity scalar_intensity reflectance scalar_reflectance",
     "vertex_indices vertex_index vertex_indexes",
     "texcoord",
 ];

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, DVec4, Vec2, Vec3};
 use super::body::Body;
 use super::header::Element;
 use super::layout::{
-    ALPHA, COLOUR, CORNER_UVS, CORNERS, ENDS, Layout, NORMAL, POSITION, SPLAT, TEXTURE, UV, Values,
+    ALPHA, COLOUR, CORNER_UVS, CORNERS, ENDS, INTENSITY, Layout, NORMAL, POSITION, SPLAT, TEXTURE, UV, Values,
 };
 use crate::import::builder::Builder;
 use crate::import::error::Cause;
@@ -102,6 +102,9 @@ impl Table {
         self.shape.positions.push(position);
         if layout.has(NORMAL, 3) {
             self.shape.normals.push(DVec3::from_slice(&numbers[NORMAL..]).as_vec3());
+        }
+        if layout.has(INTENSITY, 1) {
+            self.shape.intensities.push(numbers[INTENSITY] as f32);
         }
         if layout.has(UV, 2) {
             self.shape.uvs.push(uv(&numbers[UV..]));
