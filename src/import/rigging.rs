@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::limits;
 use super::normals::Surface;
 use crate::Mesh;
 use crate::mesh::{Deformation, Deformer, Target};
@@ -26,6 +27,10 @@ pub(super) fn mesh(surface: &Surface, flex: Option<Box<Flex>>, rest: &Stance) ->
     }
     let deformer = Deformer::new(&surface.geometry, &deformation).expect("the geometry is sound");
     let mesh = deformer.apply(&rest.matrices(&bones), rest.weights(joint));
+    // Damaged bones or weights may send a vertex anywhere. The mesh then stays as it was bound.
+    if !mesh.primitives().flatten().all(|corner| limits::is_sound(corner.into())) {
+        return (Mesh::new(&surface.geometry), None);
+    }
     (mesh, Some(Body { mesh: 0, bones, joint, deformer }))
 }
 
