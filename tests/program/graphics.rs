@@ -19,8 +19,8 @@ fn converse(folder: &Folder, arguments: &str, answer: &str) -> String {
         let (mut heard, mut bytes, mut answered) = (String::new(), [0; 1 << 16], 0);
         while let Ok(count @ 1..) = reader.read(&mut bytes) {
             heard += &String::from_utf8_lossy(&bytes[..count]);
-            for turn in answered..heard.matches("\x1b[c").count() {
-                write!(writer, "{}{answer}", if turn == 1 { "\x03" } else { "" }).unwrap();
+            while answered < heard.matches("\x1b[c").count() {
+                write!(writer, "{}{answer}", if answered == 1 { "\x03" } else { "" }).unwrap();
                 answered += 1;
             }
         }
