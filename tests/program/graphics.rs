@@ -92,7 +92,7 @@ fn render_prints_the_picture_in_whatever_the_terminal_has() {
     let mut plain = folder.command(command);
     plain.env("NO_COLOR", "1");
     let mut terminal = Terminal::start(plain);
-    terminal.wait_for("====");
+    terminal.wait_for("####");
     terminal.assert_exits_and_restores(0);
     assert_refuses(folder.command(command), 2, "-o");
 }

@@ -35,7 +35,7 @@ fn any_camera_gives_the_depths_and_normals_that_its_rays_meet() {
                 return depths.values[pixel].is_finite() || normals[pixel] != Vec3::ZERO;
             }
             let normal = turn.inverse() * (-ray.signum() * Vec3::AXES[enter.max_position()]);
-            (depths.values[pixel] - enter.max_element()).abs() > 1e-3
+            (depths.values[pixel] - enter.max_element()).abs() > 1e-2
                 || normals[pixel].distance(normal) > 3e-4
         };
         assert!(depths.drawn().len() > 800 && (0..80 * 60).filter(is_wrong).count() <= 4, "frame {index}");

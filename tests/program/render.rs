@@ -107,7 +107,7 @@ fn bench_turns_the_eye_counter_clockwise_and_saves_its_last_frame() {
     assert!(
         difference(
             &open(&folder.path("last.png")),
-            &folder.picture("viewer --size 99x77 --eye -6,1,0 --target 0,0,0")
+            &folder.picture("viewer --size 99x77 --time 0.05 --eye -6,1,0 --target 0,0,0")
         ) < 0.002
     );
 }

@@ -12,7 +12,7 @@ fn shows(terminal: &Terminal, text: &str) -> bool {
 #[test]
 fn l_goes_through_the_lessons_and_escape_closes_the_help_then_the_lesson_then_the_program() {
     let folder = Folder::new();
-    let mut terminal = Terminal::open(&folder, "--terminal viewer --view depth", &[]);
+    let mut terminal = Terminal::open(&folder, "--terminal viewer --set animation=none --view depth", &[]);
     terminal.wait_for("view=depth");
     let before = terminal.picture();
     for (keys, number) in (1..=LESSONS).map(|number| ("l", number)).chain([("L", LESSONS - 1)]) {
@@ -72,8 +72,9 @@ fn the_first_screen_points_to_more_and_the_panel_lists_only_what_does_something(
 #[test]
 fn a_setting_that_carries_over_is_shown_until_one_key_resets_everything() {
     let folder = Folder::new();
-    let mut terminal = Terminal::open(&folder, "--terminal viewer", &[]);
-    terminal.wait_for("H help");
+    folder.write("a.obj", TRIANGLE);
+    let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
+    terminal.wait_for(" size ");
     let first = terminal.picture();
     terminal.send("2z5xg\x1b[<64;60;15M");
     terminal.wait_for("depth-test=off");

@@ -34,8 +34,8 @@ fn colours_suit_the_terminal() {
 #[test]
 fn typed_keys_and_the_mouse_move_the_camera_and_change_settings() {
     let folder = Folder::new();
-    let mut terminal = Terminal::open(&folder, "--terminal viewer", &[]);
-    for input in ["w", "\x1b[C", "\x1b[<0;60;15M\x1b[<32;70;15M\x1b[<0;70;15m", "\x1b[<64;60;15M", "]+"] {
+    let mut terminal = Terminal::open(&folder, "--terminal viewer --set animation=none", &[]);
+    for input in ["w", "\x1b[C", "\x1b[<0;60;15M\x1b[<32;70;15M\x1b[<0;70;15m", "\x1b[<64;60;15M", "]]+"] {
         std::thread::sleep(Duration::from_millis(300));
         let before = terminal.picture();
         terminal.send(input);
@@ -138,7 +138,7 @@ fn a_held_key_is_let_go_however_its_release_is_lost() {
     let folder = Folder::new();
     // Focus leaves and says so, or leaves in silence, or the key comes up while Ctrl is down.
     for ending in ["\x1b[O", "", "\x1b[100;5:3u"] {
-        let mut terminal = Terminal::open(&folder, "--terminal viewer", &[]);
+        let mut terminal = Terminal::open(&folder, "--terminal viewer --set animation=none", &[]);
         let first = terminal.picture();
         let (key, again) =
             if ending.ends_with('u') { ("d", "\x1b[100;1:2u") } else { ("\x1b[C", "\x1b[1;1:2C") };

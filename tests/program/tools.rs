@@ -76,6 +76,7 @@ fn pointed(terminal: &mut Terminal, column: u16, row: u16) -> Vec3 {
         let numbers: Vec<f32> = line.split([',', ' ']).filter_map(|word| word.parse().ok()).collect();
         Some(Vec3::from_slice(numbers.get(..3)?))
     };
+    terminal.wait_for(" size ");
     terminal.send(&click(119, 28));
     eventually("a click on nothing was forgotten", || place(terminal).is_none());
     terminal.send(&click(column, row));
@@ -120,11 +121,16 @@ fn the_wheel_keeps_what_is_under_the_pointer_and_a_double_click_centres_it() {
     write_hollow(&folder);
     let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
     let [aside, middle] = [(70, 18), (60, 15)].map(|(column, row)| pointed(&mut terminal, column, row));
+    let before = terminal.picture();
     terminal.send(&"\x1b[<64;70;18M".repeat(3));
+    eventually("it zoomed", || terminal.picture() != before);
     assert!(pointed(&mut terminal, 60, 15).distance(middle) > 0.2);
     assert!(pointed(&mut terminal, 70, 18).distance(aside) < 0.01);
+    let below = |terminal: &Terminal| terminal.picture().split_off(5 * 120);
+    let before = below(&terminal);
     terminal.send(&[click(119, 28), click(70, 18), click(70, 18)].concat());
-    eventually("it came to the middle", || pointed(&mut terminal, 60, 15).distance(aside) < 0.2);
+    eventually("it moved", || below(&terminal) != before);
+    assert!(pointed(&mut terminal, 60, 15).distance(aside) < 0.2);
 }
 
 #[test]
