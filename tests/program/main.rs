@@ -4,6 +4,7 @@
 
 mod animation;
 mod batch;
+mod detail;
 mod fixtures;
 mod golden;
 #[cfg(unix)]
@@ -12,6 +13,7 @@ mod health;
 mod lessons;
 mod maps;
 #[cfg(unix)]
+mod materials;
 mod outputs;
 #[cfg(unix)]
 mod pty;

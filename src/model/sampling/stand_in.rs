@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::sample::{Sample, Shape, Source};
 use super::thin::FLAKE_AREA;
-use crate::mesh::{Geometry, Mesh};
+use crate::mesh::{Geometry, Mesh, Role};
 use crate::model::Model;
 
 /// How much a patch of a whole surface overlaps its neighbours, which do not lie in quite its plane.
@@ -15,40 +15,61 @@ const OVERLAP: f32 = 1.15;
 /// A flake that stands for a dense cell is drawn at up to this many times the usual area.
 const LARGEST_FLAKE: f32 = 1.5;
 
-/// For each look a mesh of samples, and one of the triangles that are large enough to stay, each with that look's number. The samples' cells have this `side`.
+/// Up to this share of the area of flakes or of patches, the other kind goes with them, and needs no mesh.
+const FEW: f32 = 0.4;
+
+/// A mesh for each look and role, with that look's number. The samples' cells have this `side`.
 pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh, usize)> {
-    let mut sorted: Vec<&Sample> = samples.iter().collect();
-    let kind = |sample: &&Sample| (sample.look, sample.shape == Shape::Triangle);
+    let area =
+        |shape| samples.iter().filter(|sample| sample.shape == shape).map(|sample| sample.area).sum::<f32>();
+    let (flakes, patches) = (area(Shape::Flake), area(Shape::Patch));
+    let role = |sample: &Sample| match sample.shape {
+        Shape::Triangle => Role::Survivors,
+        Shape::Patch if patches < FEW * flakes => Role::Flakes,
+        Shape::Flake if flakes >= FEW * patches => Role::Flakes,
+        _ => Role::Samples,
+    };
+    let (mut sorted, kind): (Vec<&Sample>, _) =
+        (samples.iter().collect(), |sample: &&Sample| (sample.look, role(sample) as u8));
     sorted.sort_by_key(kind);
     let mesh = |alike: &[&Sample]| {
         let look = alike[0].look as usize;
         let mut geometry = Geometry { topology: model.looks()[look].topology, ..Geometry::default() };
+        let vertices = alike.len() * geometry.topology.corners();
+        geometry.positions.reserve(vertices);
+        geometry.normals.reserve(vertices);
         let sources = || alike.iter().map(|sample| model.mesh(sample.source.mesh).0);
         let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
         geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
         geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
-        let has = [most(|mesh| mesh.tangents.len()) > 0, most(|mesh| mesh.intensities.len()) > 0];
-        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, has, mesh, sample, side));
-        (
-            if alike[0].shape == Shape::Triangle {
-                Mesh::of_survivors(&geometry)
-            } else {
-                Mesh::of_samples(&geometry)
-            },
-            look,
-        )
+        let needs = Needs {
+            has_tangents: most(|mesh| mesh.tangents.len()) > 0,
+            has_intensities: most(|mesh| mesh.intensities.len()) > 0,
+            overlaps: !model.materials()[model.looks()[look].material].blend.is_see_through(),
+        };
+        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, needs, mesh, sample, side));
+        (Mesh::standing_in(&geometry, role(alike[0])), look)
     };
     sorted.chunk_by(|a, b| kind(a) == kind(b)).map(mesh).collect()
 }
 
+/// What holds for all the samples of a look.
+#[derive(Clone, Copy)]
+struct Needs {
+    has_tangents: bool,
+    has_intensities: bool,
+    /// Patches that can be seen through would be denser where they overlapped.
+    overlaps: bool,
+}
+
 fn add(
     geometry: &mut Geometry,
-    [has_tangents, has_intensities]: [bool; 2],
+    Needs { has_tangents, has_intensities, overlaps }: Needs,
     mesh: &Mesh,
     sample: &Sample,
     side: f32,
 ) {
-    let corners = drawn_as(sample, side);
+    let corners = drawn_as(sample, side, overlaps);
     let vertices = sample.source.vertices.map(|vertex| vertex as usize);
     let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
     let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
@@ -87,7 +108,7 @@ fn add(
 }
 
 /// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
-fn drawn_as(sample: &Sample, side: f32) -> [Vec3; 3] {
+fn drawn_as(sample: &Sample, side: f32, overlaps: bool) -> [Vec3; 3] {
     let (corners @ [a, b, c], centre, cell_area) = (sample.corners, sample.centre(), side * side);
     match sample.shape {
         Shape::Triangle | Shape::Delegate | Shape::Point => corners,
@@ -99,7 +120,7 @@ fn drawn_as(sample: &Sample, side: f32) -> [Vec3; 3] {
             // One that is well short of its cell is a leaf rather than a part of something, and keeps its area.
             let fill = (sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length()).min(1.0);
             let wholeness = ((sample.area / cell_area - 0.15) / 0.35).clamp(0.0, 1.0);
-            let scale = fill.sqrt() + (OVERLAP - fill.sqrt()) * wholeness;
+            let scale = fill.sqrt() + if overlaps { (OVERLAP - fill.sqrt()) * wholeness } else { 0.0 };
             corners.map(|corner| centre + (corner - centre) * scale)
         }
         Shape::Flake => {

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
 use super::sample::Sample;
-use super::{Request, gather, stand_in};
+use super::{Purpose, Request, gather, stand_in};
 use crate::mesh::Mesh;
 use crate::model::Model;
 
@@ -111,7 +111,11 @@ impl Store {
             }
         }
         let (start, key) = (Instant::now(), (model.version(), request));
-        let meshes = stand_in::meshes(model, &gather::samples(model, self, request), request.level.side());
+        let meshes = stand_in::meshes(
+            model,
+            &gather::samples(model, self, request, Purpose::Drawing),
+            request.level.side(),
+        );
         let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
         self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
 
@@ -131,7 +135,7 @@ impl Store {
         if let Some(kept) = self.read().lists.get(&key) {
             return self.used(kept);
         }
-        let samples: Arc<[Sample]> = gather::samples(model, self, request).into();
+        let samples: Arc<[Sample]> = gather::samples(model, self, request, Purpose::Gathering).into();
         let Tables { lists, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
         lists.entry(key).or_insert_with(|| {
             let size = OVERHEAD + size_of_val(&*samples);

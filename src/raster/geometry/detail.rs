@@ -11,7 +11,7 @@ const LEAST_PRIMITIVES: f32 = 32.0;
 /// Samples must each stand for this many primitives, which are then about a pixel or less.
 const LEAST_SAVING: f32 = 2.0;
 /// What needs more samples is taken in parts, which are culled more closely and shared more widely.
-const MOST_SAMPLES: f32 = 1500.0;
+const MOST_SAMPLES: f32 = 800.0;
 /// Parts of what has this many layers lie on one another, and would need no fewer.
 const MOST_LAYERS: f32 = 64.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.

@@ -11,7 +11,7 @@ use crate::scenes::Input;
 /// Above this, no tree is in the way.
 const TREETOPS: f64 = 35.0;
 /// The eye stays so far above the ground,
-const LEAST_HEIGHT: f64 = 0.3;
+const LEAST_HEIGHT: f64 = 0.5;
 /// and within so many times the island's reach of its middle.
 const RANGE: f64 = 5.0;
 
@@ -33,12 +33,14 @@ impl Flight {
                     at(f32::from(from + (to - from) / 4 * (step / 3)), 0.4 * f32::from(step % 3) - 0.4)
                 })
             };
-            let wooded = fan(0, 500).filter(|&corner| land.is_wooded(corner)).count() as f32;
-            let water = fan(900, 2500).filter(|&corner| land.height(corner) < 0.0).count().min(9) as f32;
+            let wooded = fan(150, 750).filter(|&corner| land.is_wooded(corner)).count() as f32;
+            let water = fan(1100, 3100).filter(|&corner| land.height(corner) < 0.0).count().min(9) as f32;
             let blocked =
-                fan(200, 1200).map(|corner| (land.height(corner) - 0.7 * own).max(0.0)).sum::<f32>();
-            let peaks = fan(4000, 9000).map(|corner| land.height(corner).max(0.0)).sum::<f32>();
-            2.0 * wooded + 3.0 * water + peaks / 330.0 - blocked / 40.0 + own.min(170.0) / 12.0
+                fan(200, 2600).map(|corner| (land.height(corner) - 0.5 * own).max(0.0)).sum::<f32>();
+            let peaks = fan(5000, 11000).map(|corner| land.height(corner).max(0.0)).sum::<f32>();
+            let glow = |corner| land.sunlight(corner) * (1.0 - 2.0 * (land.autumn(corner) - 0.5).abs());
+            let colour = [250.0, 500.0].map(|metres| glow(at(metres, 0.0))).iter().sum::<f32>();
+            2.0 * wooded + 7.0 * colour + 3.0 * water + peaks / 330.0 - blocked / 40.0 + own.min(170.0) / 12.0
         };
         let ways = [0.15, 0.21, 0.29, 0.71, 0.79, 0.85].map(|turn| -Vec2::from_angle(turn * TAU as f32));
         let corners = (0..land.side as i32).step_by(land.side / 60 + 1);
@@ -50,8 +52,8 @@ impl Flight {
             .map(|(corner, way)| (outlook(corner, way), corner, way));
         let (_, corner, way) =
             scored.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, IVec2::ZERO, Vec2::Y));
-        let eye = land.position(corner).extend(land.height(corner).max(0.0) + 52.0).xzy().as_dvec3();
-        Self { eye, target: eye + way.extend(-0.12).xzy().as_dvec3() * 40.0 }
+        let eye = land.position(corner).extend(land.height(corner).max(0.0) + 110.0).xzy().as_dvec3();
+        Self { eye, target: eye + way.extend(-0.09).xzy().as_dvec3() * 40.0 }
     }
 
     /// `nearest` is how far off the nearest thing ahead is.
@@ -73,9 +75,14 @@ impl Flight {
         let eye = self.eye + facing * (walk + nudge) + DVec3::Y * f64::from(input.rise) * pace;
         let range = DVec3::splat(RANGE * f64::from(land.reach()));
         let eye = eye.clamp(-range, range);
-        let eye = eye.with_y(eye.y.max(land.surface_under(eye) + LEAST_HEIGHT));
         // The near plane goes by the distance to the target.
-        Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(2.0) }
+        Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(2.0) }.above(land)
+    }
+
+    /// The same view, lifted out of the ground if it is in it.
+    pub fn above(self, land: &Land) -> Self {
+        let lift = DVec3::Y * (land.surface_under(self.eye) + LEAST_HEIGHT - self.eye.y).max(0.0);
+        Self { eye: self.eye + lift, target: self.target + lift }
     }
 }
 
