@@ -101,6 +101,16 @@ fn a_mask_numbers_the_parts_as_info_does_even_where_they_share_a_material() {
 }
 
 #[test]
+fn a_mask_tells_parts_apart_among_samples() {
+    let folder = Folder::new();
+    folder.write_crate("a.gltf");
+    folder.run("render a.gltf --size 24x8 --eye 0,0,10 --fov 20 --set sampling=on --ids ids.png");
+    let mut row: Vec<_> = (0..24).map(|x| folder.ids("ids.png")[(x, 4)].0[0]).filter(|&id| id > 0).collect();
+    row.dedup();
+    assert_eq!(row, [1, 2, 3]);
+}
+
+#[test]
 fn glass_shows_its_own_normal_and_nothing_of_what_is_behind() {
     let folder = Folder::new();
     folder.write_crate("a.gltf");

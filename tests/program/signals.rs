@@ -90,9 +90,9 @@ fn closing_the_terminal_ends_the_program_even_with_no_signal() {
 
 /// A shell with job control, which runs zview and then each line that it is typed.
 fn job_control(folder: &Folder) -> Terminal {
-    let terminal = Terminal::start(
-        folder.shell("set -m; \"$0\" -t viewer --set animation=none; while echo ready; read line; do eval \"$line\"; done"),
-    );
+    let terminal = Terminal::start(folder.shell(
+        "set -m; \"$0\" -t viewer --set animation=none; while echo ready; read line; do eval \"$line\"; done",
+    ));
     terminal.wait_for(" ms");
     terminal
 }

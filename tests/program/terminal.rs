@@ -35,7 +35,7 @@ fn colours_suit_the_terminal() {
 fn typed_keys_and_the_mouse_move_the_camera_and_change_settings() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, "--terminal viewer --set animation=none", &[]);
-    for input in ["w", "\x1b[C", "\x1b[<0;60;15M\x1b[<32;70;15M\x1b[<0;70;15m", "\x1b[<64;60;15M", "]]+"] {
+    for input in ["\x1b[C", "\x1b[<0;60;15M\x1b[<32;70;15M\x1b[<0;70;15m", "\x1b[<64;60;15M", "w", "]]+"] {
         std::thread::sleep(Duration::from_millis(300));
         let before = terminal.picture();
         terminal.send(input);

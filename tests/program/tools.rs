@@ -32,6 +32,17 @@ fn a_section_fills_the_walls_and_shows_what_is_behind_the_hollow() {
 }
 
 #[test]
+fn a_section_is_filled_across_cracks_but_not_across_an_open_side() {
+    let (folder, mut cracked) = (Folder::new(), cube(Vec3::ZERO, 2.0));
+    cracked[..4].as_flattened_mut().iter_mut().for_each(|corner| corner.x *= 1.001);
+    for (triangles, distance) in [(&cracked[..], 10.0), (&cube(Vec3::ZERO, 2.0)[2..], 11.0)] {
+        folder.write("a.obj", &obj(triangles));
+        let depths = folder.distances("render a.obj --size 21x21 --eye 0,0,10 --set section=z");
+        assert_eq!(depths.at(10, 10).round(), distance);
+    }
+}
+
+#[test]
 fn each_side_is_seen_squarely() {
     let folder = Folder::new();
     folder.write_crate("a.gltf");

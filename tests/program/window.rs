@@ -9,10 +9,10 @@ use crate::support::*;
 use crate::x11::*;
 
 /// The middle of the first slider's row, and of its number.
-const FIRST_SLIDER: (i16, i16) = (130, 166);
+const FIRST_SLIDER: (i16, i16) = (130, 190);
 const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
 /// The list of views, in the viewer.
-const VIEW_LIST: (i16, i16) = (150, 285);
+const VIEW_LIST: (i16, i16) = (150, 402);
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -84,13 +84,24 @@ fn the_briefest_clicks_count_and_the_buttons_that_scale_the_panel_stay_put() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn v_goes_through_the_views_and_back_to_the_first() {
-    let desktop = Desktop::open(&Folder::new(), "viewer");
+    let desktop = Desktop::open(&Folder::new(), "viewer --set animation=none");
     std::thread::sleep(Duration::from_millis(300));
     let first = desktop.scene();
     VIEWS
         .iter()
         .for_each(|view| desktop.assert_changes(&format!("leaving {view}"), 0.02, || desktop.tap('v')));
     assert!(desktop.scene() == first);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_open_button_lists_files_and_typing_there_is_no_command() {
+    let folder = Folder::new();
+    folder.write("q2.obj", TRIANGLE);
+    let desktop = Desktop::open(&folder, "cube --set speed=0");
+    desktop.assert_changes("the list", 0.02, || desktop.click((136, 20)));
+    ['q', '2', ENTER].into_iter().for_each(|key| desktop.tap(key));
+    eventually("the file opened", || desktop.title() == "zview - viewer - q2.obj");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! How the triangles of one surface meet.
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
 use glam::Vec3;
+use rayon::prelude::*;
 
 use crate::mesh::{Mesh, Topology};
 
@@ -29,34 +30,39 @@ impl Joined {
     /// two equal corners are left out, since they have no sides.
     pub fn new<'a>(meshes: &[&Mesh], turned: impl Iterator<Item = &'a [Vec3; 3]>) -> Self {
         let has_faces = |mesh: &Mesh| mesh.topology() == Topology::Triangles;
-        let count: usize =
-            meshes.iter().filter(|mesh| has_faces(mesh)).map(|mesh| mesh.primitive_count()).sum();
-        let (mut numbers, mut positions) = (HashMap::with_capacity(count / 2), Vec::new());
-        let mut number = |position: Vec3| {
-            // Adding zero makes -0 into 0.
-            *numbers.entry((position + Vec3::ZERO).to_array().map(f32::to_bits)).or_insert_with(|| {
-                positions.push(position);
-                positions.len() as u32 - 1
-            })
-        };
-        let (mut triangles, mut ends) = (Vec::with_capacity(count), Vec::new());
+        let (mut positions, mut firsts) = (Vec::new(), Vec::new());
         for mesh in meshes {
-            if has_faces(mesh) {
-                let vertices: Vec<u32> = mesh.positions().map(&mut number).collect();
-                for cluster in &mesh.clusters {
-                    let corners =
-                        |index| mesh.corners(cluster, index).map(|corner| vertices[cluster.vertex(corner)]);
-                    triangles.extend(
-                        (0..cluster.primitives).map(corners).filter(|[a, b, c]| a != b && b != c && c != a),
-                    );
-                }
+            firsts.push(positions.len());
+            positions.extend(mesh.positions().take_while(|_| has_faces(mesh)));
+        }
+        // Sorted by position and then by number, so that the first of each run can stand for it.
+        let mut keys: Vec<u128> =
+            (0..).zip(&positions).map(|(vertex, &position)| key(position) | vertex).collect();
+        keys.par_sort_unstable();
+        let mut vertices = vec![0; keys.len()];
+        for run in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+            run.iter().for_each(|&key| vertices[key as u32 as usize] = run[0] as u32);
+        }
+
+        let (mut triangles, mut ends) = (Vec::new(), Vec::new());
+        for (mesh, first) in meshes.iter().zip(firsts) {
+            for cluster in mesh.clusters.iter().take_while(|_| has_faces(mesh)) {
+                let corners = |index| {
+                    mesh.corners(cluster, index).map(|corner| vertices[first + cluster.vertex(corner)])
+                };
+                triangles.extend(
+                    (0..cluster.primitives).map(corners).filter(|[a, b, c]| a != b && b != c && c != a),
+                );
             }
             ends.push(triangles.len());
         }
-        let mut to_turn_back = HashMap::<_, u32>::new();
-        turned.for_each(|&[a, b, c]| *to_turn_back.entry([a, c, b].map(&mut number)).or_default() += 1);
-        for triangle in &mut triangles {
-            if let Some(left @ 1..) = to_turn_back.get_mut(triangle) {
+        let mut to_turn_back = HashMap::<_, u32>::default();
+        turned.for_each(|&[a, b, c]| *to_turn_back.entry([a, c, b].map(key)).or_default() += 1);
+        let is_any_turned = !to_turn_back.is_empty();
+        for triangle in triangles.iter_mut().take_while(|_| is_any_turned) {
+            if let Some(left @ 1..) =
+                to_turn_back.get_mut(&triangle.map(|vertex| key(positions[vertex as usize])))
+            {
                 *left -= 1;
                 triangle.swap(1, 2);
             }
@@ -110,6 +116,14 @@ impl Joined {
         }
         (0..).zip(shells.0).filter(|(face, parent)| face == parent).count() as u64
     }
+}
+
+/// A position's bits, above room for a vertex's number. Adding zero makes -0 into 0.
+fn key(position: Vec3) -> u128 {
+    (position + Vec3::ZERO)
+        .to_array()
+        .into_iter()
+        .fold(0, |key, part| (key | u128::from(part.to_bits())) << 32)
 }
 
 /// Union-find: each face's parent, which for one face of each shell is itself.

@@ -112,7 +112,7 @@ impl Checkup {
             let joined = Joined::new(&meshes, pieces.iter().flat_map(|piece| &piece.turned));
             let (mut health, mut flaws, mut is_unsound) =
                 (Health::default(), Vec::new(), vec![false; pieces.len()]);
-            health.shells = joined.examine(|flaw, ends, mesh| {
+            let report = |flaw, ends, mesh: usize| {
                 *match flaw {
                     Flaw::Open => &mut health.open_edges,
                     Flaw::NonManifold => &mut health.nonmanifold_edges,
@@ -121,8 +121,9 @@ impl Checkup {
                 let mesh = numbers.start + mesh;
                 is_unsound[pieces.partition_point(|piece| piece.meshes.end <= mesh)] = true;
                 flaws.extend(lists_flaws.then_some((mesh, flaw, ends)));
-            });
-            health.signed_volume = joined.volume();
+            };
+            (health.shells, health.signed_volume) =
+                rayon::join(|| joined.examine(report), || joined.volume());
             // A sheet with two sides has no volume, give or take rounding.
             let size = meshes.iter().map(|mesh| mesh.bounds().size().max_element()).fold(0.0, f32::max);
             if health.volume().is_some_and(|volume| volume < -1e-9 * f64::from(size).powi(3)) {

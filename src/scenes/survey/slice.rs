@@ -10,14 +10,22 @@ use crate::model::Pose;
 
 /// A line whose ends are nearer than this share of its length is taken for a ring around a damaged solid.
 const SMALL_GAP: f64 = 0.15;
+/// Joining open lines takes the square of their number.
+const MOST_TO_MEND: usize = 2000;
 
 /// One connected line, in the model's space. Those around holes run the other way.
 pub struct Contour {
     /// The mesh that it starts on.
     pub mesh: usize,
     pub points: Vec<DVec3>,
+    length: f64,
+}
+
+impl Contour {
     /// Whether it has an inside.
-    pub is_closed: bool,
+    pub fn is_closed(&self) -> bool {
+        self.points[0].distance(self.points[self.points.len() - 1]) <= SMALL_GAP * self.length
+    }
 }
 
 /// A point exactly, and the surface that it is on.
@@ -65,7 +73,29 @@ pub fn slice(
         std::iter::repeat_n(*joint, ways.len().saturating_sub(arrivals.get(joint).copied().unwrap_or(0)))
     };
     let starts: Vec<Joint> = onward.iter().flat_map(surplus).chain(onward.keys().copied()).collect();
-    Some(starts.into_iter().filter_map(|start| follow(start, &mut onward)).collect())
+    let lines = starts.into_iter().filter_map(|start| follow(start, &mut onward));
+    let (mut contours, mut open): (Vec<_>, Vec<_>) = lines.partition(Contour::is_closed);
+    if open.len() > MOST_TO_MEND {
+        contours.append(&mut open);
+    }
+    // A ring that crosses several cracks has come in as many pieces.
+    while let Some(mut line) = open.pop() {
+        while !line.is_closed() {
+            let gap = |other: &Contour| line.points[line.points.len() - 1].distance(other.points[0]);
+            let fits = |other: &Contour| {
+                surface_of(other.mesh) == surface_of(line.mesh)
+                    && gap(other) <= SMALL_GAP * other.length.min(line.length)
+            };
+            let nearest = (0..open.len())
+                .filter(|&index| fits(&open[index]))
+                .min_by(|&a, &b| gap(&open[a]).total_cmp(&gap(&open[b])));
+            let Some(next) = nearest.map(|index| open.swap_remove(index)) else { break };
+            line.points.extend(next.points);
+            line.length += next.length;
+        }
+        contours.push(line);
+    }
+    Some(contours)
 }
 
 fn follow(start: Joint, onward: &mut BTreeMap<Joint, Vec<(Joint, usize)>>) -> Option<Contour> {
@@ -73,6 +103,5 @@ fn follow(start: Joint, onward: &mut BTreeMap<Joint, Vec<(Joint, usize)>>) -> Op
     let joints = std::iter::successors(Some(start), |joint| Some(onward.get_mut(joint)?.pop()?.0));
     let points: Vec<_> = joints.map(|(_, bits)| DVec3::from_array(bits.map(f64::from_bits))).collect();
     let length: f64 = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-    let is_closed = points[0].distance(points[points.len() - 1]) <= SMALL_GAP * length;
-    Some(Contour { mesh, points, is_closed })
+    Some(Contour { mesh, points, length })
 }

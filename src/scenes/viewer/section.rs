@@ -121,7 +121,7 @@ impl Section {
             }
             for contour in own.iter().filter(|_| diagnostic.is_none()) {
                 let (colour, stroke) =
-                    if contour.is_closed { (RIM, Stroke::Thin) } else { (fill, Stroke::Solid) };
+                    if contour.is_closed() { (RIM, Stroke::Thin) } else { (fill, Stroke::Solid) };
                 let lines = contour
                     .points
                     .windows(2)
@@ -203,7 +203,7 @@ fn nearness(scale: DepthScale, distance: f32) -> f32 {
 /// The runs of pixels that the closed contours wind around.
 fn spans(contours: &[Contour], stage: &Stage) -> Vec<(usize, std::ops::Range<usize>)> {
     let mut crossings = Vec::new();
-    for contour in contours.iter().filter(|contour| contour.is_closed) {
+    for contour in contours.iter().filter(|contour| contour.is_closed()) {
         let corners =
             before_eye(contour.points.iter().map(|&point| stage.project(point).as_dvec3()).collect());
         for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
