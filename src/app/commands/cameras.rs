@@ -61,7 +61,7 @@ fn camera(
     } else {
         field("camera_model").and_then(Value::as_str).unwrap_or("PINHOLE")
     };
-    if !PINHOLES.contains(&model) {
+    if !PINHOLES.iter().any(|name| name.eq_ignore_ascii_case(model.trim())) {
         return Err(format!("its camera is {model}, and zview draws only a pinhole's picture"));
     }
 
