@@ -19,8 +19,8 @@ fn converse(folder: &Folder, arguments: &str, answer: &str) -> String {
         let (mut heard, mut bytes, mut answered) = (String::new(), [0; 1 << 16], 0);
         while let Ok(count @ 1..) = reader.read(&mut bytes) {
             heard += &String::from_utf8_lossy(&bytes[..count]);
-            for turn in answered..heard.matches("\x1b[c").count() {
-                write!(writer, "{}{answer}", if turn == 1 { "\x03" } else { "" }).unwrap();
+            while answered < heard.matches("\x1b[c").count() {
+                write!(writer, "{}{answer}", if answered == 1 { "\x03" } else { "" }).unwrap();
                 answered += 1;
             }
         }
@@ -92,7 +92,7 @@ fn render_prints_the_picture_in_whatever_the_terminal_has() {
     let mut plain = folder.command(command);
     plain.env("NO_COLOR", "1");
     let mut terminal = Terminal::start(plain);
-    terminal.wait_for("====");
+    terminal.wait_for("####");
     terminal.assert_exits_and_restores(0);
     assert_refuses(folder.command(command), 2, "-o");
 }

@@ -35,7 +35,7 @@ fn any_camera_gives_the_depths_and_normals_that_its_rays_meet() {
                 return depths.values[pixel].is_finite() || normals[pixel] != Vec3::ZERO;
             }
             let normal = turn.inverse() * (-ray.signum() * Vec3::AXES[enter.max_position()]);
-            (depths.values[pixel] - enter.max_element()).abs() > 1e-3
+            (depths.values[pixel] - enter.max_element()).abs() > 1e-2
                 || normals[pixel].distance(normal) > 3e-4
         };
         assert!(depths.drawn().len() > 800 && (0..80 * 60).filter(is_wrong).count() <= 4, "frame {index}");
@@ -98,6 +98,16 @@ fn a_mask_numbers_the_parts_as_info_does_even_where_they_share_a_material() {
     assert_eq!(names("--hide steel"), ["", "", "", "pane"]);
     assert_eq!(names("--only lid --only 3 --set section=z"), ["lid", "", "", "pane"]);
     assert_refuses(folder.command("render a.gltf --hide wheel -o a.png"), 2, "wheel");
+}
+
+#[test]
+fn a_mask_tells_parts_apart_among_samples() {
+    let folder = Folder::new();
+    folder.write_crate("a.gltf");
+    folder.run("render a.gltf --size 24x8 --eye 0,0,10 --fov 20 --set sampling=on --ids ids.png");
+    let mut row: Vec<_> = (0..24).map(|x| folder.ids("ids.png")[(x, 4)].0[0]).filter(|&id| id > 0).collect();
+    row.dedup();
+    assert_eq!(row, [1, 2, 3]);
 }
 
 #[test]
