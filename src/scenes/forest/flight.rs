@@ -2,9 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use glam::{DQuat, DVec3, IVec2, Vec2, Vec3Swizzles};
+use glam::{DQuat, DVec2, DVec3, Vec2};
 
-use super::land::{Land, PLOT};
+use super::land::Land;
 use crate::frame::Frame;
 use crate::scenes::Input;
 
@@ -13,7 +13,7 @@ const TREETOPS: f64 = 35.0;
 /// The eye stays so far above the ground,
 const LEAST_HEIGHT: f64 = 0.5;
 /// and within so many times the island's reach of its middle.
-const RANGE: f64 = 5.0;
+const RANGE: f64 = 2.4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Flight {
@@ -22,46 +22,23 @@ pub(super) struct Flight {
 }
 
 impl Flight {
-    /// Over a wooded slope, with water below and mountains beyond, and the sun to one side.
-    pub fn start(land: &Land) -> Self {
-        let outlook = |corner: IVec2, way: Vec2| {
-            let (own, at) = (land.height(corner), |metres: f32, aside: f32| {
-                corner + ((way + way.perp() * aside) * metres / PLOT).round().as_ivec2()
-            });
-            let fan = |from: u16, to: u16| {
-                (0..15u16).map(move |step| {
-                    at(f32::from(from + (to - from) / 4 * (step / 3)), 0.4 * f32::from(step % 3) - 0.4)
-                })
-            };
-            let wooded = fan(150, 750).filter(|&corner| land.is_wooded(corner)).count() as f32;
-            let water = fan(1100, 3100).filter(|&corner| land.height(corner) < 0.0).count().min(9) as f32;
-            let blocked =
-                fan(200, 2600).map(|corner| (land.height(corner) - 0.5 * own).max(0.0)).sum::<f32>();
-            let peaks = fan(5000, 11000).map(|corner| land.height(corner).max(0.0)).sum::<f32>();
-            let glow = |corner| land.sunlight(corner) * (1.0 - 2.0 * (land.autumn(corner) - 0.5).abs());
-            let colour = [250.0, 500.0].map(|metres| glow(at(metres, 0.0))).iter().sum::<f32>();
-            2.0 * wooded + 7.0 * colour + 3.0 * water + peaks / 330.0 - blocked / 40.0 + own.min(170.0) / 12.0
-        };
-        let ways = [0.15, 0.21, 0.29, 0.71, 0.79, 0.85].map(|turn| -Vec2::from_angle(turn * TAU as f32));
-        let corners = (0..land.side as i32).step_by(land.side / 60 + 1);
-        let choices = corners
-            .clone()
-            .flat_map(|x| corners.clone().flat_map(move |y| ways.map(|way| (IVec2::new(x, y), way))));
-        let scored = choices
-            .filter(|&(corner, _)| land.height(corner) > 0.0)
-            .map(|(corner, way)| (outlook(corner, way), corner, way));
-        let (_, corner, way) =
-            scored.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, IVec2::ZERO, Vec2::Y));
-        let eye = land.position(corner).extend(land.height(corner).max(0.0) + 110.0).xzy().as_dvec3();
-        Self { eye, target: eye + way.extend(-0.09).xzy().as_dvec3() * 40.0 }
-    }
-
     /// `nearest` is how far off the nearest thing ahead is.
     pub fn moved(self, input: &Input, dt: f64, land: &Land, nearest: f64) -> Self {
         let (ahead, height) =
             ((self.target - self.eye).normalize_or(DVec3::NEG_Z), self.eye.y - land.surface_under(self.eye));
         let turn = input.drag.as_dvec2() * glam::dvec2(-1.6, -1.6)
             + input.look.as_dvec2() * glam::dvec2(-1.3, 1.0) * dt;
+        // A long climb turns the eye down and draws it to the middle, so that it ends with all in view.
+        let loft = if input.rise > 0.0 {
+            (self.eye.y / (RANGE * f64::from(land.reach()))).clamp(0.0, 1.0)
+        } else {
+            0.0
+        };
+        let turn = turn
+            - DVec2::Y
+                * (ahead.y.clamp(-1.0, 1.0).asin() + 1.5 * loft.powf(0.4)).max(0.0)
+                * (60.0 * loft).min(4.0)
+                * dt;
         let pitch = (ahead.y.clamp(-1.0, 1.0).asin() + turn.y).clamp(0.01 - FRAC_PI_2, FRAC_PI_2 - 0.01);
         let facing =
             DQuat::from_rotation_y((-ahead.x).atan2(-ahead.z) + turn.x) * DQuat::from_rotation_x(pitch);
@@ -74,7 +51,7 @@ impl Flight {
                 * room;
         let eye = self.eye + facing * (walk + nudge) + DVec3::Y * f64::from(input.rise) * pace;
         let range = DVec3::splat(RANGE * f64::from(land.reach()));
-        let eye = eye.clamp(-range, range);
+        let eye = (eye - eye.with_y(0.0) * 4.0 * loft * dt).clamp(-range, range);
         // The near plane goes by the distance to the target.
         Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(2.0) }.above(land)
     }

@@ -4,6 +4,7 @@ mod flight;
 mod land;
 mod light;
 mod noise;
+mod outlook;
 mod plants;
 mod stands;
 mod world;
@@ -22,7 +23,7 @@ use crate::raster::{Pass, Samples, Sampling, Tally};
 use crate::stock::DrawList;
 
 /// How many pixels apart samples may be, at a density of 1.
-const GRAIN: f32 = 3.8;
+const GRAIN: f32 = 4.0;
 /// A person who stops to look gets twice as many samples, so many times over.
 const RESTING_STEPS: f32 = 2.0;
 const FOV: f32 = 50.0;
@@ -54,7 +55,7 @@ impl Forest {
             seed,
             size: SIZE,
             grown: SIZE,
-            start: Flight::start(&world.land),
+            start: outlook::best(&world.land),
             orbit: Orbit::new(Outline::around(|| [-1.0, 1.0].map(Vec3::splat).into_iter())),
             world,
             density: 1.0,
@@ -109,10 +110,12 @@ impl Scene for Forest {
     }
 
     fn settings_changed(&mut self) {
+        self.pace.stir();
         if std::mem::replace(&mut self.grown, self.size) != self.size {
+            // A camera from the command line stays. A person might be left far out at sea.
             let (flight, has_flown) = (self.flight(), self.flight().eye != self.start.eye);
             self.world = World::new(self.seed, self.size);
-            self.start = Flight::start(&self.world.land);
+            self.start = outlook::best(&self.world.land);
             self.go(if has_flown && !self.pace.is_live { flight } else { self.start });
         }
     }
@@ -128,6 +131,10 @@ impl Scene for Forest {
     }
 
     fn is_animated(&self) -> bool {
+        false
+    }
+
+    fn is_refining(&self) -> bool {
         self.pace.is_refining()
     }
 
@@ -175,7 +182,8 @@ impl Scene for Forest {
 
         let daylight = Daylight::new(&self.world.maps, &view, -to_eye.translation, size);
         let (ground, foliage) = (Ground(daylight), Foliage { daylight, tints_samples: self.tint });
-        let (mut draws, is_shaded) = (list.draws(), shot.mode == DrawMode::Shaded);
+        let (mut draws, is_shaded) =
+            (list.draws(), shot.mode == DrawMode::Shaded && shot.diagnostic.is_none());
         if is_shaded {
             draws[0].shade_with(&ground);
             draws[1].shade_with(&foliage);

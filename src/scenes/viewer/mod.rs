@@ -294,6 +294,7 @@ impl Scene for Viewer {
 
     fn settings_changed(&mut self) {
         self.orbit.obey_side();
+        self.detail.settings_changed();
         if self.up != self.subject.up {
             self.orbit.reframe();
         }
@@ -306,8 +307,12 @@ impl Scene for Viewer {
         }
     }
 
+    fn is_refining(&self) -> bool {
+        self.detail.is_refining()
+    }
+
     fn is_animated(&self) -> bool {
-        self.detail.is_refining() || self.period().is_some()
+        self.period().is_some()
     }
 
     fn period(&self) -> Option<f64> {
