@@ -213,7 +213,7 @@ pub struct Common {
     /// Draw chunky pixels, N to a side
     #[arg(long, value_name = "N")]
     pub pixel_scale: Option<String>,
-    /// The model's axis that points up [default: z for STL, otherwise y]
+    /// The model's axis that points up [default: as is usual for its format]
     #[arg(long, value_name = "y|z", value_parser = axis)]
     pub up: Option<Up>,
     /// A texture for the parts that lack one or, if none does, in place of the model's own

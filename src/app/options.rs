@@ -100,6 +100,12 @@ fn hide(common: &Common, scene: &mut dyn Scene) -> Result {
     Ok(())
 }
 
+/// What a model loses to the simple light, unless that was asked for.
+pub fn loss(common: &Common, scene: &mut dyn Scene) -> Option<&'static str> {
+    let is_chosen = common.set.iter().any(|(name, _)| name == "shading");
+    Viewer::of(scene).filter(|_| !is_chosen)?.losses(common.environment.is_some())
+}
+
 /// Obeys `--up`, if the scene shows a model.
 pub fn stand(common: &Common, scene: &mut dyn Scene) {
     if let Some((wanted, up)) = common.up.zip(scene.up()) {
@@ -155,6 +161,22 @@ pub fn check(common: &Common, what: &[impl AsRef<Path>]) -> Result {
         && what.iter().any(|word| !word.as_ref().as_os_str().eq_ignore_ascii_case(scene))
     {
         return Err(Failure::usage(format!("that lesson is in the scene {scene}; name that, or nothing")));
+    }
+    let sets = |wanted: &str| {
+        common
+            .set
+            .iter()
+            .any(|(name, value)| name == wanted && !matches!(value.trim(), "none" | "off" | "corner"))
+    };
+    if sets("camera")
+        && (common.eye.or(common.target).is_some()
+            || common.fov.is_some()
+            || sets("from")
+            || sets("parallel"))
+    {
+        return Err(Failure::usage(
+            "a file's camera has its own place and lens; leave out --eye, --target, --fov, from and parallel",
+        ));
     }
     if common.texture.is_some() && !what.iter().any(|word| crate::import::Format::of(word.as_ref()).is_some())
     {

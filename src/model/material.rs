@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-use super::physical::{Map, Mapping, Physical};
+use super::physical::{Map, Mapping, Physical, Slot};
 use crate::frame::Blend;
 use crate::texture::{Opacity, Texture};
 
@@ -48,9 +48,9 @@ impl Material {
         }
     }
 
-    /// Whether it hides what is behind it, apart from any holes.
-    pub(crate) fn is_solid(&self) -> bool {
-        !self.blend.is_see_through() && self.physical.transmission == 0.0
+    /// The map for one of its physical factors.
+    pub fn map(&self, slot: Slot) -> Option<&Map> {
+        self.maps.iter().rfind(|map| map.slot == slot)
     }
 }
 

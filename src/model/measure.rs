@@ -43,43 +43,16 @@ impl Model {
     /// The outline of all that is drawn at any moment of some clips.
     pub fn outline_playing(&self, world_from_model: Mat4, clips: &[Clip]) -> Outline {
         let world_from_model = DAffine3::from_mat4(world_from_model.as_dmat4());
-        let duration = clips.iter().map(Clip::duration).fold(0.0, f64::max);
-        let affordable = CHEAP_PRIMITIVES / 4 / self.counts().primitives().max(1);
-        let moments = if duration > 0.0 { affordable.clamp(8, 64) } else { 0 };
-        let crowd = self.crowd(world_from_model);
+        let moments = moments(
+            clips,
+            (CHEAP_PRIMITIVES / 4 / self.counts().primitives().max(1)).clamp(12, 400) as usize,
+        );
         Outline::around_visited(&|visit| {
-            // The last moment stops short of the end, where the clip starts again.
-            for time in (0..=moments).map(|moment| moment as f64 * duration / (moments as f64 + 1e-3)) {
-                Pose::playing(self, clips, time).visit_hull(world_from_model, &mut |point| {
-                    if crowd.is_none_or(|[min, max]| point.clamp(min, max) == point) {
-                        visit(point.as_vec3());
-                    }
-                });
+            for &time in &moments {
+                Pose::playing(self, clips, time)
+                    .visit_hull(world_from_model, &mut |point| visit(point.as_vec3()));
             }
         })
-    }
-
-    /// For a cloud, the box outside which a point is a stray: that of nearly all points, with its length to
-    /// spare on every side.
-    fn crowd(&self, world_from_model: DAffine3) -> Option<[DVec3; 2]> {
-        let counts = self.counts();
-        if counts.points < counts.primitives() || counts.points < 200 {
-            return None;
-        }
-        let (stride, mut passed, mut some) =
-            (counts.points.min(CHEAP_PRIMITIVES * 40) / 20_000, 0, Vec::new());
-        Pose::rest(self).visit_hull(world_from_model, &mut |point| {
-            passed = if passed == stride { 0 } else { passed + 1 };
-            some.extend((passed == 0 && point.is_finite()).then_some(point));
-        });
-        let [mut min, mut max] = [DVec3::ZERO; 2];
-        for axis in 0..3 {
-            some.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
-            let kept = &some[some.len() / 100..some.len() - some.len() / 100];
-            (min[axis], max[axis]) = (kept.first()?[axis], kept.last()?[axis]);
-        }
-        let spare = (max - min).max_element();
-        (spare > 0.0).then_some([min - spare, max + spare])
     }
 
     /// The area of all the triangles that are drawn. A mesh is measured once for each way in which it
@@ -135,6 +108,26 @@ impl Pose<'_> {
             });
         }
     }
+}
+
+/// About so many moments that show what some clips do: their keys, and a few evenly spaced ones for what lies between.
+fn moments(clips: &[Clip], count: usize) -> Vec<f64> {
+    let duration = clips.iter().map(Clip::duration).fold(0.0, f64::max);
+    let mut keys: Vec<f32> = clips
+        .iter()
+        .flat_map(|clip| &clip.channels)
+        .flat_map(|channel| channel.times.iter().copied())
+        .collect();
+    keys.sort_unstable_by(f32::total_cmp);
+    keys.dedup();
+    let even = if duration > 0.0 { (count / 2).min(32) } else { 1 };
+    // At its very end, a clip is back at its start.
+    let keys = keys
+        .iter()
+        .rev()
+        .step_by(keys.len().div_ceil(count).max(1))
+        .map(|&key| f64::from(key) * (1.0 - 1e-6));
+    (0..even).map(|step| duration * step as f64 / even as f64).chain(keys).collect()
 }
 
 /// Matrices that differ only in rotation and size have the same angles and proportions among their axes.

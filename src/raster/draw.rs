@@ -171,8 +171,8 @@ pub(super) struct Posed<'a> {
     pub is_view_mirrored: bool,
     /// One for each of the model's looks.
     pub programs: Vec<&'a dyn Program>,
-    /// Which materials are drawn.
-    pub shows: fn(&Material) -> bool,
+    /// How each material blends, if it is drawn.
+    pub blend_of: fn(&Material) -> Option<Blend>,
 }
 
 impl Posed<'_> {
@@ -217,7 +217,7 @@ impl<'a> Draw<'a> {
             clip_from_view: view.clip_from_view,
             is_view_mirrored: view_from_world.matrix3.determinant() < 0.0,
             programs,
-            shows: |_| true,
+            blend_of: |material| Some(material.blend),
         };
         Self { subject: Subject::Model(posed.into()), state: State::default() }
     }
@@ -235,10 +235,10 @@ impl<'a> Draw<'a> {
         Self { state, ..self }
     }
 
-    /// The same draw of a model, with only the materials that pass a test.
-    pub fn only(mut self, shows: fn(&Material) -> bool) -> Self {
+    /// The same draw of a model, with another blend for each material. Those that get none are left out.
+    pub fn blending(mut self, blend_of: fn(&Material) -> Option<Blend>) -> Self {
         if let Subject::Model(posed) = &mut self.subject {
-            posed.shows = shows;
+            posed.blend_of = blend_of;
         }
         self
     }

@@ -140,12 +140,13 @@ impl<'a> Plan<'a> {
                 self.brushes.extend(model.looks().iter().zip(&posed.programs).map(|(look, &program)| {
                     let (material, cull) = (&model.materials()[look.material], draw.state.cull);
                     let cull = if cull == Cull::Auto && material.single_sided { Cull::Back } else { cull };
+                    let blend = (posed.blend_of)(material);
                     let brush = brush(
                         program,
-                        State { blend: material.blend, cull, ..draw.state.clone() },
+                        State { blend: blend.unwrap_or_default(), cull, ..draw.state.clone() },
                         look.topology,
                     );
-                    if (posed.shows)(material) { brush } else { Brush { route: Route::Nowhere, ..brush } }
+                    if blend.is_some() { brush } else { Brush { route: Route::Nowhere, ..brush } }
                 }));
             }
         }

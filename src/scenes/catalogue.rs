@@ -74,11 +74,8 @@ impl Document {
     ) -> Result<(), &'static str> {
         let shown: &mut dyn Any = scene.as_mut();
         match self {
-            Self::Model(subject) if let Some(viewer) = shown.downcast_mut::<Viewer>() => {
-                if is_same_file {
-                    return viewer.reload(*subject);
-                }
-                viewer.show(*subject);
+            Self::Model(subject) if is_same_file && let Some(viewer) = shown.downcast_mut::<Viewer>() => {
+                return viewer.reload(*subject);
             }
             Self::Level(level) if is_same_file && let Some(raycaster) = shown.downcast_mut::<Raycaster>() => {
                 raycaster.replace_level(*level)

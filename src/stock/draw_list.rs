@@ -63,7 +63,7 @@ impl<'a> Shaders<'a> {
             if let Some(diagnostic) = Diagnostic::of(style) {
                 return diagnostic.shader(look, material, style, view.clip_from_view);
             }
-            if needs_full_shader(look, style) {
+            if needs_full_shader(look, material, style) {
                 return Box::new(Full::new(look, material, style, lights.clone())) as Box<dyn Program>;
             }
             simple_shader(look, material, style, view.clip_from_view)
@@ -83,11 +83,13 @@ impl<'a> Shaders<'a> {
 }
 
 /// Lines and points without normals take no light, and keep their exact colours.
-fn needs_full_shader(look: &Look, style: &Style) -> bool {
-    let has_effects = style.earlier.shadows.is_some() || style.earlier.occlusion.is_some();
-    (style.shading == Shading::Physical || style.channel != Channel::All || has_effects)
-        && style.mode == DrawMode::Shaded
-        && (look.topology == Topology::Triangles || look.has_normals)
+fn needs_full_shader(look: &Look, material: &Material, style: &Style) -> bool {
+    let is_darkened = style.earlier.shadows.is_some() || style.earlier.occlusion.is_some();
+    let is_needed = style.shading == Shading::Physical
+        || style.channel != Channel::All
+        || is_darkened && !material.unlit && as_glow(material).is_none()
+        || style.earlier.omits_glass && material.map(Slot::Transmission).is_some();
+    is_needed && style.mode == DrawMode::Shaded && (look.topology == Topology::Triangles || look.has_normals)
 }
 
 /// The simple light knows no emission, so black that glows would not show at all. It is drawn unlit instead.
@@ -108,12 +110,7 @@ fn simple_shader<'a>(
 ) -> Box<dyn Program + 'a> {
     let glowing = as_glow(material);
     let (texture, mapping) = match &glowing {
-        Some(_) => material
-            .maps
-            .iter()
-            .find(|map| map.slot == Slot::Emission)
-            .map(|map| (&*map.texture, map.mapping))
-            .unzip(),
+        Some(_) => material.map(Slot::Emission).map(|map| (&*map.texture, map.mapping)).unzip(),
         None => (material.texture.as_deref(), Some(material.mapping)),
     };
     let material = glowing.as_ref().unwrap_or(material);

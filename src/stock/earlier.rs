@@ -13,6 +13,10 @@ pub struct Earlier {
     pub(super) shadows: Option<Shadows>,
     pub(super) occlusion: Option<Occlusion>,
     pub(super) behind: Option<Behind>,
+    /// In an earlier pass, whatever a map makes glass of has no alpha.
+    pub(super) omits_glass: bool,
+    /// In the pass for what is behind glass: the glass's depths. What is blended in front of those is left out.
+    pub(super) glass: Option<Frame>,
 }
 
 /// The depths that the key light sees.

@@ -77,6 +77,18 @@ fn a_file_s_camera_follows_its_node_and_a_variant_changes_the_material() {
 }
 
 #[test]
+fn what_the_simple_light_leaves_out_is_named_unless_it_was_asked_for() {
+    let folder = slider();
+    folder.write("a.mtl", "newmtl a\nKe 1 0 0\n");
+    folder.write("a.obj", &format!("mtllib a.mtl\nusemtl a\n{TRIANGLE}"));
+    assert_refuses(folder.command("render a.obj -o a.png"), 0, "shading=pbr");
+    for shading in ["simple", "pbr"] {
+        folder.run(&format!("render a.obj -o a.png --set shading={shading}"));
+    }
+    assert_refuses(folder.command("render a.gltf -o a.png --set camera=0 --fov 90"), 2, "--fov");
+}
+
+#[test]
 fn an_environment_lights_the_model_and_a_bad_one_is_refused() {
     let folder = slider();
     let green =

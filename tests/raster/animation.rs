@@ -73,10 +73,15 @@ fn a_turn_takes_the_short_way_at_a_steady_rate_and_carries_its_children() {
 
 #[test]
 fn framing_holds_the_whole_clip() {
-    let clips =
-        [clip(1, Property::Translation, Easing::Linear, &[0.0, 1.0], &[0.0, 0.0, 0.0, 0.0, 10.0, 0.0])];
+    let clips = [clip(
+        1,
+        Property::Translation,
+        Easing::Linear,
+        &[10.0, 10.01, 10.02, 60.0],
+        [0.0, 10.0, 0.0, 0.0].map(|y| [0.0, y, 0.0]).as_flattened(),
+    )];
     let bounds = arm().outline_playing(Mat4::IDENTITY, &clips).bounds;
-    assert!(bounds.min.y == -1.0 && (bounds.max.y - 11.0).abs() < 0.01, "{bounds:?}");
+    assert!(bounds.min.y == -1.0 && (bounds.max.y - 11.0).abs() < 0.05, "{bounds:?}");
 }
 
 #[test]

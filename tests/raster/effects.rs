@@ -1,11 +1,11 @@
 //! Shadows, occlusion, glass and the backdrop.
 
 use zview::glam::{DAffine3, Vec3};
-use zview::model::{Physical, Pose};
+use zview::model::{Physical, Pose, Slot};
 use zview::stock::{Effects, Setup};
-use zview::{Camera, Colour, DrawList, Frame, Geometry, Material, Mesh, Model, Part, Pass, Style};
+use zview::{Blend, Camera, Colour, DrawList, Frame, Geometry, Material, Mesh, Model, Part, Pass, Style};
 
-use crate::physical::{assert_light, lit_by, matt, square, white};
+use crate::physical::{assert_light, lit_by, map, matt, square, white};
 use crate::support::*;
 
 fn panel(material: Material, place: fn(Vec3) -> Vec3) -> Part {
@@ -23,7 +23,7 @@ impl Picture {
         let view = camera.view(1.0, effects.reach(bounds));
         let mut pass = Pass { clear: Some(Colour::hex(0xbcbcbc)), ..Pass::default() };
         effects.prepare(
-            &Setup { pose: &pose, world_from_model: DAffine3::IDENTITY, bounds, view },
+            &Setup { pose: &pose, world_from_model: DAffine3::IDENTITY, bounds, view, is_cut: false },
             &mut frame,
             &mut pass,
             &mut style,
@@ -114,6 +114,22 @@ fn glass_shows_what_is_behind_it_and_the_background_as_light() {
         assert_light(picture.at(0.7, 0.7, 0.0), 0.503 * tint);
         assert_eq!(picture.at(1.3, 1.3, 0.0)[0], 0xbc);
     }
+}
+
+#[test]
+fn what_is_blended_in_front_of_glass_is_blended_once_and_a_map_can_keep_glass_solid() {
+    let (dark, clear) = (lit_by(|_| Vec3::ZERO), Physical { transmission: 1.0, roughness: 0.0, ..matt() });
+    let glowing = |physical| white(Physical { emission: Vec3::X * 0.5, ..physical });
+    let veil = Material { colour: Vec3::ONE.extend(0.5), blend: Blend::Alpha, ..glowing(matt()) };
+    let stopped = Material { maps: vec![map(Slot::Transmission, 0)], ..glowing(clear) };
+    let seen = |other: Part| {
+        Picture::new(&Model::new(vec![panel(white(clear), |p| p), other]), front(), dark.clone(), |_| {})
+            .at(0.0, 0.0, 0.0)
+    };
+    // Half of the background's green, as glass shows it.
+    assert!(seen(panel(veil.clone(), |p| p * 0.3 + Vec3::Z))[1].abs_diff(91) <= 2);
+    assert!(seen(panel(veil, |p| p * 0.3 - Vec3::Z))[1] < 110);
+    assert_light(seen(panel(stopped, |p| p * 0.3 - Vec3::Z)), Vec3::X * 0.5);
 }
 
 #[test]

@@ -74,7 +74,7 @@ pub fn assert_light(got: [u8; 4], light: Vec3) {
     assert_shows(got, shown(light));
 }
 
-fn map(slot: Slot, colour: u32) -> Map {
+pub fn map(slot: Slot, colour: u32) -> Map {
     let texture = Texture::from_fn(1, 1, [Wrap::Repeat; 2], |_, _| Colour::hex(colour)).into();
     Map { slot, texture, mapping: Mapping::default() }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::frame::{Blend, Colour};
 use crate::import::{FileNode, Loaded, printable};
+use crate::model::rig::Mount;
 use crate::model::{Child, Counts, Extent, Material, Model, Object, Pose, Slot};
 use crate::scenes::Parts;
 use crate::scenes::survey::{Checkup, Units, uses};
@@ -52,6 +53,7 @@ impl<'a> Description<'a> {
                 "sound": health.faults().is_empty(),
             },
             "parts": self.parts(), "nodes": nodes, "materials": self.materials(), "clips": self.clips(),
+            "variants": self.variants(), "cameras": names(&model.rig.cameras), "lights": names(&model.rig.lamps),
             "missing": ([&loaded.missing[..], &loaded.undefined].concat()), "warnings": loaded.warnings,
         })
     }
@@ -91,6 +93,13 @@ impl<'a> Description<'a> {
         rows("node", loaded.nodes.iter().map(node).collect());
         let clip = |clip: &Value| format!("{}: {} s", named(word(&clip["name"])), clip["seconds"]);
         rows("clip", self.clips().iter().map(clip).collect());
+        for (label, names) in [
+            ("variant", self.variants()),
+            ("camera", names(&model.rig.cameras)),
+            ("light", names(&model.rig.lamps)),
+        ] {
+            rows(label, names.into_iter().map(|name| named(name).into()).collect());
+        }
         rows("missing", loaded.missing.clone());
         rows("undefined", loaded.undefined.clone());
         text
@@ -120,12 +129,20 @@ impl<'a> Description<'a> {
         materials.filter(|material| seen.insert(material.to_string())).collect()
     }
 
+    fn variants(&self) -> Vec<&str> {
+        self.loaded.value.variants.iter().map(|variant| &*variant.name).collect()
+    }
+
     fn clips(&self) -> Vec<Value> {
         let clips = self.loaded.value.rig.clips.iter();
         clips
             .map(|clip| json!({ "name": clip.name, "seconds": (clip.duration() * 1e4).round() / 1e4 }))
             .collect()
     }
+}
+
+fn names<T>(mounts: &[Mount<T>]) -> Vec<&str> {
+    mounts.iter().map(|mount| &*mount.name).collect()
 }
 
 fn material(material: &Material) -> Value {
@@ -139,6 +156,7 @@ fn material(material: &Material) -> Value {
             Blend::CutOut(_) => "cut-out",
             Blend::Alpha | Blend::Add | Blend::Multiply => "blended",
         },
+        "transmission": material.physical.transmission,
         "texture": material.texture.as_ref().map(|texture| texture.size()),
         "maps": maps,
     })
@@ -173,5 +191,6 @@ fn material_in_words(material: &Value) -> String {
     let texture = [("texture", &material["texture"])].into_iter().filter(|(_, size)| size.is_array());
     let maps = material["maps"].as_object().into_iter().flatten().map(|(name, size)| (name.as_str(), size));
     let maps = texture.chain(maps).map(|(name, size)| format!(", {name} {}x{}", size[0], size[1]));
+    let alpha = if material["transmission"] == 0.0 { alpha } else { "glass" };
     format!("{}: #{colour}, {alpha}{}", named(name), maps.collect::<String>())
 }

@@ -12,7 +12,7 @@ use crate::app::options::{self, What};
 use crate::app::output::{self, Format, Gif, Press, Series};
 use crate::app::studio::Studio;
 use crate::frame::{Cells, Colour};
-use crate::import::{Loaded, Loader, Progress};
+use crate::import::{Loaded, Loader, Progress, printable};
 use crate::scenes::catalogue::{Document, SCENES};
 use crate::scenes::{Scene, Viewer};
 use crate::stock::Diagnostic;
@@ -63,7 +63,7 @@ impl Job {
         Shop { press, own_scene, lit }: &mut Shop,
     ) -> Result<Self> {
         outputs.all().try_for_each(|series| series.check(first_frame, press))?;
-        let Opened { mut scene, files, warnings } = open(what, common, own_scene)?;
+        let Opened { mut scene, files, mut warnings } = open(what, common, own_scene)?;
         press.note_inputs(&files);
 
         let mut studio = lit.lit_alike();
@@ -71,6 +71,11 @@ impl Job {
             options::apply_lesson(lesson, scene.as_mut(), &mut studio.controls);
         }
         options::apply(common, scene.as_mut(), &mut studio.controls)?;
+        if let Some(loss) = options::loss(common, scene.as_mut()) {
+            let warning = printable(&format!("{}: {loss}", what.display()));
+            tell("warning", &warning);
+            warnings.push(warning);
+        }
         if outputs.format == Format::Jpeg && studio.controls.shot.background == Colour::TRANSPARENT {
             return Err(Failure::usage(
                 "a JPEG cannot be transparent; write a .png, or give --background a colour",

@@ -84,17 +84,37 @@ impl Session {
         let Some(index) = self.awaited.take_if(is_ready) else { return Ok(()) };
         self.is_stale = true;
         self.studio.controls.lift_limit();
-        options::apply(&self.common, self.slots[index].scene.as_mut(), &mut self.studio.controls)
+        let slot = &mut self.slots[index];
+        slot.chosen = self.common.set.iter().map(|(name, _)| name.clone()).collect();
+        options::apply(&self.common, slot.scene.as_mut(), &mut self.studio.controls)?;
+        self.mention_losses(index);
+        Ok(())
+    }
+
+    fn mention_losses(&mut self, index: usize) {
+        if let Some(loss) = options::loss(&self.common, self.slots[index].scene.as_mut())
+            .filter(|_| self.awaited != Some(index))
+        {
+            self.notify(format!("Warning: {loss}"));
+        }
     }
 
     fn show(&mut self, index: usize, loading: &Loading, loaded: Loaded<Document>) -> Result {
         let (slot, file) = (&mut self.slots[index], loading.path.clone());
         let is_same_file = slot.shown.as_ref() == Some(&file);
+        let (choices, fov) = (slot.choices(), slot.scene.orbit().and_then(|orbit| orbit.viewpoint.fov));
         let replaced = loaded.value.replace_in(&mut slot.scene, is_same_file, self.common.seed);
         replaced.map_err(|cause| Failure::fault(format!("{}: {cause}", file.display())))?;
         slot.watch = Some(Watch::new(loading, &loaded.files, loaded.search));
         if !is_same_file {
             slot.welcome();
+            for (name, value) in choices {
+                // This model may have no clip or variant of that name.
+                options::set(slot.scene.as_mut(), &mut self.studio.controls, name, &value).ok();
+            }
+            if let Some(orbit) = slot.scene.orbit() {
+                orbit.viewpoint.fov = fov;
+            }
             options::stand(&self.common, slot.scene.as_mut());
         }
         (slot.shown, slot.trouble, self.is_stale) = (Some(file.clone()), None, true);
@@ -104,6 +124,7 @@ impl Session {
             None => self.notice = None,
         }
         loaded.warnings.into_iter().for_each(|warning| self.notes.warn(warning));
+        self.mention_losses(index);
         Ok(())
     }
 }

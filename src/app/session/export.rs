@@ -60,9 +60,6 @@ impl Session {
             self.common.environment.as_ref().map(|file| format!("--environment={}", file.maybe_quote())),
         );
         words.extend(self.common.confine.then(|| "--confine".into()));
-        words.extend(
-            self.common.environment.iter().map(|file| format!("--environment={}", file.maybe_quote())),
-        );
         if slot.scene.is_animated() {
             words.push(format!("--time {}", controls.shot.time));
         }
@@ -71,7 +68,7 @@ impl Session {
         let defaults = [slot.defaults.clone(), spelled(&shared.settings())].concat();
         let changed = spelled(&options::all_settings(slot.scene.as_mut(), &mut controls));
         let changed = changed.into_iter().filter(|setting| !defaults.contains(setting));
-        words.extend(changed.map(|(name, value)| format!("--set {name}={value}")));
+        words.extend(changed.map(|(name, value)| format!("--set {name}={}", value.maybe_quote())));
         if let Some(viewer) = Viewer::of(slot.scene.as_mut()) {
             words.extend(
                 viewer.parts().hidden().map(|entry| format!("--hide={}", entry.label().maybe_quote())),

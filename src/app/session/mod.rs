@@ -215,6 +215,11 @@ impl Session {
         self.studio.controls.shot.time
     }
 
+    /// The time since the animation last started.
+    pub fn time_in_period(&self) -> f64 {
+        self.time() % self.scene().period().unwrap_or(f64::INFINITY)
+    }
+
     pub fn pause_at(&mut self, time: f64) {
         (self.studio.controls.shot.time, self.is_paused, self.is_stale) =
             (time.clamp(0.0, LAST_MOMENT), true, true);

@@ -53,6 +53,7 @@ impl Session {
             // A level that was reloaded smaller may no longer hold the first place.
             options::set(slot.scene.as_mut(), &mut controls, name, value).ok();
         }
+        slot.chosen.clear();
         slot.scene.welcome();
         (self.studio.controls, self.input.reset, self.is_stale) = (controls, true, true);
         self.notify("Every setting is back at its default");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::files::{Loading, Watch};
 use crate::import::printable;
 use crate::scenes::catalogue::Maker;
-use crate::scenes::{Canvas, Scene, Setting, Shot};
+use crate::scenes::{Canvas, Scene, Setting, Shot, Viewer};
 
 /// Stands in for a scene that has not been made yet, or whose file has not arrived.
 struct Blank(&'static str);
@@ -38,6 +38,10 @@ pub struct Slot {
     pub trouble: Option<String>,
     /// Each setting's value when the scene was new.
     pub defaults: Vec<(&'static str, String)>,
+    /// The same, once it had been welcomed.
+    welcomed: Vec<(&'static str, String)>,
+    /// The settings that the user has chosen, even if they are the defaults here.
+    pub chosen: Vec<String>,
 }
 
 impl Slot {
@@ -55,6 +59,8 @@ impl Slot {
             loading: None,
             watch: None,
             trouble: None,
+            welcomed: Vec::new(),
+            chosen: Vec::new(),
             defaults,
         }
     }
@@ -64,6 +70,21 @@ impl Slot {
         self.maker = None;
         self.defaults = spelled(&self.scene.settings());
         self.scene.welcome();
+        self.welcomed = spelled(&self.scene.settings());
+    }
+
+    /// The user's choices in the viewer, which go with it to the next model. Which way is up does not.
+    pub fn choices(&mut self) -> Vec<(&'static str, String)> {
+        if Viewer::of(self.scene.as_mut()).is_none() {
+            return Vec::new();
+        }
+        let mut choices = spelled(&self.scene.settings());
+        choices.retain(|choice| {
+            choice.0 != "up"
+                && (!self.welcomed.contains(choice) || self.chosen.iter().any(|name| name == choice.0))
+        });
+        self.chosen = choices.iter().map(|choice| choice.0.into()).collect();
+        choices
     }
 
     /// The scene's name, and its file's.

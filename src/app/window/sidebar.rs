@@ -98,7 +98,7 @@ impl Sidebar {
                 }
             }
             let period = session.scene().period();
-            let mut time = session.time() % period.unwrap_or(f64::INFINITY);
+            let mut time = session.time_in_period();
             self.last_second = self.last_second.max((time / TIME_SPAN).ceil().max(1.0) * TIME_SPAN);
             // At its very end, a clip is back at its start.
             let end = period.map_or(self.last_second, |period| period * (1.0 - 1e-6));

@@ -69,6 +69,7 @@ impl Palette {
         });
         let mut maps: Vec<_> = maps.collect();
         maps.dedup_by_key(|map| map.0);
+        warn_of_losses(source, is_physical, builder);
         let has = |slot| maps.iter().any(|map| map.0 == slot);
 
         // A texture takes its value's place. Physical shaders' colours are linear, and the others' as displayed.
@@ -149,6 +150,24 @@ impl Palette {
                 .find(Kind::Texture, name, builder.path, None)
                 .map(|file| builder.pictures.file(file)),
         })
+    }
+}
+
+fn warn_of_losses(source: &ufbx::Material, is_physical: bool, builder: &mut Builder) {
+    let (pbr, fbx) = (&source.pbr, &source.fbx);
+    let mut maps = vec![("displacement", &fbx.displacement), ("reflection", &fbx.reflection_color)];
+    maps.extend(if is_physical {
+        [("sheen", &pbr.sheen_color), ("subsurface", &pbr.subsurface_color)]
+    } else {
+        [("specular", &fbx.specular_color), ("shininess", &fbx.specular_exponent)]
+    });
+    if let Some((kind, _)) = maps.iter().find(|(_, map)| map.texture.is_some() && map.texture_enabled) {
+        let name = text::printable(&source.element.name);
+        builder.warn(
+            "material feature",
+            None,
+            format_args!("material \"{name}\" is drawn without its {kind} map"),
+        );
     }
 }
 

@@ -100,7 +100,18 @@ pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, 
                     b"map_kd" => *colour_map = map,
                     b"map_d" => *alpha_map = map,
                     other => {
-                        let Some(((slot, reading), map)) = slot_of(other).zip(map) else { continue };
+                        let Some(map) = map else { continue };
+                        let Some((slot, reading)) = slot_of(other) else {
+                            // An ambient map all but always repeats the colour's.
+                            if other != b"map_ka" {
+                                let message = format_args!(
+                                    "its {} map is not drawn",
+                                    text::printable(&text::to_string(other))
+                                );
+                                report.warn("material feature", path, Some(line), message);
+                            }
+                            continue;
+                        };
                         // A normal map wins over a bump map.
                         maps.retain(|old| {
                             old.0 != slot || (reading, old.1) == (Reading::Bumps, Reading::Solid)

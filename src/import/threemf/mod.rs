@@ -12,7 +12,7 @@ use glam::DAffine3;
 use rayon::prelude::*;
 
 use super::builder::{Builder, Item, Trust};
-use super::error::Cause;
+use super::error::{Cause, ErrorKind};
 use super::report::distinct;
 use super::{limits, progress};
 use mesh::Palette;
@@ -44,7 +44,21 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     let (mut wanted, progress) = (vec![package.root()?], builder.progress);
     while !wanted.is_empty() {
         let parse = |name: &String| Part::parse(&package.text(name)?, name, progress);
-        let found = wanted.par_iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+        let spare = |outcome: Result<Part, Cause>| match outcome {
+            // The rest of the plate is still worth showing.
+            Err(cause) if !parts.is_empty() && cause.kind == ErrorKind::Damaged => {
+                builder.warn("part", None, format_args!("skipped some objects: {cause}"));
+                Ok(Part::default())
+            }
+            outcome => outcome,
+        };
+        let found = wanted
+            .par_iter()
+            .map(parse)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(spare)
+            .collect::<Result<Vec<_>, _>>()?;
         numbers.extend(wanted.into_iter().zip(parts.len()..));
         let named = found.iter().flat_map(Part::named_parts);
         wanted = distinct(named.filter(|&name| !numbers.contains_key(name)).cloned().collect());
@@ -53,7 +67,7 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     progress.advance(progress::PARSING)?;
     let aids = slicer::apply(&package, &mut parts, &numbers);
     builder.report.warn_times(aids, "aid", builder.path, None, SKIPPED_AID);
-    builder.unit = match parts[0].unit.as_deref().unwrap_or("millimeter") {
+    builder.unit = match parts[0].unit() {
         "micron" => Some("µm"),
         "millimeter" => Some("mm"),
         "centimeter" => Some("cm"),
@@ -62,6 +76,13 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
         "meter" => Some("m"),
         _ => None,
     };
+    if parts.iter().any(|part| part.unit.is_some() && part.unit() != parts[0].unit()) {
+        builder.warn(
+            "units",
+            None,
+            "its parts name different units, and all are taken to be in the first one's",
+        );
+    }
     for address in &parts[0].required {
         if address.contains("/beamlattice/") {
             builder.warn("beams", None, "its beams are shown as lines, without their thickness");

@@ -65,6 +65,10 @@ pub(super) struct Component {
 }
 
 impl Part {
+    pub fn unit(&self) -> &str {
+        self.unit.as_deref().unwrap_or("millimeter")
+    }
+
     pub fn parse(xml: &str, name: &str, progress: &Progress) -> Result<Self, Cause> {
         let (mut part, mut placements) = (Self::default(), 0);
         xml::read(xml, name, |tag| {

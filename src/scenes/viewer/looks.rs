@@ -1,6 +1,8 @@
 //! How the viewer lights its model, and which of the model's materials it shows.
 
-use crate::model::{Model, Workflow};
+use glam::Vec3;
+
+use crate::model::{Material, Model, Workflow};
 use crate::scenes::{List, Setting, choice};
 use crate::stock::{Effects, Shading, Style};
 
@@ -13,24 +15,25 @@ const MOST_TRIANGLES_FOR_EFFECTS: u64 = 300_000;
 pub(super) struct Looks {
     pub effects: Effects,
     shading: Shading,
-    /// What the model would have if nobody chose.
-    usual: (Shading, bool),
-    is_for_a_person: bool,
     variant: List,
     /// Pairs of a mesh and the material that the variant took from it.
     replaced: Vec<(usize, usize)>,
 }
 
 impl Looks {
-    pub fn welcome(&mut self, model: &Model) {
-        self.is_for_a_person = true;
-        self.usual.1 = false;
-        self.follow(model);
+    pub fn new(model: &Model) -> Self {
+        let is_physical =
+            model.materials().iter().any(|material| material.physical.workflow != Workflow::Highlight);
+        Self { shading: if is_physical { Shading::Physical } else { Shading::Simple }, ..Self::default() }
     }
 
-    /// Takes on a new model, or a new version of one. What the user has chosen stays.
+    pub fn welcome(&mut self, model: &Model) {
+        let is_light = (1..=MOST_TRIANGLES_FOR_EFFECTS).contains(&model.counts().triangles);
+        [self.effects.shadows, self.effects.occlusion] = [self.shading == Shading::Physical && is_light; 2];
+    }
+
+    /// Takes on a model, or a new version of it.
     pub fn adopt(&mut self, model: &mut Model) {
-        self.follow(model);
         self.variant.relist(
             model.variants.iter().map(|variant| &*variant.name),
             &["none"],
@@ -40,21 +43,22 @@ impl Looks {
         self.dress(model);
     }
 
-    fn follow(&mut self, model: &Model) {
-        let is_physical =
-            model.materials().iter().any(|material| material.physical.workflow != Workflow::Highlight);
-        let is_light = (1..=MOST_TRIANGLES_FOR_EFFECTS).contains(&model.counts().triangles);
-        let usual = (
-            if is_physical { Shading::Physical } else { Shading::Simple },
-            is_physical && is_light && self.is_for_a_person,
-        );
-        if self.shading == self.usual.0 {
-            self.shading = usual.0;
+    /// What the simple light passes over.
+    pub fn losses(&self, model: &Model, has_environment: bool) -> Option<&'static str> {
+        let is_rich = |material: &Material| {
+            material.physical.workflow == Workflow::Highlight
+                && (!material.maps.is_empty() || material.physical.emission != Vec3::ZERO)
+        };
+        match self.shading {
+            Shading::Physical => None,
+            _ if has_environment && !self.effects.backdrop => {
+                Some("--environment lights it only with --set shading=pbr")
+            }
+            _ => model
+                .parts()
+                .any(|(_, material)| is_rich(material))
+                .then_some("its bumps and glow show in full only with --set shading=pbr"),
         }
-        for switch in [&mut self.effects.shadows, &mut self.effects.occlusion] {
-            *switch = if *switch == self.usual.1 { usual.1 } else { *switch };
-        }
-        self.usual = usual;
     }
 
     /// Gives the model the materials of the chosen variant.
@@ -72,7 +76,7 @@ impl Looks {
     }
 
     pub fn settings(&mut self) -> [Setting<'_>; 5] {
-        let (is_physical, effects) = (self.shading == Shading::Physical, &mut self.effects);
+        let effects = &mut self.effects;
         [
             Setting::choice("shading", &mut self.shading, "How surfaces are lit: pbr is as glTF says"),
             Setting::list("variant", &mut self.variant, "Which of the file's choices of materials to show"),
@@ -80,8 +84,7 @@ impl Looks {
                 .minor(),
             Setting::switch("occlusion", &mut effects.occlusion, "Darken creases and corners").minor(),
             Setting::switch("backdrop", &mut effects.backdrop, "Show the environment behind the model")
-                .minor()
-                .shown_if(is_physical),
+                .minor(),
         ]
     }
 

@@ -19,6 +19,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, Mat4};
 
+use self::looks::Looks;
 use self::playback::Playback;
 use self::stage::Stage;
 use self::tools::Tools;
@@ -85,7 +86,7 @@ pub struct Viewer {
     orbit: Orbit,
     tools: Tools,
     up: Up,
-    looks: looks::Looks,
+    looks: Looks,
     playback: Playback,
     /// The clips that the subject's outline holds.
     framed: usize,
@@ -105,13 +106,14 @@ impl Default for Viewer {
 impl Viewer {
     /// A viewer of `subject`.
     pub fn new(subject: Subject) -> Self {
-        let (orbit, up) = (Orbit::new(subject.outline.clone()), subject.up);
+        let (orbit, up, looks) =
+            (Orbit::new(subject.outline.clone()), subject.up, Looks::new(&subject.model));
         let mut viewer = Self {
             subject,
             orbit,
             tools: Tools::default(),
             up,
-            looks: Default::default(),
+            looks,
             playback: Playback::default(),
             framed: 0,
             edges: false,
@@ -119,15 +121,13 @@ impl Viewer {
             thickness: 1.0,
             detail: Default::default(),
         };
-        viewer.adopt(false);
+        viewer.adopt();
         viewer
     }
 
-    /// Shows another model with the same switches, and frames it.
-    pub fn show(&mut self, subject: Subject) {
-        (self.up, self.subject) = (subject.up, subject);
-        self.orbit.reframe();
-        self.adopt(false);
+    /// What its shading leaves out of the model, or of an environment that was given.
+    pub fn losses(&self, has_environment: bool) -> Option<&'static str> {
+        self.looks.losses(&self.subject.model, has_environment)
     }
 
     /// The viewer that a scene is, if it is one.
@@ -153,13 +153,13 @@ impl Viewer {
         }
         self.orbit.hold();
         self.subject = subject;
-        self.adopt(true);
+        self.adopt();
         Ok(())
     }
 
-    fn adopt(&mut self, is_same_file: bool) {
+    fn adopt(&mut self) {
         self.looks.adopt(&mut self.subject.model);
-        self.tools.take_up(&self.subject.model, is_same_file);
+        self.tools.take_up(&self.subject.model);
         self.playback.adopt(&self.subject.model);
         self.framed = if self.subject.model.rig.clips.is_empty() { self.playback.animation.index } else { 0 };
         self.aim();
@@ -212,6 +212,7 @@ impl Viewer {
                 world_from_model: stage.world_from_model,
                 bounds: Bounds { min, max },
                 view,
+                is_cut: self.tools.is_cut(),
             };
             self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
         }

@@ -51,10 +51,7 @@ pub(super) struct Tools {
 
 impl Tools {
     /// Starts on another model, or on a new version of the same.
-    pub fn take_up(&mut self, model: &Model, is_same: bool) {
-        if !is_same {
-            self.parts = Parts::default();
-        }
+    pub fn take_up(&mut self, model: &Model) {
         self.parts.relist(model);
         self.flaws = None;
         self.ruler.clear();
@@ -138,9 +135,13 @@ impl Tools {
         self.grid.get_or_insert_with(|| Grid::under(self.upright_bounds, self.upright_from_file)).bounds
     }
 
-    /// Whether the model is shown whole and in its materials, as shadows and glass take it to be.
+    /// Whether the model is shown in its materials, as shadows and glass take it to be.
     pub fn allows_effects(&self) -> bool {
-        !(self.shows_health || self.shows_checker || self.section.is_on()) && self.channel == Channel::All
+        !(self.shows_health || self.shows_checker) && self.channel == Channel::All
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.section.is_on()
     }
 
     /// The view to draw through, which a section cuts short.

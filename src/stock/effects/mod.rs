@@ -1,6 +1,7 @@
 //! Shadows, occlusion and glass, each from a pass that is drawn before the picture.
 
 mod backdrop;
+mod glass;
 mod ground;
 mod occlusion;
 
@@ -9,18 +10,15 @@ use std::sync::Arc;
 use glam::{DAffine3, Mat4, Vec2, Vec3};
 
 use super::draw_list::{DrawList, Shaders};
-use super::earlier::{Behind, Earlier, Shadows};
+use super::earlier::{Earlier, Shadows};
 use super::light::LIGHT;
 use super::physical::Lights;
 use super::style::{Channel, Shading, Style};
-use crate::frame::{self, Colour, DepthScale, DrawMode, Frame};
+use crate::frame::{Blend, DepthScale, DrawMode, Frame};
 use crate::mesh::Bounds;
-use crate::model::{Material, Model, Pose, View};
+use crate::model::{Material, Model, Pose, Slot, View};
 use crate::raster::{Cull, Pass, Renderer, State};
-use crate::texture::{Texture, Wrap};
 
-/// Glass blurs and bends what is behind it, so more rows than this would not show.
-const MOST_ROWS_BEHIND: f32 = 720.0;
 const MOST_ROWS_OF_OCCLUSION: f32 = 400.0;
 
 /// A model before a camera.
@@ -34,6 +32,8 @@ pub struct Setup<'a> {
     pub bounds: Bounds,
     /// The camera.
     pub view: View,
+    /// Whether the camera cuts some of the model away. What is gone must darken nothing, so nothing does.
+    pub is_cut: bool,
 }
 
 /// Draws the passes that a picture needs first. Keep one: it reuses its working memory.
@@ -43,10 +43,11 @@ pub struct Effects {
     pub shadows: bool,
     /// Creases and corners are darker.
     pub occlusion: bool,
-    /// The environment shows behind a physically shaded model.
+    /// The environment shows behind the model.
     pub backdrop: bool,
     renderer: Renderer,
     earlier: Arc<Earlier>,
+    /// The model from below, the depths for occlusion, and what is behind glass.
     scratch: [Frame; 3],
     ground: Option<Model>,
 }
@@ -66,8 +67,8 @@ impl Effects {
             return;
         }
         let (mut earlier, is_physical) = (Earlier::default(), style.shading == Shading::Physical);
-        let has_size = setup.bounds.size().length().is_normal();
-        if self.shadows && has_size {
+        let darkens = !setup.is_cut && setup.bounds.size().length().is_normal();
+        if self.shadows && darkens {
             let map = last.shadows.map(|shadows| shadows.map).unwrap_or_default();
             earlier.shadows = Some(self.cast(setup, map, frame.height(), style));
             let view = ground::from_below(setup.bounds, &mut self.scratch[0]);
@@ -80,21 +81,22 @@ impl Effects {
             );
             self.ground = Some(ground::model(setup.bounds, &self.scratch[0]));
         }
-        if self.occlusion && has_size {
+        if self.occlusion && darkens {
             fit(&mut self.scratch[1], frame.size(), MOST_ROWS_OF_OCCLUSION);
             draw_depths(&mut self.renderer, setup, style, style.state.cull, &mut self.scratch[1]);
             earlier.occlusion = Some(occlusion::find(&self.scratch[1], setup, frame.size()));
         }
-        if self.backdrop && is_physical {
+        if self.backdrop {
             backdrop::paint(&style.environment(), &setup.view, frame);
             pass.clear = None;
         }
-        self.earlier = Arc::new(earlier);
         if is_physical && setup.pose.model().parts().any(|(_, material)| material.physical.transmission > 0.0)
         {
-            let behind = self.draw_behind(setup, frame.size(), pass, style);
-            Arc::get_mut(&mut self.earlier).expect("the pass has let go of it").behind = Some(behind);
+            fit(&mut self.scratch[2], frame.size(), glass::MOST_ROWS);
+            earlier =
+                glass::add_behind(earlier, &mut self.renderer, setup, (pass, style), &mut self.scratch[2]);
         }
+        self.earlier = Arc::new(earlier);
         style.earlier = self.earlier.clone();
     }
 
@@ -134,24 +136,6 @@ impl Effects {
             pixel: 2.0 * radius / side as f32,
         }
     }
-
-    fn draw_behind(&mut self, setup: &Setup, size: Vec2, pass: &Pass, style: &Style) -> Behind {
-        let (frame, style) = (&mut self.scratch[2], Style { earlier: self.earlier.clone(), ..style.clone() });
-        fit(frame, size, MOST_ROWS_BEHIND);
-        let shaders = Shaders::new(setup.pose, setup.world_from_model, &setup.view, &style);
-        let draw = shaders.draw(setup.pose).only(|material| material.physical.transmission == 0.0);
-        self.renderer.render(&mut *frame, &Pass { clear: Some(Colour::TRANSPARENT), ..*pass }, &[draw]);
-        let (width, colours) = (frame.width(), frame.colours());
-        Behind {
-            picture: Texture::from_fn(width, frame.height(), [Wrap::Clamp; 2], |x, y| {
-                Colour(colours[y * width + x])
-            }),
-            background: pass
-                .clear
-                .filter(|&colour| colour != Colour::TRANSPARENT)
-                .map(|colour| frame::linear(colour.rgb())),
-        }
-    }
 }
 
 /// Gives a frame the shape of `size`, and at most so many rows.
@@ -180,8 +164,27 @@ fn parallel_view(eye: Vec3, forward: Vec3, up: Vec3, size: Vec3) -> View {
 /// The depths of what is solid.
 fn draw_depths(renderer: &mut Renderer, setup: &Setup, style: &Style, cull: Cull, frame: &mut Frame) {
     let state = State { colour_write: false, depth_test: true, cull, ..style.state.clone() };
-    let shaders =
-        Shaders::new(setup.pose, setup.world_from_model, &setup.view, &Style { state, ..Style::default() });
+    let shaders = Shaders::new(
+        setup.pose,
+        setup.world_from_model,
+        &setup.view,
+        &Style {
+            state,
+            earlier: Earlier { omits_glass: true, ..Earlier::default() }.into(),
+            ..Style::default()
+        },
+    );
     let pass = Pass { depth: Some(setup.view.depth), ..Pass::default() };
-    renderer.render(frame, &pass, &[shaders.draw(setup.pose).only(Material::is_solid)]);
+    renderer.render(frame, &pass, &[shaders.draw(setup.pose).blending(as_solid)]);
+}
+
+/// A material casts shadows wherever it stops most of the light.
+fn as_solid(material: &Material) -> Option<Blend> {
+    match material.blend {
+        Blend::Add | Blend::Multiply => None,
+        _ if material.map(Slot::Transmission).is_some() => Some(Blend::CutOut(0.5)),
+        _ if material.physical.transmission > 0.5 => None,
+        Blend::Alpha => Some(Blend::CutOut(0.7)),
+        solid => Some(solid),
+    }
 }

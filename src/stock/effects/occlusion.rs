@@ -16,7 +16,7 @@ use crate::lanes::{
 };
 use crate::stock::earlier::Occlusion;
 
-const TAPS: usize = 6;
+const TAPS: usize = 8;
 /// How far to look, as a share of the model's size, and at most of the picture's height.
 const REACH: f32 = 0.07;
 const MOST_REACH: f32 = 0.12;
@@ -48,11 +48,13 @@ pub(super) fn find(seen: &Frame, setup: &Setup, size: glam::Vec2) -> Occlusion {
     Occlusion { pixels, width: seen.width(), scale: seen.size() / size, tolerance: reach / 2.0 }
 }
 
-/// The nine pixels of each square share out one spiral of taps.
+/// Each pixel looks all round, near and far. The nine of a square fill in one another's gaps.
 fn offsets(phase: usize, tap: usize) -> Offsets {
     let offset = |lane: usize| {
-        let turn = (9 * tap + (phase / 3 * 3 + (phase + lane) % 3) * 4 % 9) as f32;
-        glam::Vec2::from_angle(turn * 0.381_966 * TAU) * (turn + 2.0) / (9 * TAPS + 1) as f32
+        let pixel = phase / 3 * 3 + (phase + lane) % 3;
+        let (turn, ring) =
+            ((9 * tap + pixel * 2 % 9) as f32, (9 * ((3 * tap + pixel) % TAPS) + pixel * 4 % 9) as f32);
+        glam::Vec2::from_angle(turn * TAU / (9 * TAPS) as f32) * (ring + 4.0) / (9 * TAPS + 3) as f32
     };
     [0, 1].map(|axis| Stored(std::array::from_fn(|lane| offset(lane)[axis])))
 }

@@ -7,7 +7,8 @@ use std::f32::consts::FRAC_1_PI;
 
 use super::lights::{Lamp, Lights};
 use super::lobes::{Albedos, Angles, grazing};
-use super::surface::{Carried, Spot};
+use super::spot::Spot;
+use super::surface::Carried;
 use super::tone;
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, apart, mix, pow, saturate, smoothstep};

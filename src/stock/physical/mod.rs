@@ -1,10 +1,11 @@
 //! The full shader: glTF's physically based materials, and shadows and occlusion under either light.
 //!
-//! `surface` fetches what a pixel is made of, `layers` lights that, and `tone` fits it to the screen.
+//! A `spot` fetches what a pixel of a `surface` is made of, `layers` lights that, and `tone` fits it to the screen.
 
 mod layers;
 mod lights;
 mod lobes;
+mod spot;
 mod surface;
 mod tone;
 
@@ -15,15 +16,17 @@ pub(super) use tone::displayed;
 
 use self::layers::Scene;
 use self::lobes::{ALBEDOS, Albedos};
-use self::surface::{Carried, Spot, Surface};
+use self::spot::Spot;
+use self::surface::{Carried, Surface};
 use super::light::Highlight;
 use super::shader::Finish;
 use super::style::{Channel, Shading, Style};
 use crate::frame::normal_colour;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, Vec4, apart, srgb_from_linear};
+use crate::lanes::{Float, Vec3, Vec4, apart, select, srgb_from_linear};
 use crate::model::{Look, Material, Slot};
 use crate::raster::{Pixel, Shader, Vertex};
+use crate::texture::DepthTexture;
 
 pub(super) struct Full<'a> {
     surface: Surface<'a>,
@@ -32,8 +35,7 @@ pub(super) struct Full<'a> {
     shading: Shading,
     highlight: Highlight,
     unlit: bool,
-    /// Glass is not in the depth buffer that occlusion is found from.
-    is_solid: bool,
+    is_blended: bool,
     channel: Channel,
     finish: Finish,
 }
@@ -47,7 +49,7 @@ impl<'a> Full<'a> {
             shading: style.shading,
             highlight: Highlight::new(material.specular, material.shininess),
             unlit: material.unlit,
-            is_solid: material.is_solid(),
+            is_blended: material.blend.is_see_through(),
             channel: style.channel,
             finish: Finish::new(look, style),
         }
@@ -59,11 +61,10 @@ impl<'a> Full<'a> {
         if let Some(shadows) = &lights.earlier.shadows {
             sunlit = apart!(sunlit.simd, shadows.light_at(spot.position, spot.normal));
         }
-        if let Some(occlusion) = lights.earlier.occlusion.as_ref().filter(|_| self.is_solid) {
+        if let Some(occlusion) = lights.earlier.occlusion.as_ref() {
             openness = apart!(sunlit.simd, occlusion.openness_at(pixel.position, -spot.position.z));
         }
         match self.shading {
-            Shading::Simple if self.unlit => srgb_from_linear(spot.base.xyz()),
             Shading::Simple => self.highlight.light(
                 srgb_from_linear(spot.base.xyz()),
                 self.highlight.shaded(spot.normal, sunlit, openness),
@@ -102,12 +103,17 @@ impl Shader for Full<'_> {
 
     #[inline(always)]
     fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Float<S> {
-        self.surface.alpha(pixel)
+        let alpha = self.surface.alpha(pixel);
+        if self.lights.earlier.omits_glass {
+            alpha * (1.0 - self.surface.mapped_transmission(pixel))
+        } else {
+            alpha
+        }
     }
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Vec4<S> {
-        let (spot, factors) = (&self.surface.spot(pixel), &self.surface.factors);
+        let (spot, factors) = (&Spot::new(&self.surface, pixel), &self.surface.factors);
         let colour = match self.channel {
             Channel::All => self.lit(pixel, spot),
             Channel::Base => srgb_from_linear(spot.base.xyz()),
@@ -117,6 +123,14 @@ impl Shader for Full<'_> {
             Channel::Occlusion => Vec3::all(spot.openness()),
             Channel::Emission => srgb_from_linear(spot.colour(Slot::Emission, factors.emission).min(1.0)),
         };
-        self.finish.apply(pixel, colour, colour).extend(spot.base.w)
+        let mut alpha = spot.base.w;
+        if let Some(glass) = self.lights.earlier.glass.as_ref().filter(|_| self.is_blended) {
+            alpha = select(
+                DepthTexture(glass).sees(self.lights.clip_from_view * spot.position.extend(1.0)),
+                0.0,
+                alpha,
+            );
+        }
+        self.finish.apply(pixel, colour, colour).extend(alpha)
     }
 }

@@ -1,10 +1,10 @@
-//! What a pixel is made of, from a material's factors and maps.
+//! A material's factors and maps, and what they need of the vertices.
 
 use glam::Affine2;
 
 use crate::frame;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, inverse_sqrt, linear_from_srgb, select};
+use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, linear_from_srgb};
 use crate::model::{Look, Mapping, Material, Physical, Slot, Workflow};
 use crate::raster::{Pixel, Vertex};
 use crate::stock::surface::Normals;
@@ -15,7 +15,7 @@ pub(super) type Carried<S> = (Vec3<S>, Vec3<S>, Vec2<S>, (Vec4<S>, Vec2<S>, Vec4
 
 /// A texture, and how one of the two carried uvs reaches it.
 #[derive(Clone, Copy)]
-struct Fetch<'a> {
+pub(super) struct Fetch<'a> {
     texture: &'a Texture,
     is_colour: bool,
     is_second: bool,
@@ -23,9 +23,19 @@ struct Fetch<'a> {
 }
 
 impl Fetch<'_> {
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, uvs: &[[Vec2<S>; 3]; 2]) -> Vec4<S> {
+        let [uv, ddx, ddy] = self.place(uvs);
+        if self.is_colour {
+            apart!(uv.x.simd, self.texture.sample_light(uv, ddx, ddy))
+        } else {
+            apart!(uv.x.simd, self.texture.sample(uv, ddx, ddy))
+        }
+    }
+
     /// The uv, and its change across and down.
     #[inline(always)]
-    fn place<S: Simd>(&self, uvs: &[[Vec2<S>; 3]; 2]) -> [Vec2<S>; 3] {
+    pub fn place<S: Simd>(&self, uvs: &[[Vec2<S>; 3]; 2]) -> [Vec2<S>; 3] {
         let ([uv, ddx, ddy], moved) = (uvs[usize::from(self.is_second)], self.texture_from_uv);
         if moved == Affine2::IDENTITY {
             [uv, ddx, ddy]
@@ -37,28 +47,16 @@ impl Fetch<'_> {
 
 pub(super) struct Surface<'a> {
     pub factors: Physical,
-    colour: glam::Vec4,
-    base: Option<Fetch<'a>>,
+    pub colour: glam::Vec4,
+    pub base: Option<Fetch<'a>>,
     /// Each is sampled once, however many slots read it.
-    fetches: Vec<Fetch<'a>>,
-    slots: [Option<u8>; Slot::COUNT],
+    pub fetches: Vec<Fetch<'a>>,
+    pub slots: [Option<u8>; Slot::COUNT],
     uv_sets: [usize; 2],
-    normals: Normals,
-    has_tangents: bool,
-    has_colours: bool,
-    mixes_linearly: bool,
-}
-
-/// Sixteen points of a surface, in view space and linear colour.
-pub(super) struct Spot<'a, S: Simd> {
-    surface: &'a Surface<'a>,
-    texels: [Option<Vec3<S>>; Slot::COUNT],
-    pub position: Vec3<S>,
-    /// Of unit length, on the side that shows, and before any map.
-    pub normal: Vec3<S>,
-    /// How much that turns over a pixel.
-    pub curvature: Float<S>,
-    pub base: Vec4<S>,
+    pub normals: Normals,
+    pub has_tangents: bool,
+    pub has_colours: bool,
+    pub mixes_linearly: bool,
 }
 
 impl<'a> Surface<'a> {
@@ -146,7 +144,7 @@ impl<'a> Surface<'a> {
     }
 
     #[inline(always)]
-    fn uvs<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> [[Vec2<S>; 3]; 2] {
+    pub fn uvs<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> [[Vec2<S>; 3]; 2] {
         let first = [pixel.varyings.2, pixel.ddx().2, pixel.ddy().2];
         if self.uv_sets[0] == self.uv_sets[1] {
             [first; 2]
@@ -164,42 +162,11 @@ impl<'a> Surface<'a> {
         alpha * base.texture.sample_alpha(uv, ddx, ddy)
     }
 
+    /// How much light passes through, if a map says so, and otherwise 0.
     #[inline(always)]
-    pub fn spot<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Spot<'_, S> {
-        let (position, carried_normal, _, (_, _, colour)) = pixel.varyings;
-        let mut spot = Spot {
-            surface: self,
-            texels: [const { None }; Slot::COUNT],
-            position,
-            normal: self.normals.unit(pixel, carried_normal, [pixel.ddx().0, pixel.ddy().0]),
-            curvature: pixel.splat(0.0),
-            base: pixel.splat(self.colour),
-        };
-        if self.normals == Normals::Smooth {
-            let turn = pixel.ddx().1.abs().max(pixel.ddy().1.abs()).greatest();
-            spot.curvature = turn * inverse_sqrt(carried_normal.dot(carried_normal).max(f32::MIN_POSITIVE));
-        }
-        if self.has_colours {
-            let colour = colour.max(0.0);
-            spot.base *=
-                if self.mixes_linearly { colour } else { linear_from_srgb(colour.xyz()).extend(colour.w) };
-        }
-        if self.base.is_some() || !self.fetches.is_empty() {
-            let uvs = self.uvs(pixel);
-            for (index, fetch) in self.fetches.iter().chain(&self.base).enumerate() {
-                let [uv, ddx, ddy] = fetch.place(&uvs);
-                let texel = if fetch.is_colour {
-                    apart!(uv.x.simd, fetch.texture.sample_light(uv, ddx, ddy))
-                } else {
-                    apart!(uv.x.simd, fetch.texture.sample(uv, ddx, ddy))
-                };
-                match spot.texels[..self.fetches.len()].get_mut(index) {
-                    Some(kept) => *kept = Some(texel.xyz()),
-                    None => spot.base *= texel,
-                }
-            }
-        }
-        spot
+    pub fn mapped_transmission<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Float<S> {
+        let Some(fetch) = self.slots[Slot::Transmission as usize] else { return pixel.splat(0.0) };
+        self.fetches[usize::from(fetch)].read(&self.uvs(pixel)).x * self.factors.transmission
     }
 }
 
@@ -212,83 +179,5 @@ fn factors(material: &Material) -> Physical {
     Physical {
         roughness: if is_glossy { (2.0 / (material.shininess + 2.0)).powf(0.25) } else { 0.7 },
         ..material.physical
-    }
-}
-
-impl<S: Simd> Spot<'_, S> {
-    #[inline(always)]
-    fn texel(&self, slot: Slot) -> Option<&Vec3<S>> {
-        self.texels.get(usize::from(self.surface.slots[slot as usize]?))?.as_ref()
-    }
-
-    #[inline(always)]
-    pub fn has_map(&self, slot: Slot) -> bool {
-        self.surface.slots[slot as usize].is_some()
-    }
-
-    /// A factor, times its map's channel.
-    #[inline(always)]
-    pub fn number(&self, slot: Slot, factor: f32) -> Float<S> {
-        match (self.texel(slot), slot) {
-            (None, _) => Float::splat(self.base.x.simd, factor),
-            (Some(texel), Slot::Metallic) => texel.z * factor,
-            (Some(texel), Slot::Roughness | Slot::ClearcoatRoughness | Slot::Thickness) => texel.y * factor,
-            (Some(texel), _) => texel.x * factor,
-        }
-    }
-
-    /// A colour, times its map's.
-    #[inline(always)]
-    pub fn colour(&self, slot: Slot, factor: glam::Vec3) -> Vec3<S> {
-        match self.texel(slot) {
-            Some(texel) => *texel * factor,
-            None => Vec3::splat(self.base.x.simd, factor),
-        }
-    }
-
-    #[inline(always)]
-    pub fn roughness(&self) -> Float<S> {
-        let Physical { roughness, workflow, .. } = self.surface.factors;
-        let given = self.number(Slot::Roughness, roughness);
-        if workflow == Workflow::SpecularGlossiness { 1.0 - given } else { given }
-    }
-
-    /// How much of the light from all around reaches it, by its map.
-    #[inline(always)]
-    pub fn openness(&self) -> Float<S> {
-        let strength = self.surface.factors.occlusion;
-        self.number(Slot::Occlusion, strength) + (1.0 - strength)
-    }
-
-    /// The normal, tilted by one of the normal maps.
-    #[inline(always)]
-    pub fn bent(&self, pixel: &Pixel<S, Carried<S>>, slot: Slot, scale: f32) -> Vec3<S> {
-        match (self.surface.slots[slot as usize], self.texel(slot)) {
-            (Some(fetch), Some(texel)) => {
-                apart!(texel.x.simd, self.tilted(pixel, fetch, *texel * 2.0 - 1.0, scale))
-            }
-            _ => self.normal,
-        }
-    }
-
-    #[inline(always)]
-    fn tilted(&self, pixel: &Pixel<S, Carried<S>>, fetch: u8, tilt: Vec3<S>, scale: f32) -> Vec3<S> {
-        let normal = self.normal;
-        // A back face has its whole frame reversed.
-        let side = select(pixel.is_front(), scale, -scale);
-        let along = if self.surface.has_tangents {
-            let (tangent, handedness) = (pixel.varyings.3.0.xyz().normalize(), pixel.varyings.3.0.w);
-            tangent * (tilt.x * side) + normal.cross(tangent) * (tilt.y * handedness * scale)
-        } else {
-            // The ways in which u and v grow, from how they and the position change on the screen.
-            let [_, ddx, ddy] = self.surface.fetches[usize::from(fetch)].place(&self.surface.uvs(pixel));
-            let (across, down) = (pixel.ddx().0, pixel.ddy().0);
-            let size = inverse_sqrt((across.dot(across) + down.dot(down)).max(f32::MIN_POSITIVE));
-            let (per_x, per_y) = (normal.cross(down) * size, across.cross(normal) * size);
-            let (u, v) = (per_x * ddx.x + per_y * ddy.x, per_x * ddx.y + per_y * ddy.y);
-            let side = select(per_x.dot(across).simd_lt(0.0), -side, side);
-            (u * tilt.x + v * tilt.y) * (side * inverse_sqrt(u.dot(u).max(v.dot(v)).max(f32::MIN_POSITIVE)))
-        };
-        normal.mul_add(tilt.z, along).normalize()
     }
 }

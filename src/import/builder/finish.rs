@@ -1,207 +1,28 @@
-//! What every reader fills: materials, objects, and groups that place them.
+//! From what a reader gave to a model: its textures, its meshes, and the nodes that place them.
 
-use std::fmt::Display;
-use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::error::Cause;
-use super::normals::{self, Surface};
-use super::progress::{self, Progress};
-use super::report::{FileNode, Report};
-use super::rigging::{self, Flex};
-use super::shape::Shape;
-use super::textures::{Pictures, Recipe};
-use super::{limits, text};
+use super::{Builder, Content, Item, Object, Paint, Trust, origin_for};
+use crate::import::error::Cause;
+use crate::import::progress::{self, Progress};
+use crate::import::textures::Recipe;
+use crate::import::{limits, normals, rigging};
 use crate::model::rig::{Attachment, Body, Rig, Stance};
-use crate::model::{self, Child, Extent, Map, Mapping, Placement, Slot, Variant};
+use crate::model::{self, Child, Extent, Map, Placement, Variant};
 use crate::{Blend, Material, Mesh, Model, Texture, Topology};
 
-/// An object or a group. Any number of groups may hold it.
-#[derive(Clone, Copy)]
-pub(super) struct Item(usize);
-
-/// A material whose texture has yet to be made. A `blend` of [`Blend::Alpha`] is kept only if some alpha needs it.
-#[derive(Clone, Default)]
-pub(super) struct Paint {
-    pub material: Material,
-    pub texture: Option<Recipe>,
-    pub maps: Vec<(Slot, Recipe, Mapping)>,
-    /// Whether the file gave the colour. If not, it is white under a texture or vertex colours.
-    pub has_colour: bool,
-    /// Whether the file says what alpha does. If not, what alpha there is decides.
-    pub has_blend: bool,
-}
-
-/// How far a format's winding and normals are believed.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Trust {
-    /// Absent normals are computed, and faces are turned to agree with given ones.
-    Mend,
-    /// The winding says what is front, and a shape without normals is flat.
-    AsGiven,
-}
-
-enum Content {
-    Object(Object),
-    Group(Vec<(Item, DAffine3)>),
-}
-
-struct Object {
-    /// Its named pieces, whose `meshes` count its own surfaces.
-    pieces: Vec<model::Object>,
-    /// The point that the surfaces are measured from.
-    origin: DVec3,
-    surfaces: Vec<Surface>,
-    /// The number of each surface's paint.
-    paints: Vec<usize>,
-    /// What the surfaces have for variants, and for bending.
-    variants: Vec<Vec<(usize, usize)>>,
-    flexes: Vec<Option<Box<Flex>>>,
-    trust: Trust,
-}
-
-pub(super) struct Builder<'a> {
-    pub path: &'a Path,
-    pub report: &'a mut Report,
-    pub progress: &'a Progress,
-    pub pictures: Pictures,
-    /// What the file's lengths are measured in, as a symbol such as `mm`.
-    pub unit: Option<&'static str>,
-    /// The reader gives the skeleton, clips, lamps and cameras. The rest comes from its shapes and from [`attach`](Self::attach).
-    pub rig: Rig,
-    /// The names of the variants that shapes give by number.
-    pub variants: Vec<String>,
-    attached: Vec<(usize, Item, DAffine3)>,
-    /// Each with the least alpha of the vertex colours that it is used with, if it is.
-    paints: Vec<(Paint, Option<u8>)>,
-    items: Vec<Content>,
-    primitives: usize,
-}
-
-impl<'a> Builder<'a> {
-    pub fn new(path: &'a Path, report: &'a mut Report, progress: &'a Progress) -> Self {
-        let (pictures, rig, variants, attached, paints, items, primitives) = Default::default();
-        Self {
-            path,
-            report,
-            progress,
-            pictures,
-            unit: None,
-            rig,
-            variants,
-            attached,
-            paints,
-            items,
-            primitives,
-        }
-    }
-
-    /// Later warnings of the same `kind` are only counted.
-    pub fn warn(&mut self, kind: &'static str, line: Option<usize>, message: impl Display) {
-        self.report.warn(kind, self.path, line, message);
-    }
-
-    /// Adds a material, and gives its number.
-    pub fn paint(&mut self, paint: Paint) -> usize {
-        self.paints.push((paint, None));
-        self.paints.len() - 1
-    }
-
-    /// Refuses so many more primitives, before they are read, if they would pass the limit.
-    pub fn check_room(&self, primitives: usize) -> Result<(), Cause> {
-        limits::PRIMITIVES.check(self.primitives.saturating_add(primitives))
-    }
-
-    /// Adds shapes that meet without cracks, each with its paint's number.
-    pub fn object(&mut self, shapes: Vec<(Shape, usize)>, trust: Trust) -> Result<Item, Cause> {
-        self.object_in_pieces(vec![(String::new(), shapes)], trust)
-    }
-
-    /// As [`object`](Self::object), for one surface whose pieces have names of their own.
-    pub fn object_in_pieces(
-        &mut self,
-        named: Vec<(String, Vec<(Shape, usize)>)>,
-        trust: Trust,
-    ) -> Result<Item, Cause> {
-        let (mut shapes, mut pieces) = (Vec::new(), Vec::new());
-        for (name, own) in named {
-            let first = shapes.len();
-            shapes.extend(own.into_iter().filter(|(shape, _)| !shape.indices.is_empty()));
-            if shapes.len() > first {
-                let (name, meshes) = (text::printable(&name), first..shapes.len());
-                pieces.push(model::Object { name, meshes, continues: first > 0, turned: Vec::new() });
-            }
-        }
-        let origin = if shapes.iter().any(|(shape, _)| shape.extras.flex.is_some()) {
-            DVec3::ZERO
-        } else {
-            origin_for(Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())))
-        };
-        let has_colours = shapes.iter().any(|(shape, _)| !shape.colours.is_empty());
-        let (mut surfaces, mut paints, mut variants, mut flexes) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (mut shape, paint) in shapes {
-            variants.push(std::mem::take(&mut shape.extras.variants));
-            flexes.push(shape.extras.flex.take());
-            limits::PRIMITIVES.spend(&mut self.primitives, shape.indices.len() / shape.topology.corners())?;
-            let (surface, least_alpha) = (shape.narrow(origin), &mut self.paints[paint].1);
-            let alphas = surface.geometry.colours.iter().map(|colour| colour[3]);
-            *least_alpha = alphas.chain(*least_alpha).chain(has_colours.then_some(255)).min();
-            surfaces.push(surface);
-            paints.push(paint);
-        }
-        Ok(self.add(Content::Object(Object { pieces, origin, surfaces, paints, variants, flexes, trust })))
-    }
-
-    /// Adds a group of earlier items, each with where it stands in the group.
-    pub fn group(&mut self, members: Vec<(Item, DAffine3)>) -> Item {
-        self.add(Content::Group(members))
-    }
-
-    /// Shows an item on one of the rig's joints, which it then follows. It needs no group.
-    pub fn attach(&mut self, joint: usize, item: Item, joint_from_item: DAffine3) {
-        self.attached.push((joint, item, joint_from_item));
-    }
-
-    /// Names an object, unless it has a name.
-    pub fn name(&mut self, Item(item): Item, name: &str) {
-        if let Content::Object(object) = &mut self.items[item] {
-            let unnamed = object.pieces.iter_mut().filter(|piece| piece.name.is_empty());
-            unnamed.for_each(|piece| piece.name = text::printable(name));
-        }
-    }
-
-    /// Records triangles of an object whose last two corners the reader swapped, as the file has them.
-    pub fn note_turned(&mut self, Item(item): Item, triangles: &[[DVec3; 3]]) {
-        if let Content::Object(Object { origin, pieces, .. }) = &mut self.items[item]
-            && let Some(piece) = pieces.first_mut()
-        {
-            let narrow = |corners: &[DVec3; 3]| corners.map(|corner| (corner - *origin).as_vec3());
-            piece.turned.extend(triangles.iter().map(narrow));
-        }
-    }
-
-    /// Lists one of the file's nodes. Each comes after its parent, and before that one's next child.
-    pub fn note_node(&mut self, name: &str, depth: usize) {
-        self.report.nodes.push(FileNode { name: text::printable(name), depth });
-    }
-
-    fn add(&mut self, content: Content) -> Item {
-        self.items.push(content);
-        Item(self.items.len() - 1)
-    }
-
+impl Builder<'_> {
     pub fn finish(mut self, root: Item) -> Result<Model, Cause> {
         let recipes = self
             .paints
             .iter()
             .flat_map(|(paint, _)| paint.maps.iter().map(|map| map.1).chain(paint.texture))
             .collect();
-        let rest = self.rig.skeleton.stance(&[], 0.0);
+        let (rest, skin_origin) = self.centre_skeleton();
         let (progress, share) = (self.progress, progress::BUILDING / self.primitives.max(1) as f32);
         let mut items = std::mem::take(&mut self.items);
         let meshes_of = |item: &mut Content| match item {
@@ -235,6 +56,9 @@ impl<'a> Builder<'a> {
                         }
                     }
                     let add = |((mesh, body), paint): ((Mesh, Option<Body>), usize)| {
+                        let origin = skin_origin
+                            .filter(|_| body.as_ref().is_some_and(|body| !body.bones.is_empty()))
+                            .unwrap_or(origin);
                         self.rig.bodies.extend(body.map(|body| Body { mesh: model.parts().len(), ..body }));
                         model.add_mesh(mesh, paint).at(DAffine3::from_translation(origin))
                     };
@@ -253,9 +77,27 @@ impl<'a> Builder<'a> {
             (joint, placed[item].child.at(joint_from_item * placed[item].parent_from_child))
         });
         let attached: Vec<_> = attached.collect();
-        self.set_root(placed[root.0], &attached, &rest, &mut model)?;
+        self.set_root(placed[root.0], &attached, skin_origin, &mut model)?;
         self.explain_blanks(&mut model);
         Ok(model)
+    }
+
+    /// The skeleton at rest and, if it bends any mesh, the point that it is measured from. Bones work in `f32`
+    /// in the model's own space, so that point must be near them, and become the model's origin.
+    fn centre_skeleton(&self) -> (Stance, Option<DVec3>) {
+        let mut rest = self.rig.skeleton.stance(&[], 0.0);
+        let objects = self
+            .items
+            .iter()
+            .filter_map(|item| if let Content::Object(object) = item { Some(object) } else { None });
+        let bones =
+            objects.flat_map(|object| object.flexes.iter().flatten()).flat_map(|flex| flex.bones.iter());
+        let extent = Extent::around(bones.map(|bone| rest.place(bone.joint).translation));
+        let origin = Some(origin_for(extent))
+            .filter(|origin| limits::is_sound(*origin) && origin.length() > 1e3)
+            .unwrap_or_default();
+        rest.model_from_joint.iter_mut().for_each(|place| place.translation -= origin);
+        (rest, (!extent.is_empty()).then_some(origin))
     }
 
     /// One placement that stands for all the sound ones.
@@ -276,10 +118,10 @@ impl<'a> Builder<'a> {
         &mut self,
         still: Placement,
         attached: &[(usize, Placement)],
-        rest: &Stance,
+        skin_origin: Option<DVec3>,
         model: &mut Model,
     ) -> Result<(), Cause> {
-        let (mut members, mut hung) = (Vec::new(), Vec::new());
+        let (mut members, mut hung, rest) = (Vec::new(), Vec::new(), self.rig.skeleton.stance(&[], 0.0));
         for &(joint, Placement { child, parent_from_child }) in attached {
             let member = child.at(rest.place(joint) * parent_from_child);
             if child != Child::NOTHING && is_sound(&member, model) {
@@ -297,10 +139,9 @@ impl<'a> Builder<'a> {
         let extents = members
             .iter()
             .map(|member| model.summary(member.child).extent.transformed(&member.parent_from_child));
-        // Bones bend a mesh in the model's own space, which must then be the file's.
-        if self.rig.bodies.iter().all(|body| body.bones.is_empty()) {
-            model.origin = origin_for(Extent::around(extents.flat_map(|extent| [extent.min, extent.max])));
-        }
+        model.origin = skin_origin.unwrap_or_else(|| {
+            origin_for(Extent::around(extents.flat_map(|extent| [extent.min, extent.max])))
+        });
         let model_from_file = DAffine3::from_translation(-model.origin);
         let node = model.add_node(
             members.iter().map(|member| member.child.at(model_from_file * member.parent_from_child)),
@@ -389,10 +230,4 @@ impl Object {
 fn is_sound(Placement { child, parent_from_child }: &Placement, model: &Model) -> bool {
     let extent = model.summary(*child).extent.transformed(parent_from_child);
     parent_from_child.as_affine3a().is_finite() && limits::is_sound(extent.min.abs().max(extent.max.abs()))
-}
-
-/// The point to measure from: zero, unless `f32` would blur what is in the box.
-fn origin_for(extent: Extent) -> DVec3 {
-    let is_far = extent.centre().abs().max_element() > 100.0 * (extent.max - extent.min).max_element();
-    if is_far { extent.centre() } else { DVec3::ZERO }
 }
