@@ -47,12 +47,39 @@ impl Model {
             clips,
             (CHEAP_PRIMITIVES / 4 / self.counts().primitives().max(1)).clamp(12, 400) as usize,
         );
+        let crowd = self.crowd(world_from_model);
         Outline::around_visited(&|visit| {
             for &time in &moments {
-                Pose::playing(self, clips, time)
-                    .visit_hull(world_from_model, &mut |point| visit(point.as_vec3()));
+                Pose::playing(self, clips, time).visit_hull(world_from_model, &mut |point| {
+                    if crowd.is_none_or(|[min, max]| point.clamp(min, max) == point) {
+                        visit(point.as_vec3());
+                    }
+                });
             }
         })
+    }
+
+    /// For a cloud, the box outside which a point is a stray: that of nearly all points, with its length to
+    /// spare on every side.
+    fn crowd(&self, world_from_model: DAffine3) -> Option<[DVec3; 2]> {
+        let counts = self.counts();
+        if counts.points < counts.primitives() || counts.points < 200 {
+            return None;
+        }
+        let (stride, mut passed, mut some) =
+            (counts.points.min(CHEAP_PRIMITIVES * 40) / 20_000, 0, Vec::new());
+        Pose::rest(self).visit_hull(world_from_model, &mut |point| {
+            passed = if passed == stride { 0 } else { passed + 1 };
+            some.extend((passed == 0 && point.is_finite()).then_some(point));
+        });
+        let [mut min, mut max] = [DVec3::ZERO; 2];
+        for axis in 0..3 {
+            some.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+            let kept = &some[some.len() / 100..some.len() - some.len() / 100];
+            (min[axis], max[axis]) = (kept.first()?[axis], kept.last()?[axis]);
+        }
+        let spare = (max - min).max_element();
+        (spare > 0.0).then_some([min - spare, max + spare])
     }
 
     /// The area of all the triangles that are drawn. A mesh is measured once for each way in which it
