@@ -124,6 +124,15 @@ impl<'a, S: Simd> Squares<'a, S> {
         [left.bitcast(), right.bitcast()]
     }
 
+    /// Starts loading what the block below this one is likely to need.
+    #[inline(always)]
+    pub fn prefetch_below(&self) {
+        let ahead = 2 * (self.starts[12] as isize - self.starts[0] as isize);
+        for (lane, row) in [(0, 0), (3, 1), (5, 0), (6, 1), (9, 0), (10, 1), (12, 0), (15, 1)] {
+            prefetch(self.simd, self.rows[row].as_ptr().wrapping_offset(ahead + self.starts[lane] as isize));
+        }
+    }
+
     /// Starts loading the squares at a block's corners.
     #[inline(always)]
     pub fn prefetch(&self) {

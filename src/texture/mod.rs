@@ -4,14 +4,17 @@
 //! two levels whose texels are nearest to a pixel in size, blends four texels in each, and blends
 //! the two results: *trilinear* filtering.
 
+mod alpha;
 mod depth;
 mod glow;
+mod light;
 mod mipmap;
 mod sample;
 
+pub(crate) use alpha::Alphas;
 pub use depth::DepthTexture;
 pub(crate) use glow::Glow;
-pub(crate) use sample::{Alphas, Located};
+pub(crate) use sample::Located;
 
 use std::sync::OnceLock;
 

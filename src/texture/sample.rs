@@ -4,8 +4,7 @@ use super::mipmap::GAP;
 use super::{Filter, Mipmaps, Opacity, Texture, Wrap};
 use crate::lanes::prelude::*;
 use crate::lanes::{
-    Bits, Entries, Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec3, Vec4, linear_from_srgb, rough_sqrt,
-    saturate, select, share, unpack, vectorized,
+    Bits, Float, Int, Mask, Mixture, Share, Squares, Vec2, Vec4, saturate, select, share, vectorized,
 };
 
 impl Texture {
@@ -13,13 +12,13 @@ impl Texture {
     /// to the next, which picks the mip level.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
-        self.read(&self.locate(uv, ddx, ddy))
+        self.straight(self.mixture(uv, self.level(ddx, ddy)))
     }
 
     /// The first half of [`sample`](Self::sample): finds the texels, and starts loading them.
     #[inline(always)]
     pub(crate) fn locate<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Located<'_, S> {
-        self.locate_in(uv, self.level(ddx, ddy))
+        self.locate_in(uv, self.level(ddx, ddy), Prefetch::Own)
     }
 
     #[inline(always)]
@@ -27,53 +26,9 @@ impl Texture {
         self.straight(located.mixture())
     }
 
-    /// As [`sample`](Self::sample), for a colour that is to be lit: texels are mixed as light, and the result is linear.
-    #[inline(always)]
-    pub fn sample_light<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Vec4<S> {
-        let (uv, level, sharp) = self.prepared(uv, self.level(ddx, ddy));
-        let (mut sum, blend) = (Vec4::splat(uv.x.simd, glam::Vec4::ZERO), fraction(level & 255));
-        for step in 0..1 + i32::from(blend.simd_gt(0.0).any_true()) {
-            let spot = self.in_level(uv, (level >> 8) + step, sharp);
-            let (across, up) = (fraction(spot.across.bitcast()), fraction(spot.up.bitcast()));
-            let (squares, share) =
-                (self.footprint(spot).squares, if step == 0 { 1.0 - blend } else { blend });
-            let ([a, b], [c, d], low, high) =
-                (squares.row(0), squares.row(1), share - share * up, share * up);
-            sum = self.add_light(self.add_light(sum, a, low - low * across), b, low * across);
-            sum = self.add_light(self.add_light(sum, c, high - high * across), d, high * across);
-        }
-        let squares = sum.xyz() * (1.0 / sum.w.max(1e-6));
-        linear_from_srgb(Vec3::new(rough_sqrt(squares.x), rough_sqrt(squares.y), rough_sqrt(squares.z)))
-            .extend(sum.w)
-    }
-
-    /// A colour's square is close enough to its light for weighing it against its neighbours.
-    #[inline(always)]
-    fn add_light<S: Simd>(&self, sum: Vec4<S>, texel: Bits<S>, share: Float<S>) -> Vec4<S> {
-        let colour = unpack(texel);
-        let share = if self.opacity == Opacity::Opaque { share } else { share / colour.w.max(1e-3) };
-        (colour * colour).mul_add(share, sum)
-    }
-
-    /// The alpha of [`sample`](Self::sample), at a fraction of its cost. The first call copies the alphas
-    /// so that four neighbours take one load, which doubles the texture's memory.
-    #[inline(always)]
-    pub fn sample_alpha<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Float<S> {
-        self.locate_alpha(uv, ddx, ddy).read()
-    }
-
-    #[inline(always)]
-    pub(crate) fn locate_alpha<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Alphas<'_, S> {
-        let (squares, (uv, level, sharp)) = (self.alpha_squares(), self.prepared(uv, self.level(ddx, ddy)));
-        let (finer, coarser) =
-            (self.in_level(uv, level >> 8, sharp), self.in_level(uv, (level >> 8) + 1, sharp));
-        let blend = share((level & 255).bitcast());
-        Alphas([finer.alphas(squares, 256 - blend), coarser.alphas(squares, blend)])
-    }
-
     /// In 256ths.
     #[inline(always)]
-    fn level<S: Simd>(&self, ddx: Vec2<S>, ddy: Vec2<S>) -> Int<S> {
+    pub(super) fn level<S: Simd>(&self, ddx: Vec2<S>, ddy: Vec2<S>) -> Int<S> {
         let (ddx, ddy) = (ddx * self.size, ddy * self.size);
         // A float's bits are nearly its logarithm, and the level is half that of this square.
         (ddx.dot(ddx).max(ddy.dot(ddy)).bitcast::<Int<S>>() >> 16) - (127 << 7)
@@ -105,23 +60,26 @@ impl Texture {
     /// The colour at `uv` with alpha multiplied in. `level` is in 256ths.
     #[inline(always)]
     pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Mixture<S> {
-        self.locate_in(uv, level).mixture()
+        self.locate_in(uv, level, Prefetch::Below).mixture()
     }
 
     #[inline(always)]
-    fn locate_in<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Located<'_, S> {
+    fn locate_in<S: Simd>(&self, uv: Vec2<S>, level: Int<S>, prefetch: Prefetch) -> Located<'_, S> {
         let (uv, level, sharp) = self.prepared(uv, level);
         if level.simd_eq(0).all_true() {
-            return Located { finer: self.footprint(self.spot(uv * self.size, level, sharp)), coarser: None };
+            return Located {
+                finer: self.footprint(self.spot(uv * self.size, level, sharp), prefetch),
+                coarser: None,
+            };
         }
-        let finer = self.footprint(self.in_level(uv, level >> 8, sharp));
-        let coarser = self.footprint(self.in_level(uv, (level >> 8) + 1, sharp));
+        let finer = self.footprint(self.in_level(uv, level >> 8, sharp), prefetch);
+        let coarser = self.footprint(self.in_level(uv, (level >> 8) + 1, sharp), prefetch);
         Located { finer, coarser: Some((coarser, share((level & 255).bitcast()))) }
     }
 
     /// The wrapped `uv`, a level that there is, and what [`filtered`](Self::filtered) says is sharp.
     #[inline(always)]
-    fn prepared<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> (Vec2<S>, Int<S>, Option<Mask<S>>) {
+    pub(super) fn prepared<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> (Vec2<S>, Int<S>, Option<Mask<S>>) {
         let (uv, (level, sharp)) =
             (Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])), self.filtered(level));
         (uv, level.max(0).min(256 * self.layout.last_level as i32), sharp)
@@ -145,7 +103,7 @@ impl Texture {
     }
 
     #[inline(always)]
-    fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>, sharp: Option<Mask<S>>) -> Spot<S> {
+    pub(super) fn in_level<S: Simd>(&self, uv: Vec2<S>, level: Int<S>, sharp: Option<Mask<S>>) -> Spot<S> {
         // Shifting by a different amount in each lane is slow on SSE, so this scales floats instead.
         let scale: Float<S> = ((127 - level) << 23).bitcast();
         let (width, height) = (scale * self.size.x, scale * self.size.y);
@@ -170,11 +128,25 @@ impl Texture {
     }
 
     #[inline(always)]
-    fn footprint<S: Simd>(&self, Spot { index, across, up }: Spot<S>) -> Footprint<'_, S> {
+    pub(super) fn footprint<S: Simd>(
+        &self,
+        Spot { index, across, up }: Spot<S>,
+        prefetch: Prefetch,
+    ) -> Footprint<'_, S> {
         let squares = Squares::new(&self.texels, self.layout.stride, index.bitcast());
-        squares.prefetch();
+        match prefetch {
+            Prefetch::Own => squares.prefetch(),
+            Prefetch::Below => squares.prefetch_below(),
+        }
         Footprint { squares, across: share(across), up: share(up) }
     }
+}
+
+/// Which texels to start loading. A sample's own are of use only if it is read later.
+#[derive(Clone, Copy)]
+pub(super) enum Prefetch {
+    Own,
+    Below,
 }
 
 /// The texels of a sample that has yet to be read.
@@ -197,43 +169,16 @@ impl<S: Simd> Located<'_, S> {
     }
 }
 
-/// The same for its alpha. For each level: its squares of four bytes, and the shares of their left and right halves.
-pub(crate) struct Alphas<'a, S: Simd>([(Entries<'a, S>, [Share<S>; 2]); 2]);
-
-impl<S: Simd> Alphas<'_, S> {
-    #[inline(always)]
-    pub fn read(&self) -> Float<S> {
-        let mut rows = Share::splat(self.0[0].1[0].simd, 0);
-        for (squares, [left, right]) in &self.0 {
-            let pairs: Share<S> = squares.load().bitcast();
-            rows += (pairs & 255) * *left + (pairs >> 8) * *right;
-        }
-        let rows: Bits<S> = rows.bitcast();
-        ((rows & 0xffff) + (rows >> 16)).bitcast::<Int<S>>().to_float::<Float<S>>() * (1.0 / (255.0 * 256.0))
-    }
-}
-
 /// The first of four texels for each lane, and how many 256ths of the way to the others it lies.
-struct Spot<S: Simd> {
-    index: Int<S>,
-    across: Bits<S>,
-    up: Bits<S>,
-}
-
-impl<S: Simd> Spot<S> {
-    /// The four texels divide `whole` among them.
-    #[inline(always)]
-    fn alphas<'a>(&self, squares: &'a [u32], whole: Share<S>) -> (Entries<'a, S>, [Share<S>; 2]) {
-        let above: Bits<S> = part(whole, self.up.bitcast()).bitcast();
-        let rows: Share<S> = (((whole.bitcast::<Bits<S>>() & 0xffff) - above) | above << 16).bitcast();
-        let right = part(rows, share(self.across));
-        (Entries::new(squares, self.index), [rows - right, right])
-    }
+pub(super) struct Spot<S: Simd> {
+    pub index: Int<S>,
+    pub across: Bits<S>,
+    pub up: Bits<S>,
 }
 
 /// Four texels for each lane, and where among them it lies.
-struct Footprint<'a, S: Simd> {
-    squares: Squares<'a, S>,
+pub(super) struct Footprint<'a, S: Simd> {
+    pub squares: Squares<'a, S>,
     across: Share<S>,
     up: Share<S>,
 }
@@ -256,12 +201,12 @@ impl<S: Simd> Footprint<'_, S> {
 }
 
 #[inline(always)]
-fn fraction<S: Simd>(of_256: Int<S>) -> Float<S> {
+pub(super) fn fraction<S: Simd>(of_256: Int<S>) -> Float<S> {
     of_256.to_float::<Float<S>>() * (1.0 / 256.0)
 }
 
 #[inline(always)]
-fn part<S: Simd>(whole: Share<S>, fraction: Share<S>) -> Share<S> {
+pub(super) fn part<S: Simd>(whole: Share<S>, fraction: Share<S>) -> Share<S> {
     (whole * fraction + 128) >> 8
 }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub use clip::{Channel, Clip, Easing, Property};
 pub use fixture::{Lamp, LampKind, Lens, Mount};
 use glam::DAffine3;
+#[cfg(feature = "import")]
 pub(crate) use skeleton::Stance;
 pub use skeleton::{Joint, Skeleton};
 

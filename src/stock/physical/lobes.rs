@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::LazyLock;
 
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec2, Vec3, apart, pow, saturate};
+use crate::lanes::{Float, Vec2, Vec3, pow, saturate};
 use crate::texture::Glow;
 
 const SIDE: usize = 32;
@@ -27,7 +27,7 @@ impl Albedos {
     /// Polish reflects `x` times its colour face on plus `y` times that at a graze. Fibres reflect `z`.
     #[inline(always)]
     pub fn of<S: Simd>(&self, facing: Float<S>, roughness: Float<S>) -> Vec3<S> {
-        apart!(facing.simd, self.0.sample(Vec2::new(facing.sqrt(), roughness) * (SIDE - 1) as f32))
+        self.0.sample(Vec2::new(facing.sqrt(), roughness) * (SIDE - 1) as f32)
     }
 }
 

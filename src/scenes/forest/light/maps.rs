@@ -5,7 +5,7 @@
 use glam::Vec2 as Point;
 
 use crate::frame::Colour;
-use crate::lanes::{Bits, Int, Squares};
+use crate::lanes::{Bits, Int, Squares, apart};
 use crate::prelude::*;
 use crate::scenes::forest::land::{HEIGHT_STEP, Land, PLOT, SEA_BED};
 use crate::scenes::forest::noise::Noise;
@@ -94,7 +94,7 @@ impl Maps {
     #[inline(always)]
     pub(super) fn mottle<S: Simd>(&self, point: Vec2<S>, period: f32, footprint: Float<S>) -> Vec3<S> {
         let level = log2(footprint * (MOTTLE_TEXELS as f32 / period));
-        self.mottle.sample_level(point * (1.0 / period), level).xyz() - 0.5
+        apart!(level.simd, self.mottle.sample_level(point * (1.0 / period), level)).xyz() - 0.5
     }
 }
 
