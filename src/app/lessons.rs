@@ -191,14 +191,14 @@ pub const LESSONS: &[Lesson] = &[
     Lesson {
         title: "The randomized z-buffer",
         text: "This island has far more triangles than the picture has pixels, so most could never be seen. \
-               Whatever is smaller than a pixel, pink here, is replaced by a few random samples of its \
-               surface. They go through the same depth test, and their number goes by the pixels alone.",
-        exercise: "T takes off the tint. - thins the samples until you can see them, and W flies toward a leaf.",
+               The near leaves are exact. What is finer than the pixels, pink here, is replaced by random \
+               samples of its surface. They go through the same depth test, and their number goes by the pixels.",
+        exercise: "T takes off the tint. - thins the samples until you can see them, and S backs away until all is pink.",
         scene: "forest",
         settings: "tint=on counts=on",
         controls: &["density", "tint", "size"],
         time: 0.0,
-        viewpoint: Viewpoint { eye: None, target: None, fov: None },
+        viewpoint: from([-16750.0, 187.0, -5500.0], [-16749.4, 186.4, -5490.0], 50.0),
     },
 ];
 

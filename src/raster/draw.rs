@@ -49,7 +49,7 @@ pub struct DepthBias {
 /// makes samples when it first needs them. What a pose changes is drawn exactly, down to where it is unchanged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
-    /// How many pixels apart samples may be. Points need to be at least this wide to leave no gaps.
+    /// About how many pixels apart samples may be. Points need a [width](Self::point_size) to match.
     pub grain: f32,
     /// How many layers of loose things, such as leaves, are kept within one grain. Fewer are quicker, and let
     /// more show through.
@@ -57,6 +57,13 @@ pub struct Sampling {
     /// After making samples for this long, over all threads, a pass makes do with others. Without it, the
     /// same draws always give the same picture.
     pub patience: Option<Duration>,
+}
+
+impl Sampling {
+    /// How wide points must be to leave no gaps. Those of neighbouring cells can be two grains apart.
+    pub fn point_size(&self) -> f32 {
+        2.0 * self.grain
+    }
 }
 
 impl Default for Sampling {

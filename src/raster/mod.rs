@@ -84,7 +84,7 @@ impl Renderer {
             Viewport::new(width, height, pass.depth.unwrap_or_else(|| depth_scale_for(draws)), samples);
         let is_sampled = draws.iter().any(|draw| draw.state.sampling.is_some());
         if is_sampled {
-            self.store.begin_pass(width * height);
+            self.store.begin_pass();
         }
         let (plan, store) = (Plan::new(pass, draws, viewport, probe, &self.store), &self.store);
         self.bins.fill(&plan);

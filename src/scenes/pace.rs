@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glam::{DAffine3, Vec2};
 
-use crate::raster::Tally;
+use crate::raster::{Samples, Sampling, Tally};
 
 /// What drawing may take of a frame, at 30 a second.
 const ALLOWED: Duration = Duration::from_millis(27);
@@ -39,8 +39,22 @@ pub(super) struct Pace {
 pub(super) struct Stride {
     /// 0 is the finished picture. Each step should take about two thirds of the time.
     pub roughness: u32,
-    pub patience: Option<Duration>,
+    patience: Option<Duration>,
     start: Instant,
+}
+
+impl Stride {
+    /// How to draw this frame, from how the finished picture is drawn. The first step of roughness only samples.
+    /// Step `single_from` gives up multisampling, and each of the others halves the number of samples.
+    pub fn roughen(&self, finished: (Sampling, Samples), single_from: u32) -> (Sampling, Samples) {
+        let ((sampling, samples), is_single) = (finished, self.roughness >= single_from);
+        let halvings = self.roughness.saturating_sub(1 + u32::from(is_single));
+        let grain = sampling.grain * (halvings as f32 / 2.0).exp2();
+        (
+            Sampling { grain, patience: self.patience, ..sampling },
+            if is_single { Samples::One } else { samples },
+        )
+    }
 }
 
 impl Pace {
@@ -128,6 +142,16 @@ mod tests {
         assert_eq!(play(&mut pace, &mut clock, 80.0, [30; 12].into_iter()).last(), Some(&0));
         assert!(!pace.is_refining());
         assert_eq!(play(&mut pace, &mut clock, 20.0, 31..80).last(), Some(&1), "it grows finer when it can");
+    }
+
+    #[test]
+    fn each_step_of_roughness_gives_up_one_thing() {
+        let steps = [0, 1, 2, 3, 4].map(|roughness| {
+            let stride = Stride { roughness, patience: None, start: Instant::now() };
+            let (Sampling { grain, .. }, samples) = stride.roughen((Sampling::default(), Samples::Four), 3);
+            ((grain * grain).round(), samples == Samples::Four)
+        });
+        assert_eq!(steps, [(4.0, true), (4.0, true), (8.0, true), (8.0, false), (16.0, false)]);
     }
 
     #[test]

@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 use image::RgbaImage;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::support::*;
 
@@ -54,6 +56,34 @@ fn a_cloud_is_coloured_by_height_or_intensity_with_a_legend() {
 }
 
 #[test]
+fn what_has_no_such_values_keeps_its_own_colours() {
+    let folder = Folder::new();
+    folder.write("mesh.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3\n");
+    let mesh = |options| folder.picture(&format!("mesh.obj --size 160x120 {options}"));
+    for options in ["--set colour-by=height", "--set colour-by=intensity", "--set eye-dome=on"] {
+        assert!(mesh(options) == mesh(""), "{options}");
+    }
+    folder.write("cloud.xyz", "0 0 0 255 0 0\n1 0 0 0 255 0\n0 1 1 0 0 255\n");
+    let [file, intensity] = ["file", "intensity"]
+        .map(|by| folder.picture(&format!("cloud.xyz --size 400x400 --set colour-by={by}")));
+    let above_legend = ..4 * 400 * 350;
+    assert!(file.as_raw()[above_legend] == intensity.as_raw()[above_legend] && file != intensity);
+}
+
+#[test]
+fn a_sampled_cloud_has_no_holes() {
+    let (folder, mut random) = (Folder::new(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let mut anywhere = || random.random_range(-1.0..1.0f32);
+    let points: String = (0..300_000).map(|_| format!("{:.4} 0 {:.4}\n", anywhere(), anywhere())).collect();
+    folder.write("cloud.xyz", &points);
+    for size in [50, 60, 70, 85, 100] {
+        let view = format!("--up y --eye 0.3,1.7,0.4 --target 0,0,0 --size {size}x{size} --background none");
+        let picture = folder.picture(&format!("cloud.xyz {view} --fov 35 --set sampling=on"));
+        assert_eq!(picture.pixels().filter(|pixel| pixel[3] < 255).count(), 0, "at {size}");
+    }
+}
+
+#[test]
 fn stray_points_do_not_change_the_framing() {
     let folder = Folder::new();
     let [clean, strayed] = [&[][..], &["9000 0 0", "0 -400 0", "-70 50 3000"]].map(|strays| {
@@ -102,4 +132,16 @@ fn the_forest_is_the_same_on_any_threads_and_does_not_jitter_far_from_its_middle
     assert!(first == picture(9000.0, 3));
     let [slight, more] = [9000.0001, 9000.1].map(|x| difference(&first, &picture(x, 2)));
     assert!(slight > 0.0 && slight < more / 4.0, "{slight} and {more}");
+}
+
+#[test]
+fn the_light_has_no_seam_where_two_plots_meet() {
+    // The eye is on a border and looks along it, so the border runs down the middle of the picture.
+    let picture =
+        Folder::new().picture("forest --size 320x180 --eye -16750,187,-5500 --target -16750,186.4,-5490");
+    let step = |x: u32| {
+        (0..180).map(|y| brightness(&picture, x - 1, y).abs_diff(brightness(&picture, x, y))).sum::<u32>()
+    };
+    let usual = (150..160).chain(161..171).map(step).sum::<u32>() / 20;
+    assert!(2 * step(160) < 3 * usual, "{} against {usual}", step(160));
 }

@@ -252,7 +252,7 @@ fn a_wall_is_as_tall_as_one_over_its_distance_along_the_view_axis() {
 fn samples_go_by_the_pixels_and_not_by_the_triangles() {
     let lesson = lesson(14);
     let counts = |options: &str| {
-        let text = lesson.text(options).replace(',', "");
+        let text = lesson.text(&format!("{options} --eye 0,2500,2000 --target 0,0,0")).replace(',', "");
         (figures(&text, "triangles in all")[0], figures(&text, "drawn and")[1])
     };
     let ((all, samples), (fewer, as_many)) = (counts("--size 200x50"), counts("--size 200x50 --set size=10"));
@@ -263,7 +263,12 @@ fn samples_go_by_the_pixels_and_not_by_the_triangles() {
     );
     let pink =
         |options| lesson.count(options, |[red, green, blue, _]| red.min(blue) > green.saturating_add(15));
-    assert!(pink("--size 640x480") > 20_000 && pink("--size 640x480 --set tint=off") < 500);
+    assert!(pink("--size 640x480") > 10_000 && pink("--size 640x480 --set tint=off") < 500);
+    let [tinted, plain] =
+        ["on", "off"].map(|tint| lesson.picture(&format!("--size 640x480 --set tint={tint}")));
+    let is_leaf = |[_, green, blue, _]: [u8; 4]| green > blue.saturating_add(15);
+    let exact = tinted.pixels().zip(plain.pixels()).filter(|(a, b)| a == b && is_leaf(a.0)).count();
+    assert!(exact > 30_000, "{exact} pixels of leaves are exact");
 }
 
 #[test]

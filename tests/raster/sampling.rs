@@ -113,10 +113,57 @@ fn the_work_and_the_memory_go_by_the_picture_and_not_by_the_model() {
 fn what_is_near_is_exact() {
     let (model, camera) = (thicket(3), (vec3(32.1, 1.0, 32.0), vec3(32.6, 0.8, 32.5)));
     let [exact, got] = [Style::default(), sampled()].map(|style| draw(&model, camera, &style).0);
-    let near = || exact.depths().iter().zip(got.depths()).filter(|&(&nearness, _)| nearness > 1.0);
+    let near = || exact.depths().iter().zip(got.depths()).filter(|&(&nearness, _)| nearness > 0.45);
     assert!(
         near().count() > 1000 && near().all(|(exact, got)| exact == got) && exact.depths() != got.depths()
     );
+}
+
+/// A square of `side` by `side` unit squares that faces +Z, with its middle at zero.
+fn tiles(side: u32) -> Mesh {
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::Y, Vec2::X, Vec2::ONE];
+    let first = |tile: u32| Vec2::new((tile % side) as f32, (tile / side) as f32) - side as f32 / 2.0;
+    let positions =
+        (0..side * side).flat_map(|tile| corners.map(|corner| (first(tile) + corner).extend(0.0)));
+    Mesh::new(&Geometry { positions: positions.collect(), ..Geometry::default() })
+}
+
+/// The camera on the Z axis from which a unit at zero is so many pixels long.
+fn facing(pixels: f32) -> (Vec3, Vec3) {
+    let fov = Camera::new(Vec3::Z, Vec3::ZERO).fov.to_radians();
+    (Vec3::Z * 64.0 / (fov / 2.0).tan() / pixels, Vec3::ZERO)
+}
+
+#[test]
+fn triangles_of_three_pixels_are_exact_and_those_of_one_are_sampled_and_between_instances_differ() {
+    let mut model = Model::default();
+    let material = model.add_material(paint(1.0, 1.0));
+    let square = model.add_mesh(tiles(8), material);
+    let place = |n: u32| (DVec3::new((n % 4).into(), (n / 4).into(), 1.5) - 1.5) * 12.0;
+    model.add_node((0..16).map(|n| square.at(DAffine3::from_translation(place(n)))));
+    let tally = |area: f32| draw(&model, facing((2.0 * area).sqrt()), &sampled()).1;
+    let [large, between, small] = [3.0, 2.0, 1.0].map(tally);
+    assert!(large.samples == 0 && large.primitives >= 16 * 128, "{large:?}");
+    assert!(between.samples > 0 && between.primitives >= 3 * 128, "{between:?}");
+    assert!(small.samples > 0 && small.primitives < 2 * 128, "{small:?}");
+}
+
+#[test]
+fn what_stands_just_behind_a_wall_does_not_show_through_it() {
+    let (mut model, mut random) = (Model::default(), Xoshiro256PlusPlus::seed_from_u64(3));
+    let mut scatter = |reach: f32| Vec3::from([0; 3].map(|_| random.random_range(-reach..reach)));
+    let leaves = (0..20_000).flat_map(|_| [scatter(19.7); 3].map(|centre| centre + scatter(0.3))).collect();
+    let [red, green] = [paint(1.0, 0.0), paint(0.0, 1.0)].map(|material| model.add_material(material));
+    let bush = model.add_mesh(Mesh::new(&Geometry { positions: leaves, ..Geometry::default() }), red);
+    let wall = model.add_mesh(tiles(1), green);
+    model.add_node([
+        bush.at(DAffine3::from_translation(DVec3::Z * -20.01)),
+        wall.at(DAffine3::from_scale(DVec3::splat(30.0))),
+    ]);
+    // The bush reaches past the wall, or it would be skipped whole.
+    let (frame, tally) = draw(&model, facing(0.5), &sampled());
+    let red = |pixel: i32| frame.pixel(58 + pixel % 12, 58 + pixel / 12).unwrap().0.rgb().x;
+    assert!(tally.samples > 100 && (0..144).map(red).sum::<f32>() == 0.0, "{tally:?}");
 }
 
 #[test]
@@ -216,7 +263,7 @@ fn samples_follow_a_pose_and_a_change_of_material() {
     let (mut model, mut renderer, camera) = (thicket(4), Renderer::new(), over(128.0, 2000.0));
     let before = draw_with(&mut renderer, Pose::rest(&model), camera, &sampled()).0;
     let hidden = Pose::new(&model, (0..16).map(|index| (model.root(), index, Change::Hide)));
-    assert!(holes(&before) < 0.9 && holes(&draw_with(&mut renderer, hidden, camera, &sampled()).0) == 1.0);
+    assert!(holes(&before) < 0.92 && holes(&draw_with(&mut renderer, hidden, camera, &sampled()).0) == 1.0);
     model.set_material(0, 1);
     let after = draw_with(&mut renderer, Pose::rest(&model), camera, &sampled()).0;
     assert!(

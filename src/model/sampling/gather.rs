@@ -6,10 +6,10 @@ use glam::{DAffine3, Vec3};
 
 use super::sample::{Place, Random, Sample, Shape};
 use super::store::Store;
-use super::thin::{FLAKE_AREA, Flakes, thin};
+use super::thin::{FLAKE_AREA, Flakes, cell_of, thin};
 use super::{Level, Purpose, Request};
 use crate::lanes::set_bits;
-use crate::mesh::{Branch, Bulk, Topology};
+use crate::mesh::{Branch, Bulk, Cluster, Mesh, Topology};
 use crate::model::node::stretch;
 use crate::model::{Child, Model, Placement};
 
@@ -87,6 +87,12 @@ impl Gatherer<'_> {
     fn add_cluster(&mut self, number: u32, cluster: u32, size: f32) {
         let (mesh, look) = self.model.mesh(number);
         let (cluster, has_faces) = (&mesh.clusters[cluster as usize], mesh.topology() == Topology::Triangles);
+        if mesh.topology() == Topology::Points && size > self.request.level.side() {
+            for point in self.one_in_each_cell(mesh, cluster) {
+                self.add(Sample::of((mesh, number, look), cluster, point, self.origin));
+            }
+            return;
+        }
         let (per_cell, least) = if has_faces { (TRIANGLES_OFFERED, 6) } else { (POINTS_OFFERED, 1) };
         let wanted = (per_cell * size * size / self.request.level.area()).ceil() as u8;
         let taken = wanted.max(least).min(cluster.primitives);
@@ -100,6 +106,20 @@ impl Gatherer<'_> {
             }
             self.add(sample);
         }
+    }
+
+    /// The points of a cluster that are nearest to their cells' middles. A random choice would leave cells empty.
+    fn one_in_each_cell(&self, mesh: &Mesh, cluster: &Cluster) -> impl Iterator<Item = u8> + use<> {
+        let (side, mut best) = (self.request.level.side(), Vec::with_capacity(cluster.primitives.into()));
+        for point in 0..cluster.primitives {
+            let position = mesh.position(cluster.vertex(mesh.corners(cluster, point)[0]));
+            let (cell, off_centre) = cell_of((position - self.origin) / side);
+            match best.iter_mut().rfind(|(other, _)| *other == cell) {
+                Some((_, nearest)) => *nearest = (off_centre, point).min(*nearest),
+                None => best.push((cell, (off_centre, point))),
+            }
+        }
+        best.into_iter().map(|(_, (_, point))| point)
     }
 
     fn add_placement(&mut self, &Placement { child, parent_from_child }: &Placement) {

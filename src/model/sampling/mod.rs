@@ -1,6 +1,6 @@
 //! Samples that stand in for what is too fine to see.
 //!
-//! After Wand, Fischer, Peter, Meyer auf der Heide and Straßer, "The Randomized z-Buffer", SIGGRAPH 2001.
+//! After Wand, Fischer, Peter, Meyer auf der Heide and Straßer, "The Randomized z-Buffer Algorithm", SIGGRAPH 2001.
 //! Any branch of any node's or mesh's tree can be sampled at any [`Level`]:
 //!
 //! 1. `gather` collects the samples of what is below, so an instance costs no more than its samples.
@@ -10,11 +10,14 @@
 
 mod gather;
 mod sample;
+mod shelves;
 mod stand_in;
 mod store;
 mod thin;
 
-pub(crate) use store::{Slot, Store};
+pub(crate) use sample::Random;
+pub(crate) use shelves::Slot;
+pub(crate) use store::Store;
 
 use super::node::Child;
 use crate::mesh::Branch;

@@ -147,7 +147,7 @@ impl Place {
 }
 
 /// Steele, Lea and Flood's SplitMix64.
-pub(super) struct Random(pub u64);
+pub(crate) struct Random(pub u64);
 
 impl Random {
     /// From 0 up to 1.

@@ -12,14 +12,25 @@ use crate::model::Model;
 
 /// By this share of a cell a surface's patch grows, to overlap neighbours that do not lie in quite its plane.
 const OVERLAP: f32 = 0.25;
+/// A patch is cut off at a wall of its box only if it meets it this steeply. One that lies along it would be lost.
+const LEAST_SLOPE: f32 = 0.3;
 /// A flake that stands for a dense cell is drawn at up to this many times the usual area.
 const LARGEST_FLAKE: f32 = 1.5;
 
 /// Up to this share of the area of flakes or of patches, the other kind goes with them, and needs no mesh.
 const FEW: f32 = 0.4;
 
-/// A mesh for each look and role, with that look's number. The samples' cells have this `side`.
-pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh, usize)> {
+/// Where a branch's samples are drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    /// Of a cell.
+    pub side: f32,
+    /// Half of each side of the branch's box, whose middle is at zero.
+    pub half: Vec3,
+}
+
+/// A mesh for each look and role, with that look's number.
+pub(super) fn meshes(model: &Model, samples: &[Sample], room: Room) -> Vec<(Mesh, usize)> {
     let area =
         |shape| samples.iter().filter(|sample| sample.shape == shape).map(|sample| sample.area).sum::<f32>();
     let (flakes, patches) = (area(Shape::Flake), area(Shape::Patch));
@@ -48,7 +59,7 @@ pub(super) fn meshes(model: &Model, samples: &[Sample], side: f32) -> Vec<(Mesh,
             overlaps: role(alike[0]) == Role::Samples
                 && !model.materials()[model.looks()[look].material].blend.is_see_through(),
         };
-        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, needs, mesh, sample, side));
+        sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, needs, mesh, sample, room));
         (Mesh::standing_in(&geometry, role(alike[0])), look)
     };
     sorted.chunk_by(|a, b| kind(a) == kind(b)).map(mesh).collect()
@@ -68,9 +79,9 @@ fn add(
     Needs { has_tangents, has_intensities, overlaps }: Needs,
     mesh: &Mesh,
     sample: &Sample,
-    side: f32,
+    room: Room,
 ) {
-    let corners = drawn_as(sample, side, overlaps);
+    let corners = drawn_as(sample, room, overlaps);
     let vertices = sample.source.vertices.map(|vertex| vertex as usize);
     let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
     let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
@@ -108,8 +119,9 @@ fn add(
     }
 }
 
-/// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
-fn drawn_as(sample: &Sample, side: f32, overlaps: bool) -> [Vec3; 3] {
+/// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram, which keeps to the
+/// branch's box so as not to poke through a neighbour.
+fn drawn_as(sample: &Sample, Room { side, half }: Room, overlaps: bool) -> [Vec3; 3] {
     let (corners @ [a, b, c], centre, cell_area) = (sample.corners, sample.centre(), side * side);
     match sample.shape {
         Shape::Triangle | Shape::Delegate | Shape::Point => corners,
@@ -119,6 +131,8 @@ fn drawn_as(sample: &Sample, side: f32, overlaps: bool) -> [Vec3; 3] {
         }
         Shape::Patch if overlaps => {
             let [along, across] = [b - a, c - a].map(|edge| edge + edge.normalize_or_zero() * OVERLAP * side);
+            let (centre, along) = trimmed(centre, along, across, half);
+            let (centre, across) = trimmed(centre, across, along, half);
             around(centre, along, across)
         }
         Shape::Patch => {
@@ -128,9 +142,24 @@ fn drawn_as(sample: &Sample, side: f32, overlaps: bool) -> [Vec3; 3] {
         Shape::Flake => {
             let along =
                 (b - a).normalize_or_zero() * sample.area.min(LARGEST_FLAKE * FLAKE_AREA * cell_area).sqrt();
-            around(centre, along, sample.facing().cross(along))
+            let across = sample.facing().cross(along);
+            // It is moved into the box, and flattened if the box is too thin.
+            let reach = (along.abs() + across.abs()) / 2.0;
+            let squash = Vec3::select(reach.cmpgt(half), half / reach, Vec3::ONE);
+            let play = (half - reach).max(Vec3::ZERO);
+            around(centre.max(-play).min(play), along * squash, across * squash)
         }
     }
+}
+
+/// A parallelogram's centre and its side `along`, without the ends that lie wholly outside a box.
+fn trimmed(centre: Vec3, along: Vec3, across: Vec3, half: Vec3) -> (Vec3, Vec3) {
+    let (room, ahead) = (half + across.abs() / 2.0, centre * along.signum());
+    let is_steep = along.abs().cmpgt(Vec3::splat(LEAST_SLOPE * along.length()));
+    let share =
+        |room: Vec3| Vec3::select(is_steep, room / along.abs(), Vec3::ONE).min_element().clamp(0.0, 0.5);
+    let (back, forth) = (share(room + ahead), share(room - ahead));
+    (centre + along * (forth - back) / 2.0, along * (back + forth))
 }
 
 fn around(centre: Vec3, along: Vec3, across: Vec3) -> [Vec3; 3] {

@@ -5,10 +5,12 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, RwLock, RwLockReadGuard};
+use std::sync::{Arc, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
 use super::sample::Sample;
+use super::shelves::{Shelves, Slot};
+use super::stand_in::Room;
 use super::{Purpose, Request, gather, stand_in};
 use crate::mesh::Mesh;
 use crate::model::Model;
@@ -18,13 +20,8 @@ const BUDGET: usize = 160 << 20;
 /// A stand-in's or a list's share of the tables.
 const OVERHEAD: usize = 200;
 
-/// Where a stand-in is kept, until the next pass.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot(u32);
-
 /// A model's [version](Model::version), and what is asked of it.
 type Key = (u64, Request);
-type StandIn = Box<[(Mesh, usize)]>;
 
 struct Kept<T> {
     value: T,
@@ -38,6 +35,7 @@ struct Tables {
     lists: HashMap<Key, Kept<Arc<[Sample]>>>,
     /// Those that this pass has made.
     stand_ins: HashMap<Key, Kept<Slot>>,
+    /// Slots that were emptied.
     free: Vec<Slot>,
     bytes: usize,
 }
@@ -47,7 +45,7 @@ pub(crate) struct Store {
     tables: RwLock<Tables>,
     /// The stand-ins of earlier passes, which are looked up without a lock.
     settled: HashMap<Key, Kept<Slot>>,
-    slots: Vec<OnceLock<StandIn>>,
+    shelves: Shelves<Box<[(Mesh, usize)]>>,
     pass: u32,
     /// How many nanoseconds this pass has spent on making samples, over all threads.
     spent: AtomicU64,
@@ -56,18 +54,19 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Makes room for a pass over so many pixels.
-    pub fn begin_pass(&mut self, pixels: usize) {
+    pub fn begin_pass(&mut self) {
+        self.begin_pass_within(BUDGET);
+    }
+
+    fn begin_pass_within(&mut self, budget: usize) {
         (self.spent, self.substitutes) = Default::default();
-        let (wanted, tables) = ((pixels / 8).max(1 << 16), self.tables.get_mut().expect("no holder panics"));
-        tables.free.extend((self.slots.len()..wanted).map(|slot| Slot(slot as u32)));
-        self.slots.resize_with(wanted.max(self.slots.len()), OnceLock::new);
+        let tables = self.tables.get_mut().expect("no holder panics");
         self.settled.extend(tables.stand_ins.drain());
-        if tables.bytes > BUDGET || tables.free.len() < self.slots.len() / 2 {
+        if tables.bytes > budget {
             let last_used = tables.last_to_forget(&self.settled).min(self.pass.saturating_sub(1));
             let Tables { lists, free, bytes, .. } = tables;
             for (_, kept) in self.settled.extract_if(|_, kept| *kept.used.get_mut() <= last_used) {
-                self.slots[kept.value.0 as usize].take();
+                self.shelves.empty(kept.value);
                 free.push(kept.value);
                 *bytes -= kept.bytes;
             }
@@ -96,11 +95,11 @@ impl Store {
     /// Each of a stand-in's meshes, with the number of its look.
     #[inline(always)]
     pub fn meshes(&self, slot: Slot) -> &[(Mesh, usize)] {
-        self.slots[slot.0 as usize].get().map_or(&[], |meshes| meshes)
+        self.shelves.get(slot).map_or(&[], |meshes| meshes)
     }
 
     /// Finds or makes a stand-in. Once the pass has spent its `patience`, a nearby level or a cheap one will do.
-    pub fn stand_in(&self, model: &Model, mut request: Request, patience: Option<Duration>) -> Option<Slot> {
+    pub fn stand_in(&self, model: &Model, mut request: Request, patience: Option<Duration>) -> Slot {
         let at = |steps| Request { level: request.level.coarser(steps), ..request };
         let find = |steps| {
             let key = (model.version(), at(steps));
@@ -108,12 +107,12 @@ impl Store {
             self.settled.get(&key).map(|kept| self.used(kept)).or_else(fresh)
         };
         if let Some(slot) = find(0) {
-            return Some(slot);
+            return slot;
         }
         if patience.is_some_and(|patience| self.spent() > patience) {
             self.substitutes.fetch_add(1, Relaxed);
             match [1, -1, 2, -2, 3, 4].into_iter().find_map(find) {
-                Some(slot) => return Some(slot),
+                Some(slot) => return slot,
                 None => request = at(2),
             }
         }
@@ -121,20 +120,20 @@ impl Store {
         let meshes = stand_in::meshes(
             model,
             &gather::samples(model, self, request, Purpose::Drawing),
-            request.level.side(),
+            Room { side: request.level.side(), half: model.tree(request.child).bulk(request.branch).half },
         );
         let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
         self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
 
         let Tables { stand_ins, free, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
         let vacant = match stand_ins.entry(key) {
-            Entry::Occupied(made_meanwhile) => return Some(made_meanwhile.get().value),
+            Entry::Occupied(made_meanwhile) => return made_meanwhile.get().value,
             Entry::Vacant(vacant) => vacant,
         };
-        let slot = free.pop()?;
-        self.slots[slot.0 as usize].get_or_init(|| meshes.into());
+        let slot = free.pop().unwrap_or_else(|| self.shelves.new_slot());
+        self.shelves.fill(slot, meshes.into());
         *bytes += size;
-        Some(vacant.insert(Kept { value: slot, bytes: size, used: self.pass.into() }).value)
+        vacant.insert(Kept { value: slot, bytes: size, used: self.pass.into() }).value
     }
 
     /// Finds or makes the samples that others are gathered from.
@@ -178,5 +177,53 @@ impl Tables {
             freed >= self.bytes / 4
         };
         ages.into_iter().find(is_enough).map_or(0, |(used, _)| used)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::mesh::Geometry;
+    use crate::model::sampling::Level;
+    use crate::model::{Child, Material, Part};
+
+    /// A model of `count` meshes of one triangle.
+    fn triangles(count: usize) -> Model {
+        let mesh = Mesh::new(&Geometry { positions: Vec3::AXES.into(), ..Geometry::default() });
+        Model::new(vec![Part { mesh, material: Material::default() }; count])
+    }
+
+    fn request(model: &Model, mesh: u32, layers: u8) -> Request {
+        let child = Child::Mesh(mesh);
+        Request { child, branch: model.tree(child).root().unwrap(), level: Level(0), layers }
+    }
+
+    #[test]
+    fn a_pass_gets_every_stand_in_that_it_asks_for() {
+        let (model, mut store) = (triangles(300), Store::default());
+        store.begin_pass();
+        for (mesh, layers) in (0..300).flat_map(|mesh| (1..=255).map(move |layers| (mesh, layers))) {
+            assert_eq!(store.meshes(store.stand_in(&model, request(&model, mesh, layers), None)).len(), 1);
+        }
+    }
+
+    #[test]
+    fn past_the_budget_what_is_unused_is_forgotten_and_can_be_made_again() {
+        let (model, mut store) = (triangles(200), Store::default());
+        let ask = |store: &Store, mesh| store.stand_in(&model, request(&model, mesh, 1), None);
+        let is_kept =
+            |store: &Store, mesh| store.settled.contains_key(&(model.version(), request(&model, mesh, 1)));
+        ask(&store, 0);
+        let each = store.bytes();
+        for mesh in 1..200 {
+            store.begin_pass_within(20 * each);
+            assert!(store.bytes() <= 20 * each && store.bytes() == store.settled.len() * each);
+            assert!(is_kept(&store, 0) && is_kept(&store, mesh - 1));
+            assert_eq!([0, mesh].map(|mesh| store.meshes(ask(&store, mesh)).len()), [1, 1]);
+        }
+        assert!(!is_kept(&store, 1) && store.meshes(ask(&store, 1)).len() == 1);
+        assert!(store.read().free.len() + store.settled.len() <= 21, "slots are used again");
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Mat4, Vec3, Vec3Swizzles};
 
-use crate::mesh::Bulk;
-use crate::model::sampling::Level;
+use crate::mesh::{Branch, Bulk};
+use crate::model::sampling::{Level, Random};
 use crate::raster::screen::{SUBPIXELS, Viewport};
 
 /// Fewer primitives are as quick to draw as their samples.
@@ -16,6 +16,13 @@ const MOST_SAMPLES: f32 = 800.0;
 const MOST_LAYERS: f32 = 64.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
 const MOST_CROWDING: f32 = 3.0;
+
+/// What the grain is multiplied by for one branch of one instance. It spans a level, so that neighbours change
+/// level at different distances, and no line forms where they do.
+pub(super) fn dither(instance: u64, branch: Branch) -> f32 {
+    let chance = Random(instance ^ (branch.first() as u64).rotate_right(24)).next();
+    ((chance - 0.5) / 2.0).exp2()
+}
 
 /// The level at which samples are at most `grain` pixels apart, if they are worth drawing.
 #[inline(always)]

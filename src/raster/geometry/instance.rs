@@ -121,7 +121,8 @@ impl Instance {
         let (model, child) = (posed.pose.model(), self.child);
         let branch = branch.or(model.tree(child).root()).filter(|_| posed.pose.can_sample(child))?;
         let bulk = model.tree(child).bulk(branch);
-        let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, sampling.grain)?;
+        let grain = sampling.grain * detail::dither(self.number, branch);
+        let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, grain)?;
         let slot = plan.store.stand_in(
             model,
             Request { child, branch, level, layers: sampling.layers.max(1) },
@@ -130,11 +131,9 @@ impl Instance {
         let view_from_local = self.view_from_local * DAffine3::from_translation(bulk.centre.into());
         let placed =
             Self { view_from_local, clip_from_local: Some(posed.clip_from(&view_from_local)), ..self };
-        Some(slot.into_iter().flat_map(move |slot| {
-            (0..).zip(plan.store.meshes(slot)).map(move |(part, (mesh, look))| {
-                Self { stand_in: Some((slot, part)), is_loose: mesh.role == Role::Flakes, ..placed }
-                    .with_look(plan, posed, *look)
-            })
+        Some((0..).zip(plan.store.meshes(slot)).map(move |(part, (mesh, look))| {
+            Self { stand_in: Some((slot, part)), is_loose: mesh.role == Role::Flakes, ..placed }
+                .with_look(plan, posed, *look)
         }))
     }
 

@@ -15,6 +15,32 @@ const LEAST_HEIGHT: f64 = 0.5;
 /// and within so many times the island's reach of its middle.
 const RANGE: f64 = 2.4;
 
+/// Radians for a whole drag, and for a second of the keys, across and up.
+const DRAG_TURN: DVec2 = DVec2::new(-1.6, -1.6);
+const KEY_TURN: DVec2 = DVec2::new(-1.3, 1.0);
+/// Just short of straight up or down, where the heading would be lost.
+const STEEPEST: f64 = FRAC_PI_2 - 0.01;
+
+/// Speed goes by the room around the eye, in metres. It is at least the first where only the ground is near,
+/// and the second anywhere.
+const ROOM_OVER_GROUND: f64 = 3.0;
+const LEAST_ROOM: f64 = 0.25;
+/// How many times that room a second covers.
+const WALK: f64 = 1.1;
+const RUN: f64 = 3.5;
+/// The share of it that a notch of the wheel leaves.
+const NOTCH: f32 = 0.87;
+/// The near plane goes by the distance to the target, which is at least this.
+const NEAREST_TARGET: f64 = 2.0;
+
+/// At the top of a climb the eye looks down by this many radians. The power makes it begin early.
+const LOFTY_PITCH: f64 = 1.5;
+const LOFTY_EASING: f64 = 0.4;
+/// There, it closes on that pitch and on the island's middle at this rate a second.
+const HOMING: f64 = 4.0;
+/// The pitch has its full rate from this share of the climb.
+const PITCHING_LOFT: f64 = 1.0 / 15.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Flight {
     pub eye: DVec3,
@@ -26,34 +52,30 @@ impl Flight {
     pub fn moved(self, input: &Input, dt: f64, land: &Land, nearest: f64) -> Self {
         let (ahead, height) =
             ((self.target - self.eye).normalize_or(DVec3::NEG_Z), self.eye.y - land.surface_under(self.eye));
-        let turn = input.drag.as_dvec2() * glam::dvec2(-1.6, -1.6)
-            + input.look.as_dvec2() * glam::dvec2(-1.3, 1.0) * dt;
+        let turn = input.drag.as_dvec2() * DRAG_TURN + input.look.as_dvec2() * KEY_TURN * dt;
         // A long climb turns the eye down and draws it to the middle, so that it ends with all in view.
         let loft = if input.rise > 0.0 {
             (self.eye.y / (RANGE * f64::from(land.reach()))).clamp(0.0, 1.0)
         } else {
             0.0
         };
-        let turn = turn
-            - DVec2::Y
-                * (ahead.y.clamp(-1.0, 1.0).asin() + 1.5 * loft.powf(0.4)).max(0.0)
-                * (60.0 * loft).min(4.0)
-                * dt;
-        let pitch = (ahead.y.clamp(-1.0, 1.0).asin() + turn.y).clamp(0.01 - FRAC_PI_2, FRAC_PI_2 - 0.01);
+        let pitch = ahead.y.clamp(-1.0, 1.0).asin();
+        let too_high = (pitch + LOFTY_PITCH * loft.powf(LOFTY_EASING)).max(0.0);
+        let dip = too_high * HOMING * (loft / PITCHING_LOFT).min(1.0) * dt;
+        let pitch = (pitch + turn.y - dip).clamp(-STEEPEST, STEEPEST);
         let facing =
             DQuat::from_rotation_y((-ahead.x).atan2(-ahead.z) + turn.x) * DQuat::from_rotation_x(pitch);
 
-        let room = nearest.min(height.max(3.0)).max(height - TREETOPS).max(0.25);
-        let pace = room * dt * if input.run { 3.5 } else { 1.1 };
+        let room = nearest.min(height.max(ROOM_OVER_GROUND)).max(height - TREETOPS).max(LEAST_ROOM);
+        let pace = room * dt * if input.run { RUN } else { WALK };
         let walk = DVec3::new(input.walk.x.into(), 0.0, (-input.walk.y).into()).normalize_or_zero() * pace;
         let nudge =
-            DVec3::new((-input.pan.x).into(), input.pan.y.into(), (0.87f32.powf(input.zoom) - 1.0).into())
+            DVec3::new((-input.pan.x).into(), input.pan.y.into(), (NOTCH.powf(input.zoom) - 1.0).into())
                 * room;
         let eye = self.eye + facing * (walk + nudge) + DVec3::Y * f64::from(input.rise) * pace;
         let range = DVec3::splat(RANGE * f64::from(land.reach()));
-        let eye = (eye - eye.with_y(0.0) * 4.0 * loft * dt).clamp(-range, range);
-        // The near plane goes by the distance to the target.
-        Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(2.0) }.above(land)
+        let eye = (eye - eye.with_y(0.0) * HOMING * loft * dt).clamp(-range, range);
+        Self { eye, target: eye + facing * DVec3::NEG_Z * room.max(NEAREST_TARGET) }.above(land)
     }
 
     /// The same view, lifted out of the ground if it is in it.

@@ -19,13 +19,15 @@ use super::{Canvas, Input, Orbit, Scene, Setting, Shot};
 use crate::frame::{Colour, DrawMode};
 use crate::mesh::Bounds;
 use crate::model::{Outline, Pose};
-use crate::raster::{Pass, Samples, Sampling, Tally};
+use crate::raster::{Pass, Sampling, Tally};
 use crate::stock::DrawList;
 
 /// How many pixels apart samples may be, at a density of 1.
 const GRAIN: f32 = 4.25;
-/// A person who stops to look gets twice as many samples, so many times over.
-const RESTING_STEPS: f32 = 2.0;
+/// A person who stops to look gets so many times the samples.
+const RESTING_DENSITY: f32 = 4.0;
+/// The roughness that gives up multisampling. It goes late, since leaves glitter without it.
+const SINGLE_FROM: u32 = 4;
 const FOV: f32 = 50.0;
 
 /// Flies over a landscape that is grown from a seed.
@@ -90,7 +92,8 @@ impl Scene for Forest {
 
     fn about(&self) -> String {
         "An island of over a hundred trillion triangles, in which every leaf has its veins. Whatever is smaller \
-         than a pixel is drawn from random samples of its surface, so a frame takes about as long from any height."
+         than a pixel is drawn from random samples of its surface, so a frame's time goes by the picture, \
+         and hardly by the size of the island."
             .into()
     }
 
@@ -167,17 +170,14 @@ impl Scene for Forest {
             (self.orbit.view_from_eye(all, &canvas.frame, shot), canvas.frame.size());
         let stride =
             self.pace.begin((DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye, size, 0.0), true);
-        let (steps, samples) = match stride.roughness {
-            0 if self.pace.is_live => (-RESTING_STEPS, shot.samples),
-            // Multisampling goes late, since leaves glitter without it.
-            roughness @ ..=3 => (roughness.saturating_sub(1) as f32, shot.samples),
-            roughness => (roughness as f32 - 3.0, Samples::One),
-        };
-        let grain = GRAIN / self.density.sqrt() * 2f32.powf(steps / 2.0);
+        let is_resting = self.pace.is_live && stride.roughness == 0;
+        let grain = GRAIN / (self.density * if is_resting { RESTING_DENSITY } else { 1.0 }).sqrt();
+        let (sampling, samples) =
+            stride.roughen((Sampling { grain, layers: 1, patience: None }, shot.samples), SINGLE_FROM);
 
         let (mut list, mut style) = (DrawList::new(view), shot.style());
         list.add_posed(Pose::rest(&self.world.ground), to_eye, &style);
-        style.state.sampling = Some(Sampling { grain, layers: 1, patience: stride.patience });
+        style.state.sampling = Some(sampling);
         list.add_posed(Pose::rest(&self.world.woods), to_eye, &style);
 
         let daylight = Daylight::new(&self.world.maps, &view, -to_eye.translation, size);

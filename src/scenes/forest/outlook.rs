@@ -21,7 +21,9 @@ pub(super) fn best(land: &Land) -> Flight {
         .flat_map(|corner| TURNS.map(|turn| (corner, -Vec2::from_angle(turn * TAU))))
         .map(|(corner, way)| (merit(land, corner, way), corner, way));
     let (_, corner, way) = outlooks.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, IVec2::ZERO, Vec2::Y));
-    let eye = land.position(corner).extend(land.height(corner).max(0.0) + HEIGHT).xzy().as_dvec3();
+    // The middle of a plot, so that a straight descent meets trees that have their own light.
+    let spot = (land.position(corner) + PLOT / 2.0).extend(0.0).xzy().as_dvec3();
+    let eye = spot.with_y(land.surface_under(spot).max(land.height(corner).into()) + f64::from(HEIGHT));
     Flight { eye, target: eye + way.extend(-0.03).xzy().as_dvec3() * 40.0 }
 }
 

@@ -20,9 +20,15 @@ const PER_MIXTURE: usize = 21;
 pub(super) const KINDS: usize = MIXTURES * PER_MIXTURE + 1;
 /// How many trees stand along a side of a plot.
 const TREES_ACROSS: usize = 15;
-const BORDER_SHADE: f32 = 13.0;
 /// How many texels of a canopy's map do.
 pub(super) const TEXELS: usize = 128;
+/// Over so many metres, a canopy fades to what its neighbour has too,
+const BORDER: f32 = 5.0;
+/// which in a wood is leaves and shade of about the usual heights.
+const BORDER_TOP: f32 = 15.0;
+const BORDER_SHADE: f32 = 18.0;
+/// Its character changes about so many times along a side.
+const BORDER_TREES: i32 = 16;
 
 /// Which stand a plot has.
 #[derive(Clone, Copy)]
@@ -44,6 +50,7 @@ impl Kind {
     /// From 0 in the open to 1 in the woods, at a place in the plot from 0 to 1.
     fn woodedness(self, place: Vec2) -> f32 {
         let bits = match self.0 % PER_MIXTURE {
+            _ if self.0 == KINDS - 1 => 0,
             edge @ ..14 => edge + 1,
             14..19 => 15,
             _ => 0,
@@ -76,6 +83,7 @@ impl Stand {
     pub fn new(kind: Kind, plants: &Plants, nursery: &mut Nursery) -> Self {
         let mut canopy = vec![Canopy::default(); TEXELS * TEXELS];
         if kind.0 == KINDS - 1 {
+            agree_at_border(&mut canopy, kind);
             return Self { halves: [Child::NOTHING; 2], canopy };
         }
         let (noise, mixture) = (Noise::new(nursery.random.random(), 0), kind.0 / PER_MIXTURE);
@@ -120,6 +128,7 @@ impl Stand {
             halves[usize::from(place.element_sum() > 1.0)].push(floor.at(place_it));
         }
         cast_shade(&mut canopy, kind);
+        agree_at_border(&mut canopy, kind);
         Self { halves: halves.map(|half| nursery.model.add_node(half)), canopy }
     }
 }
@@ -150,14 +159,27 @@ fn cast_shade(canopy: &mut [Canopy], kind: Kind) {
         let from_beyond = row.iter().fold(0.0, |shade, texel| texel.top.max(shade - fall));
         let is_wood_beyond = kind.woodedness(Vec2::new(0.0, y as f32 / TEXELS as f32)) > 0.55;
         let (mut shade, mut character) = (if is_wood_beyond { from_beyond } else { 0.0 }, 0.5);
-        for (x, texel) in row.iter_mut().enumerate() {
+        for texel in row {
             shade = texel.top.max(shade - fall);
             character = if texel.top > 0.0 { texel.character } else { character };
-            // Neighbours agree along their border: the floor of a wood is shaded there, and a pasture is not.
-            let place = (Vec2::new(x as f32, y as f32) + 0.5) / TEXELS as f32;
-            let border = ease(0.44, 0.495, (place - 0.5).abs().max_element());
-            let agreed = if kind.woodedness(place) > 0.55 { shade.max(BORDER_SHADE) } else { texel.top };
-            (texel.shade, texel.character) = (shade + (agreed - shade) * border, character);
+            (texel.shade, texel.character) = (shade, character);
+        }
+    }
+}
+
+/// Crowns hang over a plot's border, and are lit there by the neighbour's map, so the two must not differ.
+/// All that they both know is how wooded the border is.
+fn agree_at_border(canopy: &mut [Canopy], kind: Kind) {
+    let characters = Noise::new(0, 0).repeating(BORDER_TREES);
+    for (index, texel) in canopy.iter_mut().enumerate() {
+        let place = Vec2::new((index % TEXELS) as f32, (index / TEXELS) as f32) / (TEXELS - 1) as f32;
+        let share = ease(BORDER, 0.0, place.min(1.0 - place).min_element() * PLOT);
+        if share > 0.0 {
+            let wood = ease(0.45, 0.65, kind.woodedness(place));
+            let character = (0.5 + 0.4 * characters.at(place * BORDER_TREES as f32)).clamp(0.0, 1.0);
+            texel.top += (wood * BORDER_TOP - texel.top) * share;
+            texel.shade += (wood * BORDER_SHADE - texel.shade) * share;
+            texel.character += (character - texel.character) * share;
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::DAffine3;
 
-use super::Subject;
 use crate::frame::Colour;
 use crate::lanes::vectorized;
 use crate::model::Model;
 use crate::prelude::*;
+use crate::scenes::viewer::Subject;
 use crate::view::Legend;
 
 /// From low to high, growing evenly lighter.
@@ -33,12 +33,10 @@ impl Ramp {
         Self::new(HEIGHTS, Some(place_from_view.as_vec4()), ends)
     }
 
-    pub fn by_intensity(model: &Model) -> Self {
-        if model.parts().any(|(mesh, _)| mesh.has_intensities()) {
-            Self::new(INTENSITIES, None, ["intensity: weak".into(), "strong".into()])
-        } else {
-            Self::new([0xcccccc; 5], None, ["the file has".into(), "no intensities".into()])
-        }
+    /// If the model has intensities.
+    pub fn by_intensity(model: &Model) -> Option<Self> {
+        let has_intensities = model.parts().any(|(mesh, _)| mesh.has_intensities());
+        has_intensities.then(|| Self::new(INTENSITIES, None, ["intensity: weak".into(), "strong".into()]))
     }
 
     fn new(stops: [u32; 5], place_from_view: Option<glam::Vec4>, ends: [String; 2]) -> Self {
