@@ -64,6 +64,24 @@ macro_rules! apart {
 }
 pub(crate) use apart;
 
+/// The same, only where registers are narrow, which makes the code four times as long. A call costs
+/// the wide ones a sixth of their speed.
+macro_rules! apart_if_narrow {
+    ($simd:expr, $work:expr) => {
+        $crate::lanes::call_if_narrow(
+            $simd,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use apart_if_narrow;
+
+#[inline(always)]
+pub(crate) fn call_if_narrow<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    if const { size_of::<S::f32s>() > 16 } { work() } else { call(simd, work) }
+}
+
 #[inline(never)]
 pub(crate) fn call<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
     simd.vectorize(work)

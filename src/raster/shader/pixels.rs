@@ -11,7 +11,8 @@ use crate::lanes::{Bits, Float, Vec4, pack};
 
 /// Many groups of sixteen pixels, each of which needs an answer.
 pub struct Pixels<'a, S: Simd, V> {
-    pub(super) simd: S,
+    /// The instruction set in use.
+    pub simd: S,
     pub(super) corners: &'a Corners,
     pub(super) interpolator: &'a mut Interpolator,
     pub(super) layout: Layout,
@@ -47,7 +48,7 @@ impl<S: Simd, V: Varyings<S>> Pixels<'_, S, V> {
     pub fn answer<T, A: Shade<S>>(
         self,
         first: impl Fn(&Pixel<S, V>) -> T,
-        second: impl Fn(&Pixel<S, V>, &T) -> A,
+        mut second: impl FnMut(&Pixel<S, V>, &T) -> A,
     ) {
         let Self { simd, corners, interpolator, layout, mirrored, groups: (ids, places, answers), .. } = self;
         let (mut held, origin) = ([const { None }; STRETCH], corners.origin + 0.5);

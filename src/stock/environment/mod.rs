@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use self::blur::{Patch, Patches};
 use self::sources::Panorama;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Vec2, Vec3, apart, mix};
+use crate::lanes::{Float, Int, Vec2, Vec3, apart_if_narrow, mix};
 use crate::texture::Glow;
 
 /// The side of the square that a mirror reads. Each eighth of roughness halves it, down to the least.
@@ -81,7 +81,7 @@ impl Environment {
     /// What a surface of some roughness, from 0 to 1, reflects from around a direction.
     #[inline(always)]
     pub(super) fn reflected<S: Simd>(&self, direction: Vec3<S>, roughness: Float<S>) -> Vec3<S> {
-        apart!(roughness.simd, {
+        apart_if_narrow!(roughness.simd, {
             let (place, step) =
                 (octahedron::place(direction), (roughness * STEPS as f32).min(STEPS as f32 - 1e-3));
             let sharper = step.floor();

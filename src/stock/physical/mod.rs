@@ -16,7 +16,7 @@ pub(super) use tone::displayed;
 
 use self::layers::Scene;
 use self::lobes::{ALBEDOS, Albedos};
-use self::spot::Spot;
+use self::spot::{Spot, Texels};
 use self::surface::{Carried, Surface};
 use super::light::Highlight;
 use super::shader::Finish;
@@ -25,7 +25,7 @@ use crate::frame::normal_colour;
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Vec3, Vec4, apart, select, srgb_from_linear};
 use crate::model::{Look, Material, Slot};
-use crate::raster::{Pixel, Shader, Vertex};
+use crate::raster::{Pixel, Pixels, Shader, Vertex};
 use crate::texture::DepthTexture;
 
 pub(super) struct Full<'a> {
@@ -113,7 +113,20 @@ impl Shader for Full<'_> {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Vec4<S> {
-        let (spot, factors) = (&Spot::new(&self.surface, pixel), &self.surface.factors);
+self.colour(pixel, &mut [pixel.varyings.0; _])
+}
+
+#[inline(always)]
+fn colours<S: Simd>(&self, pixels: Pixels<S, Carried<S>>) {
+let mut texels = [Vec3::splat(pixels.simd, glam::Vec3::ZERO); _];
+pixels.answer(#[inline(always)] |_| (), #[inline(always)] |pixel, ()| self.colour(pixel, &mut texels));
+}
+}
+
+impl Full<'_> {
+#[inline(always)]
+fn colour<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, texels: &mut Texels<S>) -> Vec4<S> {
+let (spot, factors) = (&Spot::new(&self.surface, pixel, texels), &self.surface.factors);
         let colour = match self.channel {
             Channel::All => self.lit(pixel, spot),
             Channel::Base => srgb_from_linear(spot.base.xyz()),

@@ -2,15 +2,18 @@
 
 use super::surface::{Carried, Surface};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, Vec4, apart, inverse_sqrt, linear_from_srgb, select};
+use crate::lanes::{Float, Vec3, Vec4, apart_if_narrow, inverse_sqrt, linear_from_srgb, select};
 use crate::model::{Physical, Slot, Workflow};
 use crate::raster::Pixel;
 use crate::stock::surface::Normals;
 
+/// Room for what each of a surface's maps shows. It is large, so it is made once and then borrowed.
+pub(super) type Texels<S> = [Vec3<S>; Slot::COUNT];
+
 /// Sixteen points of a surface, in view space and linear colour.
 pub(super) struct Spot<'a, S: Simd> {
     surface: &'a Surface<'a>,
-    texels: [Option<Vec3<S>>; Slot::COUNT],
+    texels: &'a [Vec3<S>],
     pub position: Vec3<S>,
     /// Of unit length, on the side that shows, and before any map.
     pub normal: Vec3<S>,
@@ -21,11 +24,11 @@ pub(super) struct Spot<'a, S: Simd> {
 
 impl<'a, S: Simd> Spot<'a, S> {
     #[inline(always)]
-    pub fn new(surface: &'a Surface<'a>, pixel: &Pixel<S, Carried<S>>) -> Self {
+    pub fn new(surface: &'a Surface<'a>, pixel: &Pixel<S, Carried<S>>, texels: &'a mut Texels<S>) -> Self {
         let (position, carried_normal, _, (_, _, colour)) = pixel.varyings;
         let mut spot = Self {
             surface,
-            texels: [const { None }; Slot::COUNT],
+            texels: &[],
             position,
             normal: surface.normals.unit(pixel, carried_normal, [pixel.ddx().0, pixel.ddy().0]),
             curvature: pixel.splat(0.0),
@@ -44,17 +47,17 @@ impl<'a, S: Simd> Spot<'a, S> {
             let uvs = surface.uvs(pixel);
             for (index, fetch) in surface.fetches.iter().chain(&surface.base).enumerate() {
                 let texel = fetch.read(&uvs);
-                match spot.texels[..surface.fetches.len()].get_mut(index) {
-                    Some(kept) => *kept = Some(texel.xyz()),
+                match texels[..surface.fetches.len()].get_mut(index) {
+                    Some(kept) => *kept = texel.xyz(),
                     None => spot.base *= texel,
                 }
             }
         }
-        spot
+Self { texels, ..spot }
     }
     #[inline(always)]
     fn texel(&self, slot: Slot) -> Option<&Vec3<S>> {
-        self.texels.get(usize::from(self.surface.slots[slot as usize]?))?.as_ref()
+        self.texels.get(usize::from(self.surface.slots[slot as usize]?))
     }
 
     #[inline(always)]
@@ -101,7 +104,7 @@ impl<'a, S: Simd> Spot<'a, S> {
     pub fn bent(&self, pixel: &Pixel<S, Carried<S>>, slot: Slot, scale: f32) -> Vec3<S> {
         match (self.surface.slots[slot as usize], self.texel(slot)) {
             (Some(fetch), Some(texel)) => {
-                apart!(texel.x.simd, self.tilted(pixel, fetch, *texel * 2.0 - 1.0, scale))
+                apart_if_narrow!(texel.x.simd, self.tilted(pixel, fetch, *texel * 2.0 - 1.0, scale))
             }
             _ => self.normal,
         }

@@ -4,7 +4,7 @@ use glam::Affine2;
 
 use crate::frame;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, linear_from_srgb};
+use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, apart_if_narrow, linear_from_srgb};
 use crate::model::{Look, Mapping, Material, Physical, Slot, Workflow};
 use crate::raster::{Pixel, Vertex};
 use crate::stock::surface::Normals;
@@ -27,9 +27,9 @@ impl Fetch<'_> {
     pub fn read<S: Simd>(&self, uvs: &[[Vec2<S>; 3]; 2]) -> Vec4<S> {
         let [uv, ddx, ddy] = self.place(uvs);
         if self.is_colour {
-            apart!(uv.x.simd, self.texture.sample_light(uv, ddx, ddy))
+            apart_if_narrow!(uv.x.simd, self.texture.sample_light(uv, ddx, ddy))
         } else {
-            apart!(uv.x.simd, self.texture.sample(uv, ddx, ddy))
+            apart_if_narrow!(uv.x.simd, self.texture.sample(uv, ddx, ddy))
         }
     }
 
@@ -166,7 +166,8 @@ impl<'a> Surface<'a> {
     #[inline(always)]
     pub fn mapped_transmission<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Float<S> {
         let Some(fetch) = self.slots[Slot::Transmission as usize] else { return pixel.splat(0.0) };
-        self.fetches[usize::from(fetch)].read(&self.uvs(pixel)).x * self.factors.transmission
+        apart!(pixel.position.x.simd, self.fetches[usize::from(fetch)].read(&self.uvs(pixel)).x)
+            * self.factors.transmission
     }
 }
 
