@@ -13,7 +13,7 @@ pub(super) fn studio(direction: Vec3) -> Vec3 {
         (Vec3::new(-0.30, 0.72, 0.63), Vec2::new(0.26, 0.20), 9.0),
         (Vec3::new(0.93, 0.22, 0.29), Vec2::new(0.22, 0.42), 2.6),
         (Vec3::new(-0.88, 0.45, -0.15), Vec2::new(0.09, 0.40), 6.0),
-        (Vec3::new(0.25, 0.78, -0.57), Vec2::new(0.45, 0.14), 3.0),
+        (Vec3::new(-0.42, 0.54, -0.73), Vec2::new(0.42, 0.2), 2.2),
     ];
     let ease = |t: f32| t.clamp(0.0, 1.0).powi(2) * (3.0 - 2.0 * t.clamp(0.0, 1.0));
     let (floor, walls) = (0.14 + 0.16 * ease(-direction.y), 0.36 + 0.14 * ease(direction.y));
