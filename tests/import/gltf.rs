@@ -203,6 +203,14 @@ fn skins_and_morphs_take_their_rest_pose() {
 }
 
 #[test]
+fn a_skin_far_from_zero_keeps_its_shape_and_its_place() {
+    let mut sample = Sample::square().skinned();
+    sample.json["nodes"][1]["translation"] = json!([5e8 + 0.25, 0, 0]);
+    let model = clean(sample.load());
+    assert_eq!((model.area(), model.extent().min.x + model.origin.x), (1.0, 5e8 - 0.75));
+}
+
+#[test]
 fn depth_is_free_but_cycles_and_explosions_are_refused() {
     let chain = |length: usize, copies: usize, last: Value| {
         let mut sample = Sample::square();

@@ -170,5 +170,7 @@ fn a_name_may_start_with_a_number_after_an_option() {
 
 #[test]
 fn a_switch_is_not_a_missing_picture() {
-    assert_eq!(load_with(&Folder::new(), "map_aat on\nmap_Ks gone.png").missing, ["gone.png"]);
+    let loaded = load_with(&Folder::new(), "map_aat on\nmap_Ks gone.png");
+    assert_eq!(loaded.missing, ["gone.png"]);
+    assert_warns(&loaded, &["map_ks map is not drawn"]);
 }

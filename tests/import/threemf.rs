@@ -113,6 +113,16 @@ fn components_are_placed_from_other_parts_and_stay_instances() {
 }
 
 #[test]
+fn a_lost_part_costs_only_its_own_objects() {
+    let assembly = "<object id='2'><components><component p:path='/lost.model' objectid='1'/>\
+        <component objectid='1'/></components></object>";
+    let file = packed(&(square("id='1'", ["", ""]) + assembly), 2);
+    let loaded = zview::import::parse_model("a.3mf", &file).unwrap();
+    assert_eq!(loaded.value.counts().triangles, 2);
+    assert_warns(&loaded, &["lacks lost.model", "object 1"]);
+}
+
+#[test]
 fn only_what_is_stored_costs_anything() {
     assert_eq!(load_clean("a.3mf", nested(16)).counts().triangles, 2 * 10u64.pow(16));
     assert_refused("a.3mf", nested(30), "limit");

@@ -128,7 +128,7 @@ fn what_is_blended_in_front_of_glass_is_blended_once_and_a_map_can_keep_glass_so
     };
     // Half of the background's green, as glass shows it.
     assert!(seen(panel(veil.clone(), |p| p * 0.3 + Vec3::Z))[1].abs_diff(91) <= 2);
-    assert!(seen(panel(veil, |p| p * 0.3 - Vec3::Z))[1] < 110);
+    assert_light(seen(panel(veil, |p| p * 0.3 - Vec3::Z)), (Vec3::X * 0.5 + 0.503) / 2.0);
     assert_light(seen(panel(stopped, |p| p * 0.3 - Vec3::Z)), Vec3::X * 0.5);
 }
 

@@ -46,7 +46,9 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
         let parse = |name: &String| Part::parse(&package.text(name)?, name, progress);
         let spare = |outcome: Result<Part, Cause>| match outcome {
             // The rest of the plate is still worth showing.
-            Err(cause) if !parts.is_empty() && cause.kind == ErrorKind::Damaged => {
+            Err(cause)
+                if !parts.is_empty() && matches!(cause.kind, ErrorKind::Damaged | ErrorKind::NotFound) =>
+            {
                 builder.warn("part", None, format_args!("skipped some objects: {cause}"));
                 Ok(Part::default())
             }

@@ -113,20 +113,25 @@ impl Shader for Full<'_> {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Vec4<S> {
-self.colour(pixel, &mut [pixel.varyings.0; _])
-}
+        self.colour(pixel, &mut [pixel.varyings.0; _])
+    }
 
-#[inline(always)]
-fn colours<S: Simd>(&self, pixels: Pixels<S, Carried<S>>) {
-let mut texels = [Vec3::splat(pixels.simd, glam::Vec3::ZERO); _];
-pixels.answer(#[inline(always)] |_| (), #[inline(always)] |pixel, ()| self.colour(pixel, &mut texels));
-}
+    #[inline(always)]
+    fn colours<S: Simd>(&self, pixels: Pixels<S, Carried<S>>) {
+        let mut texels = [Vec3::splat(pixels.simd, glam::Vec3::ZERO); _];
+        pixels.answer(
+            #[inline(always)]
+            |_| (),
+            #[inline(always)]
+            |pixel, ()| self.colour(pixel, &mut texels),
+        );
+    }
 }
 
 impl Full<'_> {
-#[inline(always)]
-fn colour<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, texels: &mut Texels<S>) -> Vec4<S> {
-let (spot, factors) = (&Spot::new(&self.surface, pixel, texels), &self.surface.factors);
+    #[inline(always)]
+    fn colour<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>, texels: &mut Texels<S>) -> Vec4<S> {
+        let (spot, factors) = (&Spot::new(&self.surface, pixel, texels), &self.surface.factors);
         let colour = match self.channel {
             Channel::All => self.lit(pixel, spot),
             Channel::Base => srgb_from_linear(spot.base.xyz()),

@@ -53,7 +53,7 @@ impl<'a, S: Simd> Spot<'a, S> {
                 }
             }
         }
-Self { texels, ..spot }
+        Self { texels, ..spot }
     }
     #[inline(always)]
     fn texel(&self, slot: Slot) -> Option<&Vec3<S>> {

@@ -93,7 +93,7 @@ pub(super) fn model() -> Model {
         if index == 2 {
             let mut seed = gear_shape.clone();
             seed.positions.iter_mut().for_each(|position| {
-                *position = Vec3::new(position.x, position.z, 3.0 * position.y - 0.09) * 0.5
+                *position = Vec3::new(position.x, position.z, 3.0 * position.y - 0.09) * 0.38
             });
             seed.indices.reverse();
             globe.push(shop.part("cog in the glass", &seed, materials::brass()));
