@@ -21,8 +21,26 @@ pub fn expand(words: &[PathBuf], own_scene: Option<&dyn Scene>) -> Result<Vec<Pa
     Ok(expanded)
 }
 
-/// The models in a folder and below it, in order. Any text could be a level, so levels count only where
-/// there is no model.
+/// How sure it is that a file is meant to be shown, from the surest. Any table could be a cloud of points,
+/// and any text a level.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Model,
+    Table,
+    Level,
+}
+
+impl Kind {
+    pub fn of(file: &Path) -> Self {
+        match Format::of(file) {
+            Some(_) if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")) => Self::Table,
+            Some(_) => Self::Model,
+            None => Self::Level,
+        }
+    }
+}
+
+/// The files of the surest [`Kind`] in a folder and below it, in order.
 pub fn contents(top: &Path) -> Result<Vec<PathBuf>> {
     let (mut folders, mut files, mut seen) = (vec![top.to_owned()], Vec::new(), 0);
     while let Some(folder) = folders.pop() {
@@ -43,9 +61,8 @@ pub fn contents(top: &Path) -> Result<Vec<PathBuf>> {
             return Err(Failure::fault(cause));
         }
     }
-    if files.iter().any(|file| Format::of(file).is_some()) {
-        files.retain(|file| Format::of(file).is_some());
-    }
+    let surest = files.iter().map(|file| Kind::of(file)).min();
+    files.retain(|file| Some(Kind::of(file)) == surest);
     files.sort();
     if files.is_empty() {
         return Err(Failure::fault(format!(

@@ -6,7 +6,7 @@ use super::cli::Common;
 use super::failure::{Failure, Result};
 use super::lessons::Lesson;
 use super::studio::{Controls, ViewKind};
-use crate::scenes::{Scene, Setting, Viewer, Viewpoint, catalogue};
+use crate::scenes::{Scene, Setting, Value, Viewer, Viewpoint, catalogue};
 
 pub const DEFAULT_SIZE: (usize, usize) = (1280, 720);
 
@@ -65,16 +65,40 @@ pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) ->
         return Err(Failure::usage("--up is for a model; name a model file"));
     }
     stand(common, scene);
+    set_all(common, scene, controls, &[])?;
+    hide(common, scene)?;
+    aim(Viewpoint { eye: common.eye, target: common.target, fov: common.fov.map(|fov| fov as f32) }, scene)
+}
+
+/// Obeys `--set` and its shorthands, except for the settings that are `left_out`.
+fn set_all(common: &Common, scene: &mut dyn Scene, controls: &mut Controls, left_out: &[&str]) -> Result {
     for (name, value) in common.shorthands().into_iter().filter_map(|(name, value)| Some((name, value?))) {
         set(scene, controls, name, value)
             .map_err(|cause| Failure::usage(format!("--{name} {value}: {cause}")))?;
     }
-    for (name, value) in &common.set {
+    for (name, value) in common.set.iter().filter(|(name, _)| !left_out.contains(&name.as_str())) {
         set(scene, controls, name, value)
             .map_err(|cause| Failure::usage(format!("--set {name}={value}: {cause}")))?;
     }
-    hide(common, scene)?;
-    aim(Viewpoint { eye: common.eye, target: common.target, fov: common.fov.map(|fov| fov as f32) }, scene)
+    Ok(())
+}
+
+/// Obeys the settings whose values are the same for every model, to find the bad ones before any is read.
+pub fn try_on_any_model(common: &Common) -> Result<Controls> {
+    let (mut viewer, mut controls) = (Viewer::default(), Controls::default());
+    let lists = viewer.settings().into_iter().filter(|setting| matches!(setting.value, Value::List(_)));
+    let names: Vec<_> = lists.map(|setting| setting.name).collect();
+    set_all(common, &mut viewer, &mut controls, &names).map(|()| controls)
+}
+
+/// Whether `--set` moves `camera`, `from` or `parallel` off its default.
+pub fn sets(common: &Common, name: &str) -> bool {
+    let Some((_, value)) = common.set.iter().rfind(|(given, _)| given == name) else { return false };
+    if name == "parallel" {
+        let mut is_on = false;
+        return Value::Switch(&mut is_on).parse(value).is_some() && is_on;
+    }
+    !["none", "corner"].iter().any(|usual| value.trim().eq_ignore_ascii_case(usual))
 }
 
 /// Obeys `--only` and `--hide`.
@@ -162,12 +186,7 @@ pub fn check(common: &Common, what: &[impl AsRef<Path>]) -> Result {
     {
         return Err(Failure::usage(format!("that lesson is in the scene {scene}; name that, or nothing")));
     }
-    let sets = |wanted: &str| {
-        common
-            .set
-            .iter()
-            .any(|(name, value)| name == wanted && !matches!(value.trim(), "none" | "off" | "corner"))
-    };
+    let sets = |name| sets(common, name);
     if sets("camera")
         && (common.eye.or(common.target).is_some()
             || common.fov.is_some()

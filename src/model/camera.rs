@@ -2,7 +2,7 @@
 
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
-use glam::{Mat4, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 
 use super::outline::Outline;
 use crate::frame::DepthScale;
@@ -70,11 +70,16 @@ impl Camera {
         Self { fov, ..Self::new(centre + back * distance, centre) }
     }
 
+    /// Whether it looks straight down or up, so that Y cannot be the top of its picture.
+    pub(crate) fn is_vertical(&self) -> bool {
+        (self.target - self.eye).as_dvec3().normalize().cross(DVec3::Y).length_squared() <= 1e-12
+    }
+
     /// The matrices, with a near plane that cuts nothing within `bounds` unless the eye touches it.
     pub fn view(&self, aspect: f32, bounds: Bounds) -> View {
         let (forward, distance) = (self.target - self.eye).as_dvec3().normalize_and_length();
         let (forward, distance) = (forward.as_vec3(), distance as f32);
-        let up = if forward.cross(Vec3::Y).length_squared() > 1e-12 { Vec3::Y } else { Vec3::Z * forward.y };
+        let up = if self.is_vertical() { Vec3::Z * forward.y } else { Vec3::Y };
         let view_from_world = look_to_mat4(self.eye, forward, up);
         let depths = Bounds::around(bounds.corners().map(|corner| -view_from_world.transform_point3(corner)));
         if !self.parallel {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{DAffine3, DQuat, DVec3, Quat, Vec2, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Mat4, Quat, Vec2, Vec3};
 
 use super::{Input, Lens, Mount, Shot, Spot, choice};
 use crate::frame::Frame;
@@ -191,7 +191,12 @@ impl Orbit {
             (view, origin, stand, lens)
         } else {
             let (camera, origin) = self.camera_from(shot.turn, origin_for);
-            let view = camera.view(self.aspect, measured_from(origin));
+            let mut view = camera.view(self.aspect, measured_from(origin));
+            // An eye on the axis goes nowhere, so it turns where it is.
+            if camera.is_vertical() {
+                let roll = shot.turn.to_radians() * (camera.target.y - camera.eye.y).signum();
+                view.view_from_world = Mat4::from_rotation_z(roll) * view.view_from_world;
+            }
             let stand = DAffine3::from_translation(origin)
                 * DAffine3::from_mat4(view.view_from_world.as_dmat4()).inverse();
             let height = 2.0 / f64::from(view.clip_from_view.y_axis.y);

@@ -83,3 +83,59 @@ fn a_sheet_has_each_picture_over_its_name() {
     assert_eq!(difference(&piece(218, 6, 60), &folder.picture("in/b.stl --size 100x60")), 0.0);
     assert!(difference(&piece(6, 66, 20), &piece(218, 66, 20)) > 0.03);
 }
+
+#[test]
+fn a_texture_outside_the_models_folder_is_not_replaced() {
+    let folder = Folder::new();
+    ["models", "textures"].iter().for_each(|name| std::fs::create_dir(folder.path(name)).unwrap());
+    // Each is painted with the picture that is named after the other.
+    for (name, other) in [("a", "b"), ("b", "a")] {
+        folder.run(&format!("render cube --size 8x8 -o textures/{name}.png"));
+        folder.write(&format!("models/{name}.mtl"), &format!("newmtl m\nmap_Kd ../textures/{other}.png\n"));
+        let faces = TRIANGLE.replace("f 1 2 3", "vt 0 0\nf 1/1 2/1 3/1");
+        folder.write(&format!("models/{name}.obj"), &format!("mtllib {name}.mtl\nusemtl m\n{faces}"));
+    }
+    let output = folder.command("render models --size 9x9 -o textures/{name}.png").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(["a", "b"].map(|name| open(&folder.path(&format!("textures/{name}.png"))).width()), [8, 8]);
+}
+
+#[test]
+fn bad_usage_is_told_once_and_folders_are_made_only_for_what_is_written() {
+    let folder = library();
+    for (options, cause) in [
+        ("-o o/{name}/x.bmp", "format"),
+        ("--depth o/{name}/x.png", ".pfm"),
+        ("-o o/{name}/x.gif --frames 2 --fps 99", "--fps"),
+        ("-o o/{name}/x.jpg --background none", "transparent"),
+        ("-o o/{name}/x.png --set edgse=on", "edges"),
+        ("-o o/{name}/x.png --save-cameras o/{name}.json --set parallel=on", "perspective"),
+    ] {
+        assert_refuses(folder.command(&format!("render in {options}")), 2, cause);
+    }
+    assert_refuses(folder.command("render in/b.obj -o o/{name}/x.png"), 1, "empty");
+    assert_eq!(folder.names(), ["in", "out"]);
+    folder.run("render in/a.obj in/b.stl --size 9x9 -o new/{name}.png --save-cameras eyes/{name}.json");
+    let saved: Value = serde_json::from_slice(&folder.read("eyes/b.json")).unwrap();
+    assert!(saved["frames"][0]["file_path"] == "../new/b.png" && folder.path("new/b.png").exists());
+}
+
+#[test]
+fn a_table_counts_as_a_model_only_in_a_folder_with_no_other() {
+    let folder = Folder::new();
+    folder.write("a.CSV", "0,0,0\n1,2,3\n");
+    folder.write("notes.txt", "not a level");
+    assert_eq!(column(&folder, "info . --strict --json", "points"), (0, json!([2])));
+    folder.write("b.obj", &obj(&cube(Vec3::ZERO, 1.0)));
+    assert_eq!(column(&folder, "info . --strict --json", "triangles"), (0, json!([12])));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_error_names_its_file_once_whatever_the_name_holds() {
+    let folder = Folder::new();
+    folder.write("a.obj", TRIANGLE);
+    folder.write("odd\x1b[31m.obj", "");
+    let errors = String::from_utf8(folder.command("info .").output().unwrap().stderr).unwrap();
+    assert!(errors.matches("odd").count() == 1 && !errors.contains('\x1b'), "{errors}");
+}

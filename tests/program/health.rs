@@ -25,6 +25,11 @@ fn each_fault_is_counted_and_fails_strict() {
         (beside(Vec3::splat(2.0)), json!([[2, 0, 0, 0], 16]), ""),
         (beside(vec3(2.0, 2.0, 0.0)), json!([[1, 0, 1, 0], 16]), "1 non-manifold edge"),
         (reversed(&whole), json!([[1, 0, 0, 0], -8]), "inside-out"),
+        (
+            [whole.clone(), reversed(&cube(Vec3::X * 5.0, 1.0))].concat(),
+            json!([[2, 0, 0, 0], 7]),
+            "1 inside-out",
+        ),
         (whole[2..].to_vec(), json!([[1, 4, 0, 0], null]), "4 open edges"),
         ([&whole[1..], &reversed(&whole[..1])].concat(), json!([[1, 0, 0, 3], null]), "3 flipped edges"),
     ] {
@@ -86,4 +91,28 @@ fn nodes_parts_and_the_unit_are_listed() {
     ] {
         assert!(text.contains(row), "{row} is not in {text}");
     }
+}
+
+#[test]
+fn hollows_are_told_from_stray_shells_among_many() {
+    let (folder, mut triangles) = (Folder::new(), Vec::new());
+    for index in 0..60u8 {
+        let centre = vec3((index % 5).into(), (index / 5 % 4).into(), (index / 20).into()) * 4.0;
+        triangles.extend(reversed(&cube(centre, 1.0)));
+        triangles.extend(if index % 9 == 0 { Vec::new() } else { cube(centre, 2.0) });
+    }
+    folder.write("a.obj", &obj(&triangles));
+    assert_eq!(folder.json("info a.obj --json")["health"]["inside_out"], 7);
+}
+
+#[test]
+fn only_a_cloud_is_sound_without_triangles() {
+    let (folder, points) = (Folder::new(), "v 0 0 0\nv 1 0 0\nv 0 1 1\n");
+    for contents in [points.to_owned(), format!("{points}l 1 2 3\n")] {
+        folder.write("a.obj", &contents);
+        assert_refuses(folder.command("info a.obj --strict"), 1, "no surface");
+        assert_eq!(folder.json("info a.obj --json")["health"]["sound"], false);
+    }
+    folder.write("a.xyz", &points.replace("v ", ""));
+    assert_eq!(folder.json("info a.xyz --strict --json")["health"]["sound"], true);
 }

@@ -133,3 +133,14 @@ fn every_scene_has_unit_normals_wherever_it_has_a_depth() {
         assert!(!depths.drawn().is_empty() && depths.values.iter().zip(&normals).all(agrees), "{scene}");
     }
 }
+
+#[test]
+fn a_file_of_cameras_refuses_settings_that_it_would_override() {
+    let folder = Folder::new();
+    folder.run("render viewer --size 9x9 --save-cameras c.json");
+    for setting in ["parallel=on", "camera=0", "from=top"] {
+        let command = folder.command(&format!("render viewer --cameras c.json --set {setting} -o a.png"));
+        assert_refuses(command, 2, "--cameras");
+    }
+    folder.run("render viewer --cameras c.json --set parallel=no -o a.png");
+}

@@ -1,5 +1,6 @@
 //! The viewer's tools, in files and under the mouse.
 
+use serde_json::json;
 use zview::glam::{Vec3, vec3};
 
 use crate::fixtures::*;
@@ -170,4 +171,111 @@ fn files_open_from_a_list_and_outlast_a_change_of_scene() {
         commands[0] == commands[1] && commands[0].contains("--hide='part 1' --hide='part 2' --eye"),
         "{text}"
     );
+}
+
+#[test]
+fn flipped_triangles_leave_a_section_as_it_is() {
+    let folder = Folder::new();
+    let cut = |flipped: &[usize]| {
+        let mut triangles = [cube(Vec3::ZERO, 4.0), reversed(&cube(Vec3::ZERO, 2.0))].concat();
+        flipped.iter().for_each(|&index| triangles[index].swap(1, 2));
+        folder.write("a.obj", &obj(&triangles));
+        let depths = folder.distances("render a.obj --size 41x41 --eye 0,0,10 --set section=z --set cut=0.4");
+        depths.values.iter().map(|depth| (depth - 10.4).abs() < 0.01).collect::<Vec<_>>()
+    };
+    let whole = cut(&[]);
+    assert!(whole.iter().filter(|&&is_filled| is_filled).count() > 200);
+    for flipped in [&[0][..], &[1], &[0, 1], &[0, 2, 5], &[12, 13], &[3, 14, 17]] {
+        assert!(cut(flipped) == whole, "{flipped:?}");
+    }
+}
+
+#[test]
+fn a_view_from_above_or_below_turns_as_one_from_nearly_there_does() {
+    let folder = Folder::new();
+    folder.write_crate("a.gltf");
+    for (side, eye) in [("top", "0,20,0.01"), ("bottom", "0,-20,0.01")] {
+        let parts = |view: String| {
+            folder.run(&format!("render a.gltf --size 41x41 --frames 4 --ids %d.png {view}"));
+            let ids = folder.ids("1.png");
+            let mut column: Vec<_> = (0..41).map(|y| ids[(20, y)].0[0]).filter(|&id| id > 0).collect();
+            column.dedup();
+            column
+        };
+        let nearly = parts(format!("--eye {eye}"));
+        assert_eq!((nearly.len(), parts(format!("--set from={side}"))), (3, nearly));
+    }
+}
+
+#[test]
+fn dimensions_are_given_in_words_where_the_box_has_no_room_for_them() {
+    let folder = Folder::new();
+    folder.write_crate("a.gltf");
+    let text = folder.run("render a.gltf --set dimensions=on --format txt -o -");
+    assert!(String::from_utf8(text).unwrap().contains("size 8 x 2 x 2 m"));
+}
+
+#[test]
+fn a_reload_hides_the_same_one_of_several_namesakes() {
+    let folder = Folder::new();
+    let bolt = |mesh| json!({ "name": "Bolt", "mesh": mesh, "translation": [3 * mesh, 0, 0] });
+    let write = || folder.write_gltf("a.gltf", json!([bolt(0), bolt(1), bolt(2), { "children": [0, 1, 2] }]));
+    write();
+    let mut terminal = Terminal::open(&folder, "--terminal a.gltf --only 2", &[]);
+    terminal.wait_for("2 hidden");
+    write();
+    terminal.wait_for("Reloaded");
+    terminal.send("c\x03");
+    terminal.assert_exits_and_restores(0);
+    let text = terminal.screen().contents().replace('\n', "");
+    assert!(text.contains("--hide='part 1' --hide='part 3' --eye"), "{text}");
+}
+
+#[test]
+fn browsing_passes_over_hidden_files_and_tables() {
+    let folder = Folder::new();
+    ["._a.obj", "a.csv", "a.obj"].iter().for_each(|name| folder.write(name, TRIANGLE));
+    folder.write("b.obj", &obj(&cube(Vec3::ZERO, 3.0)));
+    let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
+    terminal.wait_for("size 2 x 2 x 0");
+    terminal.send("b");
+    terminal.wait_for("size 3 x 3 x 3");
+}
+
+#[test]
+fn a_chosen_clip_outlasts_a_model_that_has_none() {
+    let folder = Folder::new();
+    folder.write_crate("a.gltf");
+    let mut document: serde_json::Value = serde_json::from_slice(&folder.read("a.gltf")).unwrap();
+    // One key at 0 s, which moves a node to zero.
+    let key = |kind| json!({ "count": 1, "componentType": 5126, "type": kind });
+    document["accessors"].as_array_mut().unwrap().extend([key("SCALAR"), key("VEC3")]);
+    let channel = json!({ "sampler": 0, "target": { "node": 1, "path": "translation" } });
+    let clip =
+        |name| json!({ "name": name, "samplers": [{ "input": 2, "output": 3 }], "channels": [channel] });
+    document["animations"] = json!([clip("Walk"), clip("Run")]);
+    folder.write("a.gltf", &document.to_string());
+    folder.write("b.obj", TRIANGLE);
+
+    let mut terminal = Terminal::open(&folder, "--terminal a.gltf --set animation=Run", &[]);
+    for size in ["size 8 x 2 x 2", "size 2 x 2 x 0"] {
+        terminal.wait_for(size);
+        terminal.send("n");
+    }
+    terminal.wait_for("size 8 x 2 x 2");
+    terminal.send("]");
+    terminal.wait_for("animation: Run");
+}
+
+#[test]
+fn a_still_model_has_its_own_tools_first_and_no_clock() {
+    let folder = Folder::new();
+    folder.write("a.obj", TRIANGLE);
+    let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
+    terminal.wait_for("size 2 x 2 x 0");
+    terminal.send(" \t");
+    terminal.wait_for("[ ] choose");
+    let text = terminal.screen().contents();
+    let places = [" dimensions ", " channel ", " view ", " flat ", " depth-test ", " inspect "];
+    assert!(places.map(|name| text.find(name).unwrap()).is_sorted() && !text.contains("paused"), "{text}");
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::app::failure::{Failure, Result, print, tell};
 use crate::app::progress::Bar;
+use crate::import::printable;
 
 pub struct Batch {
     pub files: Vec<PathBuf>,
@@ -33,10 +34,8 @@ impl Batch {
                     (failed, misused) =
                         (failed + 1, misused + usize::from(matches!(failure, Failure::Usage(_))));
                     let (name, cause) = (file.display().to_string(), failure.message());
-                    tell(
-                        "error",
-                        &if cause.starts_with(&name) { cause.into() } else { format!("{name}: {cause}") },
-                    );
+                    let is_named = printable(cause).starts_with(&printable(&name));
+                    tell("error", &if is_named { cause.into() } else { format!("{name}: {cause}") });
                     if self.prints_json {
                         // A reader that has gone is noticed at the next file.
                         print(format!("{}\n", json!({ "file": name, "error": cause }))).ok();

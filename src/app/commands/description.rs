@@ -7,7 +7,7 @@ use glam::DVec3;
 use serde_json::{Value, json};
 
 use crate::frame::{Blend, Colour};
-use crate::import::{FileNode, Loaded, printable};
+use crate::import::{FileNode, Format, Loaded, printable};
 use crate::model::rig::Mount;
 use crate::model::{Child, Counts, Extent, Material, Model, Object, Pose, Slot};
 use crate::scenes::Parts;
@@ -15,26 +15,30 @@ use crate::scenes::survey::{Checkup, Units, uses};
 
 /// The text gives no more rows of one kind.
 const MOST_ROWS: usize = 40;
+/// Files of these formats are whole with nothing but points.
+const CLOUD_FORMATS: [&str; 3] = ["PLY", "XYZ", "LAS"];
 
 pub struct Description<'a> {
     loaded: &'a Loaded<Model>,
     area: f64,
     extent: Extent,
     checkup: Checkup,
+    is_sound: bool,
 }
 
 impl<'a> Description<'a> {
-    pub fn new(loaded: &'a Loaded<Model>) -> Self {
+    pub fn new(loaded: &'a Loaded<Model>, format: &Format) -> Self {
         let model = &loaded.value;
         let measure = || rayon::join(|| model.area(), || model.extent());
         let (checkup, (area, extent)) = rayon::join(|| Checkup::new(&Pose::rest(model), false), measure);
-        Self { loaded, area, extent, checkup }
+        let is_cloud = CLOUD_FORMATS.contains(&format.name) && model.counts().points > 0;
+        let is_sound = checkup.health.faults().is_empty() && (checkup.health.shells > 0 || is_cloud);
+        Self { loaded, area, extent, checkup, is_sound }
     }
 
     /// Why `--strict` fails, if it does.
     pub fn objection(&self) -> Option<String> {
-        let health = &self.checkup.health;
-        let unsound = (!health.faults().is_empty()).then(|| health.verdict());
+        let unsound = (!self.is_sound).then(|| self.checkup.health.verdict());
         unsound.or((!self.loaded.warnings.is_empty()).then(|| "--strict allows no warnings".into()))
     }
 
@@ -50,7 +54,7 @@ impl<'a> Description<'a> {
             "health": {
                 "shells": health.shells, "open_edges": health.open_edges, "nonmanifold_edges": health.nonmanifold_edges,
                 "flipped_edges": health.flipped_edges, "inside_out": health.inside_out, "volume": health.volume(),
-                "sound": health.faults().is_empty(),
+                "sound": self.is_sound,
             },
             "parts": self.parts(), "nodes": nodes, "materials": self.materials(), "clips": self.clips(),
             "variants": self.variants(), "cameras": names(&model.rig.cameras), "lights": names(&model.rig.lamps),

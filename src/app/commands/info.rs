@@ -13,10 +13,10 @@ pub fn info(args: &Info) -> Result {
     let batch = Batch::new(&args.files, folders::expand(&args.files, None)?, args.json);
     let mut flawed = 0;
     let outcome = batch.run(|index, file| {
-        refuse_other_kinds(file)?;
+        let format = format_of(file)?;
         let loaded = Loader { progress: &Progress::default(), confine: args.confine }.model(file)?;
         loaded.warnings.iter().for_each(|warning| tell("warning", warning));
-        let description = Description::new(&loaded);
+        let description = Description::new(&loaded, format);
         if let Some(objection) = description.objection().filter(|_| args.strict) {
             tell("error", &format!("{}: {objection}", file.display()));
             flawed += 1;
@@ -36,8 +36,8 @@ pub fn info(args: &Info) -> Result {
     }
 }
 
-fn refuse_other_kinds(file: &Path) -> Result {
+fn format_of(file: &Path) -> Result<&'static Format> {
     let (name, extensions) = (file.display(), Format::all_extensions());
     let refusal = || Failure::usage(format!("info describes models ({extensions}), and {name} is not one"));
-    Format::of(file).map(drop).ok_or_else(refusal)
+    Format::of(file).ok_or_else(refusal)
 }

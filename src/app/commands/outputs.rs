@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::app::cli::Maps;
 use crate::app::failure::{Failure, Result};
 use crate::app::output::{Format, Series, names};
+use crate::frame::Colour;
 
 /// The outputs as the command line names them.
 pub struct Request<'a> {
@@ -48,14 +49,14 @@ impl Request<'_> {
         Ok(())
     }
 
-    /// The outputs for the input that is called `name`. A folder that is named after it is made.
+    /// The outputs for the input that is called `name`. Those named after it make their own folders.
     pub fn outputs(&self, name: &OsStr) -> Result<Outputs> {
         let series = |(option, extension, path): (&'static str, Option<&str>, Option<&Path>)| {
             let Some(path) = path else { return Ok(None) };
-            if let Some(folder) = path.parent().and_then(|folder| names::with_name(folder, name)) {
-                std::fs::create_dir_all(&folder).map_err(|error| Failure::writing(&folder, &error))?;
-            }
-            let series = Series::new(option, &names::with_name(path, name).unwrap_or(path.into()))?;
+            let series = match names::with_name(path, name) {
+                Some(named) => Series::making_folder(option, &named)?,
+                None => Series::new(option, path)?,
+            };
             let ends_in =
                 |wanted: &&str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted));
             match extension.filter(|wanted| !series.is_bare_stream() && !ends_in(wanted)) {
@@ -99,6 +100,15 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    pub fn check_background(&self, background: Colour) -> Result {
+        if self.format == Format::Jpeg && background == Colour::TRANSPARENT {
+            return Err(Failure::usage(
+                "a JPEG cannot be transparent; write a .png, or give --background a colour",
+            ));
+        }
+        Ok(())
+    }
+
     /// Gives each of so many frames files of its own, except where a GIF or a list of cameras holds them all.
     pub fn number(&mut self, frames: u32) {
         let picture = self.picture.as_mut().filter(|_| self.format != Format::Gif);

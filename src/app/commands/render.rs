@@ -18,7 +18,7 @@ use crate::app::output::{Format, Series, names};
 use crate::app::progress::Bar;
 use crate::app::terminal::Printer;
 use crate::app::{folders, options};
-use crate::import::printable;
+use crate::import::{self, printable};
 use crate::scenes::Scene;
 
 /// Players show a frame that is briefer than two hundredths of a second for a tenth.
@@ -121,14 +121,13 @@ impl<'a> Run<'a> {
             ));
         }
         let printer = is_printed.then(Printer::open);
-        Ok(Self { args, request, cameras, frames, range, shop, sheet, printer })
+        let run = Self { args, request, cameras, frames, range, shop, sheet, printer };
+        run.check_usage(batch).map(|()| run)
     }
 
-    /// Draws all that is wanted of one input, and gives its warnings.
-    fn draw(&mut self, place: usize, file: &Path, name: &OsStr) -> Result<Vec<String>> {
-        let (args, first, last) = (self.args, *self.range.start(), *self.range.end());
-        let mut outputs = self.request.outputs(name)?;
-        self.frames.inspect(|&frames| outputs.number(frames));
+    /// Refuses, once, whatever would suit no input.
+    fn check_usage(&self, batch: &Batch) -> Result {
+        let (args, outputs) = (self.args, self.request.outputs("{name}".as_ref())?);
         if outputs.format == Format::Gif {
             self.check_gif()?;
         }
@@ -138,6 +137,31 @@ impl<'a> Run<'a> {
         {
             return Err(Failure::usage("--json prints on standard output; give each output a file"));
         }
+        let sets = |name: &&str| options::sets(&args.common, name);
+        if let Some(name) = ["camera", "from", "parallel"].into_iter().find(sets)
+            && args.cameras.is_some()
+        {
+            return Err(Failure::usage(format!(
+                "--cameras gives each frame its place and lens; leave out --set {name}"
+            )));
+        }
+        if args.save_cameras.is_some() && sets(&"parallel") {
+            return Err(Failure::usage(
+                "--save-cameras is for views in perspective; leave out --set parallel",
+            ));
+        }
+        options::check(&args.common, &batch.files)?;
+        if batch.is_many && batch.files.iter().all(|file| import::Format::of(file).is_some()) {
+            outputs.check_background(options::try_on_any_model(&args.common)?.shot.background)?;
+        }
+        Ok(())
+    }
+
+    /// Draws all that is wanted of one input, and gives its warnings.
+    fn draw(&mut self, place: usize, file: &Path, name: &OsStr) -> Result<Vec<String>> {
+        let (args, first, last) = (self.args, *self.range.start(), *self.range.end());
+        let mut outputs = self.request.outputs(name)?;
+        self.frames.inspect(|&frames| outputs.number(frames));
         let mut job = Job::new(file, &args.common, outputs, first, &mut self.shop)?;
         let (bar, turns) =
             (Bar::new(self.range.clone().count(), "frames"), args.turntable || !job.scene.is_animated());

@@ -25,8 +25,8 @@ pub struct Press {
     waiting: Vec<(Destination, Encoder)>,
     /// How many of those belong to frames that are whole.
     ready: usize,
-    /// Folders in which an old file may yet turn out to be an input, and the drafts that wait to know.
-    guarded: HashSet<PathBuf>,
+    /// Whether an old file may yet turn out to be an input, and the drafts that wait to know.
+    is_guarding: bool,
     held: Vec<Draft>,
     /// The files that were written, as the user named them.
     pub written: Vec<PathBuf>,
@@ -37,11 +37,15 @@ impl Press {
         self.inputs.extend(files.into_iter().filter_map(|file| file.canonicalize().ok()));
     }
 
-    /// From now on, old files near these models are replaced only by [`finish`](Self::finish), since one
-    /// may be the texture of a model that has yet to be read.
+    /// From now on, old files are replaced only by [`finish`](Self::finish), since any may be the texture
+    /// of one of these models that has yet to be read.
     pub fn guard(&mut self, models: &[PathBuf]) {
         self.note_inputs(models);
-        self.guarded = self.inputs.iter().filter_map(|model| Some(model.parent()?.into())).collect();
+        self.is_guarding = true;
+    }
+
+    pub fn is_guarding(&self) -> bool {
+        self.is_guarding
     }
 
     /// Checks that `name` may be written.
@@ -87,9 +91,7 @@ impl Press {
         let drafts: Vec<_> = self.waiting.par_drain(..).with_max_len(1).map(write).collect::<Result<_>>()?;
         for draft in drafts.into_iter().flatten() {
             self.written.push(draft.name.clone());
-            if draft.replaces.ancestors().any(|folder| self.guarded.contains(folder))
-                && draft.replaces.exists()
-            {
+            if self.is_guarding && draft.replaces.exists() {
                 self.held.push(draft);
             } else {
                 draft.put_in_place()?;

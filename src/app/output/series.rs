@@ -24,20 +24,28 @@ pub struct Series {
     /// Where frame 0 of a template would go, or else where the name itself leads.
     target: Target,
     open: Option<Destination>,
+    /// A folder that is to be made when there is something to put in it.
+    unmade: Option<PathBuf>,
 }
 
 impl Series {
     /// Checks, before any work is done, that the name leads somewhere.
     pub fn new(option: &'static str, name: &Path) -> Result<Self> {
         let first = names::fill_in(name, 0);
-        let layout = if first.is_some() { Layout::Template } else { Layout::Joined };
-        Ok(Self {
-            option,
-            name: name.into(),
-            layout,
-            target: target_of(first.as_deref().unwrap_or(name))?,
-            open: None,
-        })
+        Ok(Self::leading_to(target_of(first.as_deref().unwrap_or(name))?, option, name))
+    }
+
+    /// As [`new`](Self::new), but its folder need not be there yet.
+    pub fn making_folder(option: &'static str, name: &Path) -> Result<Self> {
+        let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+        let Some(folder) = name.parent().filter(is_missing) else { return Self::new(option, name) };
+        let target = Target::File(names::fill_in(name, 0).unwrap_or(name.into()));
+        Ok(Self { unmade: Some(folder.into()), ..Self::leading_to(target, option, name) })
+    }
+
+    fn leading_to(target: Target, option: &'static str, name: &Path) -> Self {
+        let layout = if names::fill_in(name, 0).is_some() { Layout::Template } else { Layout::Joined };
+        Self { option, name: name.into(), layout, target, open: None, unmade: None }
     }
 
     /// Gives each of so many frames a file, unless they go to a stream or are numbered already.
@@ -80,11 +88,17 @@ impl Series {
 
     /// Checks that frame `index` may be written.
     pub fn check(&self, index: u32, press: &Press) -> Result {
-        press.check(&self.name_of(index)).map(drop)
+        if self.unmade.is_some() { Ok(()) } else { press.check(&self.name_of(index)).map(drop) }
+    }
+
+    pub fn make_folder(&mut self) -> Result {
+        let Some(folder) = self.unmade.take() else { return Ok(()) };
+        std::fs::create_dir_all(&folder).map_err(|error| Failure::writing(&folder, &error))
     }
 
     /// Where to write frame `index`. Unless it `is_text`, that must not be a terminal.
     pub fn destination(&mut self, index: u32, is_text: bool, press: &mut Press) -> Result<&mut Destination> {
+        self.make_folder()?;
         let destination = self.open.take().map_or_else(|| press.begin(&self.name_of(index)), Ok)?;
         if destination.is_terminal() && !is_text {
             let option = self.option;

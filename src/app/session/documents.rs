@@ -85,8 +85,8 @@ impl Session {
         self.is_stale = true;
         self.studio.controls.lift_limit();
         let slot = &mut self.slots[index];
-        slot.chosen = self.common.set.iter().map(|(name, _)| name.clone()).collect();
         options::apply(&self.common, slot.scene.as_mut(), &mut self.studio.controls)?;
+        slot.note_choices(&self.common.set);
         self.mention_losses(index);
         Ok(())
     }
@@ -102,21 +102,23 @@ impl Session {
     fn show(&mut self, index: usize, loading: &Loading, loaded: Loaded<Document>) -> Result {
         let (slot, file) = (&mut self.slots[index], loading.path.clone());
         let is_same_file = slot.shown.as_ref() == Some(&file);
-        let (choices, fov) = (slot.choices(), slot.scene.orbit().and_then(|orbit| orbit.viewpoint.fov));
+        slot.note_choices(&[]);
+        let fov = slot.scene.orbit().and_then(|orbit| orbit.viewpoint.fov);
         let replaced = loaded.value.replace_in(&mut slot.scene, is_same_file, self.common.seed);
         replaced.map_err(|cause| Failure::fault(format!("{}: {cause}", file.display())))?;
         slot.watch = Some(Watch::new(loading, &loaded.files, loaded.search));
         if !is_same_file {
             slot.welcome();
-            for (name, value) in choices {
+            for (name, value) in &slot.chosen {
                 // This model may have no clip or variant of that name.
-                options::set(slot.scene.as_mut(), &mut self.studio.controls, name, &value).ok();
+                options::set(slot.scene.as_mut(), &mut self.studio.controls, name, value).ok();
             }
             if let Some(orbit) = slot.scene.orbit() {
                 orbit.viewpoint.fov = fov;
             }
             options::stand(&self.common, slot.scene.as_mut());
         }
+        slot.settle();
         (slot.shown, slot.trouble, self.is_stale) = (Some(file.clone()), None, true);
         match loaded.warnings.first() {
             Some(warning) => self.notify(format!("Warning: {warning}")),

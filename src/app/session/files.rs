@@ -8,6 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crate::app::cli::Common;
 use crate::app::failure::{Failure, Result};
+use crate::app::folders::{self, Kind};
 use crate::import::{Loaded, Loader, Progress, Search};
 use crate::scenes::catalogue::{Document, scene_for};
 
@@ -127,10 +128,14 @@ impl Watch {
 pub fn neighbour(named: &[PathBuf], current: &Path, steps: isize) -> Option<PathBuf> {
     let mut files = named.to_vec();
     if files.len() < 2 {
-        let entries = current.with_file_name(".").read_dir().ok()?.flatten();
-        files = entries.map(|entry| current.with_file_name(entry.file_name())).collect();
-        files.retain(|file| scene_for(file) == scene_for(current));
+        let entries = folders::entries(&current.with_file_name(".")).ok()?.into_iter();
+        let names = entries.filter(|(_, is_folder)| !is_folder);
+        files = names.filter_map(|(file, _)| Some(current.with_file_name(file.file_name()?))).collect();
+        files.retain(|file| scene_for(file) == scene_for(current) && Kind::of(file) <= Kind::of(current));
+        // It keeps its place even if it is hidden or gone.
+        files.push(current.into());
         files.sort();
+        files.dedup();
     }
     let place = files.iter().position(|file| file == current).unwrap_or(0);
     let next = files.get((place as isize + steps).checked_rem_euclid(files.len() as isize)? as usize)?;

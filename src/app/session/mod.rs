@@ -34,7 +34,7 @@ use super::options::{self, What};
 use super::studio::{Audience, Controls, Studio, ViewKind};
 use crate::frame::Cells;
 use crate::scenes::catalogue::{SCENES, scene_for};
-use crate::scenes::{FRAME_SECONDS, Input, Scene};
+use crate::scenes::{FRAME_SECONDS, Input, Scene, Viewer};
 
 /// After a stall, such as a drag of the window, the world moves on by no more than this.
 const LONGEST_STEP: f32 = 0.1;
@@ -164,6 +164,15 @@ impl Session {
 
     pub fn scene(&self) -> &dyn Scene {
         self.slots[self.current].scene.as_ref()
+    }
+
+    fn is_in_viewer(&self) -> bool {
+        (self.scene() as &dyn std::any::Any).is::<Viewer>()
+    }
+
+    /// Whether time is worth showing. Other scenes start and stop by themselves, so theirs always is.
+    pub fn has_clock(&self) -> bool {
+        self.scene().is_animated() || !self.is_in_viewer()
     }
 
     pub fn scene_names(&self) -> Vec<&'static str> {

@@ -37,7 +37,7 @@ impl Session {
         let recent: Vec<f32> =
             self.times.iter().copied().take(if self.scene().is_animated() { 30 } else { 1 }).collect();
         let mean = recent.iter().sum::<f32>() / recent.len().max(1) as f32;
-        let pause = if self.is_paused {
+        let pause = if self.is_paused && self.has_clock() {
             format!("paused at {:.2} s  ", self.time_in_period())
         } else {
             String::new()

@@ -7,13 +7,21 @@ use crate::app::options;
 use crate::app::studio::{Controls, ViewKind};
 use crate::scenes::{Prominence, Setting};
 
+/// Shared settings that explain the renderer. Beside a model, its own tools come first.
+const FOR_TEACHING: [&str; 2] = ["depth-test", "inspect"];
+
 impl Session {
     /// Lets `change` at the settings that are of use, in the order in which they are listed.
     pub fn with_settings<T>(&mut self, change: impl FnOnce(&mut [Setting]) -> T) -> T {
         let offered = self.lesson().map(|index| LESSONS[index].controls);
+        let is_viewer = self.is_in_viewer();
         let mut settings =
             options::all_settings(self.slots[self.current].scene.as_mut(), &mut self.studio.controls);
         settings.retain(|setting| setting.prominence != Prominence::Hidden);
+        for setting in settings.iter_mut().filter(|setting| is_viewer && FOR_TEACHING.contains(&setting.name))
+        {
+            setting.prominence = Prominence::Minor;
+        }
         let place = |setting: &Setting| offered?.iter().position(|&name| name == setting.name);
         for setting in settings.iter_mut().filter(|_| offered.is_some()) {
             setting.prominence = place(setting).map_or(Prominence::Minor, |_| Prominence::Leading);
@@ -55,6 +63,7 @@ impl Session {
         }
         slot.chosen.clear();
         slot.scene.welcome();
+        slot.settle();
         (self.studio.controls, self.input.reset, self.is_stale) = (controls, true, true);
         self.notify("Every setting is back at its default");
     }

@@ -38,10 +38,10 @@ pub struct Slot {
     pub trouble: Option<String>,
     /// Each setting's value when the scene was new.
     pub defaults: Vec<(&'static str, String)>,
-    /// The same, once it had been welcomed.
-    welcomed: Vec<(&'static str, String)>,
-    /// The settings that the user has chosen, even if they are the defaults here.
-    pub chosen: Vec<String>,
+    /// Each one's value when it was last looked at. Whatever differs since is the user's doing.
+    settled: Vec<(&'static str, String)>,
+    /// The user's choices in the viewer, which go with it from model to model, even past one that lacks them.
+    pub chosen: Vec<(&'static str, String)>,
 }
 
 impl Slot {
@@ -59,7 +59,7 @@ impl Slot {
             loading: None,
             watch: None,
             trouble: None,
-            welcomed: Vec::new(),
+            settled: Vec::new(),
             chosen: Vec::new(),
             defaults,
         }
@@ -70,21 +70,27 @@ impl Slot {
         self.maker = None;
         self.defaults = spelled(&self.scene.settings());
         self.scene.welcome();
-        self.welcomed = spelled(&self.scene.settings());
+        self.settle();
     }
 
-    /// The user's choices in the viewer, which go with it to the next model. Which way is up does not.
-    pub fn choices(&mut self) -> Vec<(&'static str, String)> {
+    /// Takes the settings as they are for none of the user's doing.
+    pub fn settle(&mut self) {
+        self.settled = spelled(&self.scene.settings());
+    }
+
+    /// Takes the settings that have changed as chosen, and those that are `named` even if they have not.
+    /// Which way is up belongs to one model.
+    pub fn note_choices(&mut self, named: &[(String, String)]) {
         if Viewer::of(self.scene.as_mut()).is_none() {
-            return Vec::new();
+            return;
         }
-        let mut choices = spelled(&self.scene.settings());
-        choices.retain(|choice| {
-            choice.0 != "up"
-                && (!self.welcomed.contains(choice) || self.chosen.iter().any(|name| name == choice.0))
-        });
-        self.chosen = choices.iter().map(|choice| choice.0.into()).collect();
-        choices
+        for choice in spelled(&self.scene.settings()).into_iter().filter(|choice| choice.0 != "up") {
+            if !self.settled.contains(&choice) || named.iter().any(|(name, _)| name == choice.0) {
+                self.chosen.retain(|earlier| earlier.0 != choice.0);
+                self.chosen.push(choice);
+            }
+        }
+        self.settle();
     }
 
     /// The scene's name, and its file's.

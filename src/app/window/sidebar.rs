@@ -31,10 +31,13 @@ impl Sidebar {
         top_row(ui, session, scale);
         scene_buttons(ui, session);
         ui.separator();
-        let foot = egui::Panel::bottom("foot").frame(Frame::NONE).exact_size(2.0 * ROW + 10.0);
+        let rows = if session.has_clock() { 2.0 } else { 1.0 };
+        let foot = egui::Panel::bottom("foot").frame(Frame::NONE).exact_size(rows * ROW + 10.0);
         foot.resizable(false).show_separator_line(false).show(ui, |ui| {
             ui.add_space(4.0);
-            ui.add_enabled_ui(session.scene().is_animated(), |ui| self.clock(ui, session));
+            if session.has_clock() {
+                ui.add_enabled_ui(session.scene().is_animated(), |ui| self.clock(ui, session));
+            }
             if ui.add_sized(vec2(ui.available_width(), ROW), Button::new("Reset all settings (0)")).clicked()
             {
                 session.reset();

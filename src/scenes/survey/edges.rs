@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::shells::Shell;
 use crate::mesh::{Mesh, Topology};
 
 /// What is wrong with an edge.
@@ -70,18 +71,19 @@ impl Joined {
         Self { positions, triangles, ends }
     }
 
-    /// The sum of the signed pyramids from one vertex to each face.
+    /// That of all the shells together.
     pub fn volume(&self) -> f64 {
-        let place = |vertex: u32| self.positions[vertex as usize].as_dvec3() - self.positions[0].as_dvec3();
-        let six_times = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(place);
-            a.dot(b.cross(c))
-        };
-        self.triangles.iter().map(six_times).fold(0.0, |sum, part| sum + part) / 6.0
+        let mut whole = Shell::new(0, self.positions.first().copied().unwrap_or_default());
+        self.triangles.iter().for_each(|triangle| whole.add(self.corners(triangle)));
+        whole.volume()
     }
 
-    /// Counts the shells, and reports each flawed edge with its ends and which of the meshes has it.
-    pub fn examine(&self, mut report: impl FnMut(Flaw, [Vec3; 2], usize)) -> u64 {
+    fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.positions[vertex as usize])
+    }
+
+    /// Finds the shells, and reports each flawed edge with its ends and which of the meshes has it.
+    pub fn examine(&self, mut report: impl FnMut(Flaw, [Vec3; 2], usize)) -> Vec<Shell> {
         let sides = || {
             let of_face = |(face, &[a, b, c]): (u32, &[u32; 3])| [(face, a, b), (face, b, c), (face, c, a)];
             (0..).zip(&self.triangles).flat_map(of_face)
@@ -110,11 +112,26 @@ impl Joined {
                     [_, _] => continue,
                     _ => Flaw::NonManifold,
                 };
-                let mesh = self.ends.partition_point(|&end| end <= face as usize);
-                report(flaw, [self.positions[lower], self.positions[upper]], mesh);
+                report(flaw, [self.positions[lower], self.positions[upper]], self.mesh_of(face as usize));
             }
         }
-        (0..).zip(shells.0).filter(|(face, parent)| face == parent).count() as u64
+        self.measure(shells)
+    }
+
+    fn mesh_of(&self, face: usize) -> usize {
+        self.ends.partition_point(|&end| end <= face)
+    }
+
+    /// A face's parent comes before it, so one pass turns each parent into the number of its shell.
+    fn measure(&self, Shells(mut numbers): Shells) -> Vec<Shell> {
+        let mut shells = Vec::new();
+        for (face, triangle) in self.triangles.iter().enumerate() {
+            let (parent, corners) = (numbers[face] as usize, self.corners(triangle));
+            numbers[face] = if parent == face { shells.len() as u32 } else { numbers[parent] };
+            shells.extend((parent == face).then(|| Shell::new(self.mesh_of(face), corners[0])));
+            shells[numbers[face] as usize].add(corners);
+        }
+        shells
     }
 }
 

@@ -4,6 +4,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::edges::{Flaw, Joined};
+use super::shells::inside_out;
+use super::surfaces;
 use crate::model::{Child, Object, Pose};
 
 /// Totals over all instances.
@@ -13,7 +15,7 @@ pub struct Health {
     pub open_edges: u64,
     pub nonmanifold_edges: u64,
     pub flipped_edges: u64,
-    /// Closed objects whose volume is negative.
+    /// Shells of closed objects that face inward, and are no solid's hollow.
     pub inside_out: u64,
     signed_volume: f64,
 }
@@ -29,7 +31,7 @@ impl Health {
             (self.open_edges, "open edge", Some(Flaw::Open)),
             (self.nonmanifold_edges, "non-manifold edge", Some(Flaw::NonManifold)),
             (self.flipped_edges, "flipped edge", Some(Flaw::Flipped)),
-            (self.inside_out, "inside-out object", None),
+            (self.inside_out, "inside-out shell", None),
         ];
         let present = kinds.into_iter().filter(|&(count, ..)| count > 0);
         present.map(|(count, noun, flaw)| (counted(count, noun), flaw)).collect()
@@ -112,30 +114,31 @@ impl Checkup {
             let joined = Joined::new(&meshes, pieces.iter().flat_map(|piece| &piece.turned));
             let (mut health, mut flaws, mut is_unsound) =
                 (Health::default(), Vec::new(), vec![false; pieces.len()]);
-            let report = |flaw, ends, mesh: usize| {
+            let mut blame = |mesh: usize| {
+                is_unsound[pieces.partition_point(|piece| piece.meshes.end <= numbers.start + mesh)] = true;
+            };
+            let report = |flaw, ends, mesh| {
                 *match flaw {
                     Flaw::Open => &mut health.open_edges,
                     Flaw::NonManifold => &mut health.nonmanifold_edges,
                     Flaw::Flipped => &mut health.flipped_edges,
                 } += 1;
-                let mesh = numbers.start + mesh;
-                is_unsound[pieces.partition_point(|piece| piece.meshes.end <= mesh)] = true;
-                flaws.extend(lists_flaws.then_some((mesh, flaw, ends)));
+                blame(mesh);
+                flaws.extend(lists_flaws.then_some((numbers.start + mesh, flaw, ends)));
             };
-            (health.shells, health.signed_volume) =
-                rayon::join(|| joined.examine(report), || joined.volume());
-            // A sheet with two sides has no volume, give or take rounding.
-            let size = meshes.iter().map(|mesh| mesh.bounds().size().max_element()).fold(0.0, f32::max);
-            if health.volume().is_some_and(|volume| volume < -1e-9 * f64::from(size).powi(3)) {
-                health.inside_out = 1;
-                is_unsound.fill(true);
+            let (shells, volume) = rayon::join(|| joined.examine(report), || joined.volume());
+            (health.shells, health.signed_volume) = (shells.len() as u64, volume);
+            if health.volume().is_some() {
+                for shell in inside_out(&shells) {
+                    health.inside_out += 1;
+                    blame(shell.mesh);
+                }
             }
             (Self { health, is_unsound, flaws }, used)
         };
-        let surfaces: Vec<_> =
-            pose.model().objects.par_chunk_by(|_, next| next.continues).map(examine).collect();
+        let examined: Vec<_> = surfaces(pose.model()).into_par_iter().map(examine).collect();
         let mut whole = Self { health: Health::default(), is_unsound: Vec::new(), flaws: Vec::new() };
-        for (surface, used) in surfaces {
+        for (surface, used) in examined {
             whole.health = whole.health.plus(surface.health, used);
             whole.is_unsound.extend(surface.is_unsound);
             whole.flaws.extend(surface.flaws);

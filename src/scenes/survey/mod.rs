@@ -4,6 +4,7 @@ mod edges;
 mod health;
 mod nearest;
 mod search;
+mod shells;
 mod slice;
 mod units;
 
@@ -12,3 +13,10 @@ pub use health::{Checkup, Health, uses};
 pub use nearest::{Hit, nearest};
 pub use slice::{Contour, slice};
 pub use units::Units;
+
+use crate::model::{Model, Object};
+
+/// The runs of objects whose meshes meet without cracks.
+fn surfaces(model: &Model) -> Vec<&[Object]> {
+    model.objects.chunk_by(|_, next| next.continues).collect()
+}

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::search::{Cuboid, Search};
+use super::surfaces;
 use crate::mesh::Topology;
 use crate::model::Pose;
 
@@ -17,6 +18,8 @@ const MOST_TO_MEND: usize = 2000;
 pub struct Contour {
     /// The mesh that it starts on.
     pub mesh: usize,
+    /// The number of that mesh's surface.
+    pub surface: usize,
     pub points: Vec<DVec3>,
     length: f64,
 }
@@ -24,32 +27,78 @@ pub struct Contour {
 impl Contour {
     /// Whether it has an inside.
     pub fn is_closed(&self) -> bool {
-        self.points[0].distance(self.points[self.points.len() - 1]) <= SMALL_GAP * self.length
+        self.gap() <= SMALL_GAP * self.length
+    }
+
+    fn end(&self) -> DVec3 {
+        self.points[self.points.len() - 1]
+    }
+
+    fn gap(&self) -> f64 {
+        self.points[0].distance(self.end())
+    }
+
+    /// How far its end is from where `other` would carry it on, and whether that is backward.
+    fn step_to(&self, other: &Self) -> Option<(f64, bool)> {
+        let [forward, backward] = [other.points[0], other.end()].map(|end| self.end().distance(end));
+        let step = forward.min(backward);
+        let fits = other.surface == self.surface
+            && step <= SMALL_GAP * other.length.min(self.length)
+            && step < other.gap().min(self.gap())
+            && !(self.is_closed() && other.is_closed());
+        fits.then_some((step, backward < forward))
+    }
+
+    /// Takes in the lines that continue it at either end. It then runs as most of its length did.
+    fn mend(&mut self, open: &mut Vec<Self>) {
+        let mut against = 0.0;
+        for _ in 0..2 {
+            while let Some((index, (_, is_backward))) = (open.iter().enumerate())
+                .filter_map(|(index, other)| Some((index, self.step_to(other)?)))
+                .min_by(|(_, a), (_, b)| a.0.total_cmp(&b.0))
+            {
+                let mut next = open.swap_remove(index);
+                if is_backward {
+                    next.points.reverse();
+                    against += next.length;
+                }
+                self.points.append(&mut next.points);
+                self.length += next.length;
+            }
+            self.points.reverse();
+            against = self.length - against;
+        }
+        if against > self.length / 2.0 {
+            self.points.reverse();
+        }
     }
 }
 
 /// A point exactly, and the surface that it is on.
 type Joint = (usize, [u64; 3]);
 
-/// Cuts where the coordinate along `axis` is `level`. `surface_of` tells which meshes meet without
-/// cracks. Gives nothing if the plane meets too many triangles.
-pub fn slice(
-    pose: &Pose,
-    axis: usize,
-    level: f64,
-    surface_of: impl Fn(usize) -> usize,
-) -> Option<Vec<Contour>> {
+/// Cuts where the coordinate along `axis` is `level`. Gives nothing if the plane meets too many triangles.
+pub fn slice(pose: &Pose, axis: usize, level: f64) -> Option<Vec<Contour>> {
     let crosses = |Cuboid { centre, halves }| {
         ((centre[axis] - level).abs() <= halves.row(axis).abs().element_sum()).then_some(0.0)
     };
-    let (mut search, mut onward) =
-        (Search::new(pose, crosses), BTreeMap::<Joint, Vec<(Joint, usize)>>::new());
+    let mut search = Search::new(pose, crosses);
+    let patches: Vec<_> = search
+        .by_ref()
+        .filter(|patch| pose.mesh(patch.mesh_number).topology() == Topology::Triangles)
+        .collect();
+    if search.gave_up() {
+        return None;
+    }
+    let mut surface_of = vec![0; pose.model().parts().len()];
+    for (number, pieces) in surfaces(pose.model()).into_iter().enumerate() {
+        pieces.iter().for_each(|piece| surface_of[piece.meshes.clone()].fill(number));
+    }
+    let mut onward = BTreeMap::<Joint, Vec<(Joint, usize)>>::new();
     let mut arrivals = BTreeMap::<Joint, usize>::new();
-    for patch in
-        search.by_ref().filter(|patch| pose.mesh(patch.mesh_number).topology() == Topology::Triangles)
-    {
+    for patch in patches {
         let (surface, is_mirrored) =
-            (surface_of(patch.mesh_number), patch.model_from_mesh.matrix3.determinant() < 0.0);
+            (surface_of[patch.mesh_number], patch.model_from_mesh.matrix3.determinant() < 0.0);
         for (_, [a, b, c]) in patch.primitives() {
             // Going from the lower end gives both triangles of an edge the same bits.
             let rising = |edges: [(DVec3, DVec3); 3]| {
@@ -65,34 +114,22 @@ pub fn slice(
             }
         }
     }
-    if search.gave_up() {
-        return None;
-    }
     // Lines with ends are followed from their starts, and what is left is rings.
     let surplus = |(joint, ways): (&Joint, &Vec<_>)| {
         std::iter::repeat_n(*joint, ways.len().saturating_sub(arrivals.get(joint).copied().unwrap_or(0)))
     };
     let starts: Vec<Joint> = onward.iter().flat_map(surplus).chain(onward.keys().copied()).collect();
     let lines = starts.into_iter().filter_map(|start| follow(start, &mut onward));
-    let (mut contours, mut open): (Vec<_>, Vec<_>) = lines.partition(Contour::is_closed);
+    let (mut contours, mut open): (Vec<_>, Vec<_>) = lines.partition(|line| line.gap() == 0.0);
+    if open.len() > MOST_TO_MEND {
+        contours.extend(open.extract_if(.., |line| line.is_closed()));
+    }
     if open.len() > MOST_TO_MEND {
         contours.append(&mut open);
     }
-    // A ring that crosses several cracks has come in as many pieces.
+    // A ring that crosses cracks or flipped triangles has come in pieces.
     while let Some(mut line) = open.pop() {
-        while !line.is_closed() {
-            let gap = |other: &Contour| line.points[line.points.len() - 1].distance(other.points[0]);
-            let fits = |other: &Contour| {
-                surface_of(other.mesh) == surface_of(line.mesh)
-                    && gap(other) <= SMALL_GAP * other.length.min(line.length)
-            };
-            let nearest = (0..open.len())
-                .filter(|&index| fits(&open[index]))
-                .min_by(|&a, &b| gap(&open[a]).total_cmp(&gap(&open[b])));
-            let Some(next) = nearest.map(|index| open.swap_remove(index)) else { break };
-            line.points.extend(next.points);
-            line.length += next.length;
-        }
+        line.mend(&mut open);
         contours.push(line);
     }
     Some(contours)
@@ -103,5 +140,5 @@ fn follow(start: Joint, onward: &mut BTreeMap<Joint, Vec<(Joint, usize)>>) -> Op
     let joints = std::iter::successors(Some(start), |joint| Some(onward.get_mut(joint)?.pop()?.0));
     let points: Vec<_> = joints.map(|(_, bits)| DVec3::from_array(bits.map(f64::from_bits))).collect();
     let length: f64 = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-    Some(Contour { mesh, points, length })
+    Some(Contour { mesh, surface: start.0, points, length })
 }

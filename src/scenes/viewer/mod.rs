@@ -9,6 +9,7 @@ mod parts;
 mod playback;
 mod ruler;
 mod section;
+mod spans;
 mod stage;
 mod tools;
 

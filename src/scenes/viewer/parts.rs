@@ -1,6 +1,6 @@
 //! A model's parts and materials, each of which can be hidden.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, VecDeque};
 
 use crate::model::{Change, Child, Model, Pose};
 
@@ -97,13 +97,18 @@ impl Parts {
         self.version += 1;
     }
 
-    /// Lists a new version of the model, in which whatever has the name of something hidden is hidden.
+    /// Lists a new version of the model, and hides again what was hidden.
     pub(super) fn relist(&mut self, model: &Model) {
         let earlier = std::mem::replace(self, Self { version: self.version + 1, ..Self::new(model) });
-        let hidden: HashSet<_> = earlier.hidden().map(|entry| (&entry.name, entry.is_material)).collect();
-        self.entries
-            .iter_mut()
-            .for_each(|entry| entry.is_hidden = hidden.contains(&(&entry.name, entry.is_material)));
+        // Namesakes are told apart by their order.
+        let mut namesakes = HashMap::<_, VecDeque<_>>::new();
+        for entry in earlier.entries {
+            namesakes.entry((entry.name, entry.is_material)).or_default().push_back(entry.is_hidden);
+        }
+        for entry in &mut self.entries {
+            let were_hidden = namesakes.get_mut(&(entry.name.clone(), entry.is_material));
+            entry.is_hidden = were_hidden.and_then(VecDeque::pop_front).unwrap_or(false);
+        }
     }
 
     pub fn hidden(&self) -> impl Iterator<Item = &Entry> {

@@ -4,11 +4,12 @@
 
 use glam::{DVec3, Vec2, Vec3};
 
+use super::spans::spans;
 use super::stage::Stage;
 use crate::frame::{Colour, DepthScale, DrawMode, Frame};
 use crate::mesh::Bounds;
 use crate::model::{Pose, View};
-use crate::scenes::survey::{Contour, slice};
+use crate::scenes::survey::slice;
 use crate::scenes::{Canvas, Setting, Shot, choice};
 use crate::stock::Diagnostic;
 use crate::view::marks::Stroke;
@@ -94,18 +95,14 @@ impl Section {
     /// Paints the cut over what was drawn through the blade's view.
     pub fn fill(&mut self, blade: &Blade, pose: &Pose, stage: &Stage, shot: &Shot, canvas: &mut Canvas) {
         blade.mend(stage, shot, &mut canvas.frame);
-        let (model, mut surfaces) = (pose.model(), vec![0; pose.model().parts().len()]);
-        for (number, pieces) in model.objects.chunk_by(|_, next| next.continues).enumerate() {
-            pieces.iter().for_each(|piece| surfaces[piece.meshes.clone()].fill(number));
-        }
-        let contours = slice(pose, blade.axis, blade.level, |mesh| surfaces[mesh]);
+        let contours = slice(pose, blade.axis, blade.level);
         self.is_unfilled = contours.is_none();
         let mut contours = contours.unwrap_or_default();
-        contours.sort_by_key(|contour| surfaces[contour.mesh]);
+        contours.sort_by_key(|contour| contour.surface);
         let diagnostic = shot.diagnostic.or((shot.mode == DrawMode::Normals).then_some(Diagnostic::Normals));
-        for own in contours.chunk_by(|a, b| surfaces[a.mesh] == surfaces[b.mesh]) {
+        for own in contours.chunk_by(|a, b| a.surface == b.surface) {
             let (material, fill) =
-                (model.material_of(own[0].mesh), FILLS[surfaces[own[0].mesh] % FILLS.len()]);
+                (pose.model().material_of(own[0].mesh), FILLS[own[0].surface % FILLS.len()]);
             let data =
                 diagnostic.and_then(|diagnostic| diagnostic.colour(-blade.normal, material | CUT_FLAG));
             let (hatch, pitch) = (Colour::from_rgb(fill.rgb() * 0.8), (stage.size.y as usize / 70).max(4));
@@ -198,40 +195,4 @@ fn nearness(scale: DepthScale, distance: f32) -> f32 {
         DepthScale::Parallel { far, .. } => far - distance,
     }
     .clamp(f32::MIN_POSITIVE, f32::MAX)
-}
-
-/// The runs of pixels that the closed contours wind around.
-fn spans(contours: &[Contour], stage: &Stage) -> Vec<(usize, std::ops::Range<usize>)> {
-    let mut crossings = Vec::new();
-    for contour in contours.iter().filter(|contour| contour.is_closed()) {
-        let corners =
-            before_eye(contour.points.iter().map(|&point| stage.project(point).as_dvec3()).collect());
-        for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            let first_past = |edge: f64, size: f32| (edge - 0.5).ceil().clamp(0.0, size.into()) as usize;
-            for y in first_past(from.y.min(to.y), stage.size.y)..first_past(from.y.max(to.y), stage.size.y) {
-                let x = from.x + (to.x - from.x) * (y as f64 + 0.5 - from.y) / (to.y - from.y);
-                crossings.push((y, first_past(x, stage.size.x), if to.y > from.y { 1 } else { -1 }));
-            }
-        }
-    }
-    crossings.sort_unstable();
-    let mut winding = 0i32;
-    let inside = crossings.windows(2).filter(|pair| {
-        winding += pair[0].2;
-        winding != 0 && pair[0].0 == pair[1].0
-    });
-    inside.map(|pair| (pair[0].0, pair[0].1..pair[1].1)).collect()
-}
-
-/// The pixels of a polygon's corners, once what is behind the eye has been cut off.
-fn before_eye(corners: Vec<DVec3>) -> Vec<glam::DVec2> {
-    let least = 1e-6 * corners.iter().map(|corner| corner.z).fold(f64::MIN_POSITIVE, f64::max);
-    let mut kept = Vec::new();
-    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        kept.extend((from.z >= least).then_some(from));
-        kept.extend(
-            ((from.z >= least) != (to.z >= least)).then(|| from.lerp(to, (least - from.z) / (to.z - from.z))),
-        );
-    }
-    kept.into_iter().map(|corner| corner.truncate() / corner.z).collect()
 }

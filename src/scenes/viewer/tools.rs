@@ -84,8 +84,7 @@ impl Tools {
                 "dimensions",
                 &mut self.shows_dimensions,
                 "Draw the box around the model, with its lengths",
-            )
-            .minor(),
+            ),
             Setting::switch(
                 "uv-checker",
                 &mut self.shows_checker,
@@ -93,8 +92,7 @@ impl Tools {
             )
             .key('u')
             .minor(),
-            Setting::choice("channel", &mut self.channel, "Show one property of the materials by itself")
-                .minor(),
+            Setting::choice("channel", &mut self.channel, "Show one property of the materials by itself"),
         ];
         settings.extend(self.section.settings());
         settings
@@ -106,7 +104,9 @@ impl Tools {
 
     pub fn readout(&self, model: &Model) -> Vec<String> {
         let (units, mut lines) = (self.units(model), Vec::new());
-        lines.extend(self.shows_size.then(|| format!("size {}", units.size(self.bounds.size().into()))));
+        // Half blocks have no room for the lengths on the box.
+        let gives_size = self.shows_size || self.shows_dimensions;
+        lines.extend(gives_size.then(|| format!("size {}", units.size(self.bounds.size().into()))));
         let grid = self.grid.as_ref().filter(|_| self.shows_grid && self.shows_size);
         lines.extend(grid.map(|grid| format!("grid lines every {}", units.length(grid.spacing.into()))));
         let hidden = self.parts.hidden().count();
@@ -119,7 +119,7 @@ impl Tools {
     }
 
     pub fn asks_for_readout(&self) -> bool {
-        self.shows_health
+        self.shows_health || self.shows_dimensions
     }
 
     /// Makes what the next picture needs, and gives the upright box around all that it draws. `playing`

@@ -1,22 +1,23 @@
 //! What `render` and `bench` share: a scene that is ready to draw, and the files that it goes to.
 
+mod save;
+
 use std::path::Path;
 
-use super::cameras::{self, Camera};
+use super::cameras::Camera;
 use super::outputs::Outputs;
 use super::page::Page;
 use crate::app::cli::Common;
 use crate::app::failure::{Failure, Result, tell};
 use crate::app::lessons;
 use crate::app::options::{self, What};
-use crate::app::output::{self, Format, Gif, Press, Series};
+use crate::app::output::{Format, Gif, Press};
 use crate::app::studio::Studio;
-use crate::frame::{Cells, Colour};
+use crate::frame::Cells;
 use crate::import::{Loaded, Loader, Progress, printable};
 use crate::scenes::catalogue::{Document, SCENES};
 use crate::scenes::{Scene, Viewer};
-use crate::stock::Diagnostic;
-use crate::view::text::{self, Line};
+use crate::view::text::Line;
 
 const DEFAULT_TEXT_SIZE: (usize, usize) = (120, 40);
 
@@ -62,7 +63,10 @@ impl Job {
         first_frame: u32,
         Shop { press, own_scene, lit }: &mut Shop,
     ) -> Result<Self> {
-        outputs.all().try_for_each(|series| series.check(first_frame, press))?;
+        // In a batch even a model that cannot be saved is read, so that no other's picture replaces its textures.
+        if !press.is_guarding() {
+            outputs.all().try_for_each(|series| series.check(first_frame, press))?;
+        }
         let Opened { mut scene, files, mut warnings } = open(what, common, own_scene)?;
         press.note_inputs(&files);
 
@@ -76,11 +80,7 @@ impl Job {
             tell("warning", &warning);
             warnings.push(warning);
         }
-        if outputs.format == Format::Jpeg && studio.controls.shot.background == Colour::TRANSPARENT {
-            return Err(Failure::usage(
-                "a JPEG cannot be transparent; write a .png, or give --background a colour",
-            ));
-        }
+        outputs.check_background(studio.controls.shot.background)?;
         let owners = if outputs.ids.is_some() { owners(scene.as_mut())? } else { Vec::new() };
         let size = common.size.unwrap_or(if outputs.format == Format::Text {
             DEFAULT_TEXT_SIZE
@@ -125,78 +125,6 @@ impl Job {
         self.studio.controls.go_to(turn, time);
         self.studio.skip_pixels(self.scene.as_ref(), self.size);
     }
-
-    /// Saves what was last drawn, as frame `index` of an animation at `fps`.
-    pub fn save(&mut self, index: u32, fps: f64, is_last: bool, press: &mut Press) -> Result {
-        self.save_picture(index, fps, is_last, press)?;
-        self.save_camera(index, is_last, press)?;
-        self.save_maps(index, press)?;
-        self.outputs.all_mut().for_each(|series| series.end_frame(is_last, press));
-        press.end_frame(self.size.0 * self.size.1)
-    }
-
-    fn save_picture(&mut self, index: u32, fps: f64, is_last: bool, press: &mut Press) -> Result {
-        let Some(series) = wanted(&mut self.outputs.picture) else { return Ok(()) };
-        let picture = self.page.as_ref().map_or(self.studio.picture(), |page| &page.frame);
-        let ends_file = is_last || !series.is_joined();
-        match self.outputs.format {
-            Format::Text => series.destination(index, true, press)?.write(|out| {
-                let words = [self.studio.readout(self.scene.as_ref()), self.caption.clone()].concat();
-                out.write_all(self.cells.text().as_bytes())?;
-                text::wrap(words, self.size.0).iter().try_for_each(|(line, _)| writeln!(out, "{line}"))
-            }),
-            Format::Gif => series.destination(index, false, press)?.write(|out| {
-                self.gif.get_or_insert_with(|| Gif::new(self.size)).push(picture, index, fps, out)?;
-                self.gif.take_if(|_| ends_file).map_or(Ok(()), |gif| gif.finish(out))
-            }),
-            format => series.write(index, press, output::picture(picture, format)),
-        }
-    }
-
-    fn save_camera(&mut self, index: u32, is_last: bool, press: &mut Press) -> Result {
-        let Some(series) = wanted(&mut self.outputs.cameras) else { return Ok(()) };
-        let mount =
-            self.scene.orbit().and_then(|orbit| orbit.last_used()).filter(|mount| !mount.lens.parallel);
-        let mount = mount
-            .ok_or(Failure::usage("--save-cameras is for a model or a mesh scene, seen in perspective"))?;
-        let picture = self
-            .outputs
-            .picture
-            .as_ref()
-            .filter(|picture| !picture.is_stream())
-            .map(|picture| picture.name_of(index));
-        let frame = self.studio.scene_frame();
-        let camera = Camera { mount, size: (frame.width(), frame.height()) };
-        self.cameras_used.push(camera.to_json(picture.as_deref(), series.name()));
-        if is_last || !series.is_joined() {
-            let document = cameras::document(std::mem::take(&mut self.cameras_used));
-            series.destination(index, true, press)?.write(|out| writeln!(out, "{document:#}"))?;
-        }
-        Ok(())
-    }
-
-    /// None of four samples lies at the pixel's centre, so maps have passes of their own.
-    fn save_maps(&mut self, index: u32, press: &mut Press) -> Result {
-        let (studio, scene) = (&mut self.studio, self.scene.as_mut());
-        let [mut depth, normals, ids] =
-            [&mut self.outputs.depth, &mut self.outputs.normals, &mut self.outputs.ids].map(wanted);
-        if let Some(normals) = normals {
-            let rough = studio.draw_data(scene, Diagnostic::Normals).colours().to_vec();
-            let frame = studio.draw_data(scene, Diagnostic::FineNormals);
-            depth.take().map_or(Ok(()), |depth| depth.write(index, press, output::depth(frame)))?;
-            normals.write(index, press, output::normals(rough, frame))?;
-        }
-        if depth.is_some() || ids.is_some() {
-            let frame = studio.draw_data(scene, Diagnostic::Materials);
-            depth.map_or(Ok(()), |depth| depth.write(index, press, output::depth(frame)))?;
-            ids.map_or(Ok(()), |ids| ids.write(index, press, output::ids(frame, &self.owners)))?;
-        }
-        Ok(())
-    }
-}
-
-fn wanted(series: &mut Option<Series>) -> Option<&mut Series> {
-    series.as_mut().filter(|series| !series.is_abandoned())
 }
 
 fn owners(scene: &mut dyn Scene) -> Result<Vec<u32>> {
