@@ -54,7 +54,7 @@ impl Diagnostic {
         }
     }
 
-    pub(super) fn of(style: &Style) -> Option<Self> {
+    pub(crate) fn of(style: &Style) -> Option<Self> {
         style.diagnostic.or((style.mode == DrawMode::Normals).then_some(Self::Normals))
     }
 

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::spans::spans;
 use super::stage::Stage;
-use crate::frame::{Colour, DepthScale, DrawMode, Frame};
+use crate::frame::{Colour, DepthScale, Frame};
 use crate::mesh::Bounds;
 use crate::model::{Pose, View};
 use crate::scenes::survey::slice;
@@ -99,7 +99,7 @@ impl Section {
         self.is_unfilled = contours.is_none();
         let mut contours = contours.unwrap_or_default();
         contours.sort_by_key(|contour| contour.surface);
-        let diagnostic = shot.diagnostic.or((shot.mode == DrawMode::Normals).then_some(Diagnostic::Normals));
+        let diagnostic = Diagnostic::of(&shot.style());
         for own in contours.chunk_by(|a, b| a.surface == b.surface) {
             let (material, fill) =
                 (pose.model().material_of(own[0].mesh), FILLS[own[0].surface % FILLS.len()]);
