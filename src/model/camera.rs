@@ -2,7 +2,7 @@
 
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
-use glam::{DVec3, Mat4, Vec3};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 
 use super::outline::Outline;
 use crate::frame::DepthScale;
@@ -36,6 +36,15 @@ impl View {
     /// Both matrices in one.
     pub fn clip_from_world(&self) -> Mat4 {
         self.clip_from_view * self.view_from_world
+    }
+
+    /// In perspective, from a pixel's `(x, y, 1)` to the way that it looks in the world, one unit long along the view axis.
+    pub fn ray_from_pixel(&self, size: Vec2) -> Mat3 {
+        let lens = self.clip_from_view;
+        let (zoom, shift) = (Vec2::new(lens.x_axis.x, lens.y_axis.y), lens.z_axis.truncate().truncate());
+        let (step, corner) = (Vec2::new(2.0, -2.0) / size / zoom, (Vec2::new(-1.0, 1.0) + shift) / zoom);
+        Mat3::from_mat4(self.view_from_world).transpose()
+            * Mat3::from_cols(Vec3::X * step.x, Vec3::Y * step.y, corner.extend(-1.0))
     }
 }
 

@@ -55,18 +55,14 @@ struct Sight<S: Simd> {
 impl<'a> Daylight<'a> {
     /// `view` is from an eye at zero, which is really at `eye`.
     pub fn new(maps: &'a Maps, view: &View, eye: DVec3, size: glam::Vec2) -> Self {
-        let (world_from_view, projection) =
-            (Mat3::from_mat4(view.view_from_world).transpose(), view.clip_from_view);
-        let (zoom, shift) =
-            (glam::vec2(projection.x_axis.x, projection.y_axis.y), projection.z_axis.truncate().truncate());
-        let (step, corner) = (glam::vec2(2.0, -2.0) / size / zoom, (glam::vec2(-1.0, 1.0) + shift) / zoom);
-        let in_view = Mat3::from_cols(glam::Vec3::X * step.x, glam::Vec3::Y * step.y, corner.extend(-1.0));
+        let (world_from_view, ray_from_pixel) =
+            (Mat3::from_mat4(view.view_from_world).transpose(), view.ray_from_pixel(size));
         Self {
             maps,
             eye: eye.as_vec3(),
             world_from_view,
-            ray_from_pixel: world_from_view * in_view,
-            pixel_size: step.x,
+            ray_from_pixel,
+            pixel_size: ray_from_pixel.x_axis.length(),
         }
     }
 
