@@ -64,8 +64,7 @@ macro_rules! apart {
 }
 pub(crate) use apart;
 
-/// The same, only where registers are narrow, which makes the code four times as long. A call costs
-/// the wide ones a sixth of their speed.
+/// The same, for a short piece: only where registers are narrow, which makes its code four times as long.
 macro_rules! apart_if_narrow {
     ($simd:expr, $work:expr) => {
         $crate::lanes::call_if_narrow(

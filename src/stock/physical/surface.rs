@@ -4,7 +4,7 @@ use glam::Affine2;
 
 use crate::frame;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, apart_if_narrow, linear_from_srgb};
+use crate::lanes::{Float, Vec2, Vec3, Vec4, apart, linear_from_srgb};
 use crate::model::{Look, Mapping, Material, Physical, Slot, Workflow};
 use crate::raster::{Pixel, Vertex};
 use crate::stock::surface::Normals;
@@ -25,12 +25,14 @@ pub(super) struct Fetch<'a> {
 impl Fetch<'_> {
     #[inline(always)]
     pub fn read<S: Simd>(&self, uvs: &[[Vec2<S>; 3]; 2]) -> Vec4<S> {
-        let [uv, ddx, ddy] = self.place(uvs);
-        if self.is_colour {
-            apart_if_narrow!(uv.x.simd, self.texture.sample_light(uv, ddx, ddy))
-        } else {
-            apart_if_narrow!(uv.x.simd, self.texture.sample(uv, ddx, ddy))
-        }
+        apart!(uvs[0][0].x.simd, {
+            let [uv, ddx, ddy] = self.place(uvs);
+            if self.is_colour {
+                self.texture.sample_light(uv, ddx, ddy)
+            } else {
+                self.texture.sample(uv, ddx, ddy)
+            }
+        })
     }
 
     /// The uv, and its change across and down.
@@ -166,8 +168,7 @@ impl<'a> Surface<'a> {
     #[inline(always)]
     pub fn mapped_transmission<S: Simd>(&self, pixel: &Pixel<S, Carried<S>>) -> Float<S> {
         let Some(fetch) = self.slots[Slot::Transmission as usize] else { return pixel.splat(0.0) };
-        apart!(pixel.position.x.simd, self.fetches[usize::from(fetch)].read(&self.uvs(pixel)).x)
-            * self.factors.transmission
+        self.fetches[usize::from(fetch)].read(&self.uvs(pixel)).x * self.factors.transmission
     }
 }
 
