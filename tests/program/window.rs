@@ -12,7 +12,7 @@ use crate::x11::*;
 const FIRST_SLIDER: (i16, i16) = (130, 190);
 const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
 /// The list of views, in the viewer.
-const VIEW_LIST: (i16, i16) = (150, 402);
+const VIEW_LIST: (i16, i16) = (150, 446);
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -60,7 +60,7 @@ fn a_list_covers_the_panel_and_escape_closes_it_without_quitting() {
     let shows_sliders = |desktop: &Desktop| {
         below_list(desktop).rows().skip(45).flatten().any(|pixel| pixel.0 == [0, 92, 128, 255])
     };
-    desktop.click((136, VIEW_LIST.1 + 71));
+    desktop.click((136, VIEW_LIST.1 + 27));
     eventually("more settings were unfolded", || shows_sliders(&desktop));
     desktop.drag(VIEW_LIST, VIEW_LIST);
     eventually("the list hid the sliders", || !shows_sliders(&desktop));
