@@ -2,7 +2,7 @@
 
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
-use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
+use glam::{DAffine3, DVec3, Mat3, Mat4, Vec2, Vec3};
 
 use super::outline::Outline;
 use crate::frame::DepthScale;
@@ -36,6 +36,11 @@ impl View {
     /// Both matrices in one.
     pub fn clip_from_world(&self) -> Mat4 {
         self.clip_from_view * self.view_from_world
+    }
+
+    /// `view_from_world` in `f64`, so that far-off offsets cancel in what it is multiplied by.
+    pub(crate) fn precise_view_from_world(&self) -> DAffine3 {
+        DAffine3::from_mat4(self.view_from_world.as_dmat4())
     }
 
     /// In perspective, from a pixel's `(x, y, 1)` to the way that it looks in the world, one unit long along the view axis.

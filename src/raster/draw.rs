@@ -217,7 +217,7 @@ impl<'a> Draw<'a> {
         view: &View,
         programs: Vec<&'a dyn Program>,
     ) -> Self {
-        let view_from_world = DAffine3::from_mat4(view.view_from_world.as_dmat4());
+        let view_from_world = view.precise_view_from_world();
         let posed = Posed {
             pose,
             view_from_model: view_from_world * world_from_model,

@@ -197,8 +197,7 @@ impl Orbit {
                 let roll = shot.turn.to_radians() * (camera.target.y - camera.eye.y).signum();
                 view.view_from_world = Mat4::from_rotation_z(roll) * view.view_from_world;
             }
-            let stand = DAffine3::from_translation(origin)
-                * DAffine3::from_mat4(view.view_from_world.as_dmat4()).inverse();
+            let stand = DAffine3::from_translation(origin) * view.precise_view_from_world().inverse();
             let height = 2.0 / f64::from(view.clip_from_view.y_axis.y);
             (view, origin, stand, Lens { height, parallel: camera.parallel, ..Lens::with_fov(0.0) })
         };

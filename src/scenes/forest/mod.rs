@@ -9,7 +9,7 @@ mod plants;
 mod stands;
 mod world;
 
-use glam::{DAffine3, Vec3};
+use glam::Vec3;
 
 use self::flight::Flight;
 use self::light::{Daylight, Foliage, Ground};
@@ -168,8 +168,7 @@ impl Scene for Forest {
         let all = Bounds { min: Vec3::splat(-HORIZON), max: Vec3::splat(HORIZON) };
         let ((view, to_eye), size) =
             (self.orbit.view_from_eye(all, &canvas.frame, shot), canvas.frame.size());
-        let stride =
-            self.pace.begin((DAffine3::from_mat4(view.view_from_world.as_dmat4()) * to_eye, size, 0.0), true);
+        let stride = self.pace.begin((view.precise_view_from_world() * to_eye, size, 0.0), true);
         let is_resting = self.pace.is_live && stride.roughness == 0;
         let grain = GRAIN / (self.density * if is_resting { RESTING_DENSITY } else { 1.0 }).sqrt();
         let (sampling, samples) =

@@ -18,7 +18,7 @@ pub(super) struct Stage {
 impl Stage {
     pub fn new(view: View, world_from_upright: DAffine3, upright_from_model: DAffine3, size: Vec2) -> Self {
         let world_from_model = world_from_upright * upright_from_model;
-        let view_from_model = DAffine3::from_mat4(view.view_from_world.as_dmat4()) * world_from_model;
+        let view_from_model = view.precise_view_from_world() * world_from_model;
         Self { view, world_from_upright, world_from_model, view_from_model, size }
     }
 

@@ -47,8 +47,9 @@ pub struct Effects {
     pub backdrop: bool,
     renderer: Renderer,
     earlier: Arc<Earlier>,
-    /// The model from below, the depths for occlusion, and what is behind glass.
-    scratch: [Frame; 3],
+    from_below: Frame,
+    occluders: Frame,
+    behind_glass: Frame,
     ground: Option<Model>,
 }
 
@@ -71,20 +72,20 @@ impl Effects {
         if self.shadows && darkens {
             let map = last.shadows.map(|shadows| shadows.map).unwrap_or_default();
             earlier.shadows = Some(self.cast(setup, map, frame.height(), style));
-            let view = ground::from_below(setup.bounds, &mut self.scratch[0]);
+            let view = ground::from_below(setup.bounds, &mut self.from_below);
             draw_depths(
                 &mut self.renderer,
                 &Setup { view, ..*setup },
                 style,
                 Cull::None,
-                &mut self.scratch[0],
+                &mut self.from_below,
             );
-            self.ground = Some(ground::model(setup.bounds, &self.scratch[0]));
+            self.ground = Some(ground::model(setup.bounds, &self.from_below));
         }
         if self.occlusion && darkens {
-            fit(&mut self.scratch[1], frame.size(), MOST_ROWS_OF_OCCLUSION);
-            draw_depths(&mut self.renderer, setup, style, style.state.cull, &mut self.scratch[1]);
-            earlier.occlusion = Some(occlusion::find(&self.scratch[1], setup, frame.size()));
+            fit(&mut self.occluders, frame.size(), MOST_ROWS_OF_OCCLUSION);
+            draw_depths(&mut self.renderer, setup, style, style.state.cull, &mut self.occluders);
+            earlier.occlusion = Some(occlusion::find(&self.occluders, setup, frame.size()));
         }
         if self.backdrop {
             backdrop::paint(&style.environment(), &setup.view, frame);
@@ -92,9 +93,9 @@ impl Effects {
         }
         if is_physical && setup.pose.model().parts().any(|(_, material)| material.physical.transmission > 0.0)
         {
-            fit(&mut self.scratch[2], frame.size(), glass::MOST_ROWS);
+            fit(&mut self.behind_glass, frame.size(), glass::MOST_ROWS);
             earlier =
-                glass::add_behind(earlier, &mut self.renderer, setup, (pass, style), &mut self.scratch[2]);
+                glass::add_behind(earlier, &mut self.renderer, setup, (pass, style), &mut self.behind_glass);
         }
         self.earlier = Arc::new(earlier);
         style.earlier = self.earlier.clone();

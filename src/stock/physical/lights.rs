@@ -39,7 +39,7 @@ pub(in crate::stock) struct Lamp {
 impl Lights {
     pub fn new(style: &Style, pose: &Pose, world_from_model: DAffine3, view: &View) -> Self {
         let (environment, earlier) = (style.environment(), style.earlier.clone());
-        let view_from_model = DAffine3::from_mat4(view.view_from_world.as_dmat4()) * world_from_model;
+        let view_from_model = view.precise_view_from_world() * world_from_model;
         let mounts = &pose.model().rig.lamps;
         let joints = if mounts.is_empty() { Default::default() } else { pose.joints() };
         let place = |mount: &Mount<_>| view_from_model * joints.get(mount.joint).copied().unwrap_or_default();
