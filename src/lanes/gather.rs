@@ -94,10 +94,9 @@ fn in_memory<S: Simd>(lanes: Bits<S>) -> [u32; LANES] {
 /// For each lane, 2x2 values of a picture. Rows are read four values at a time, so the picture needs
 /// two to spare at its end.
 pub(crate) struct Squares<'a, S: Simd> {
-    simd: S,
     /// The picture from its first row, and from its second.
     rows: [&'a [u32]; 2],
-    starts: [u32; LANES],
+    starts: Bits<S>,
 }
 
 impl<'a, S: Simd> Squares<'a, S> {
@@ -106,19 +105,19 @@ impl<'a, S: Simd> Squares<'a, S> {
     pub fn new(picture: &'a [u32], stride: usize, index: Bits<S>) -> Self {
         let rows = [picture, &picture[stride..]];
         let last = rows[1].len().checked_sub(4).expect("the picture has a square");
-        Self { simd: index.simd, rows, starts: in_memory(index.min(last as u32)) }
+        Self { rows, starts: index.min(last as u32) }
     }
 
     /// The left and right values of one row of each square.
     #[inline(always)]
     pub fn row(&self, row: usize) -> [Bits<S>; 2] {
+        let (first, starts) = (self.rows[row].as_ptr(), self.starts());
         let [left, right, ..] = transposed(
             #[inline(always)]
             |lane| {
                 // SAFETY: `new` left four values after every start, even in the shorter slice.
-                let values =
-                    unsafe { &*self.rows[row].as_ptr().add(self.starts[lane] as usize).cast::<Row>() };
-                f32x4::load_array_ref(self.simd, values)
+                let values = unsafe { &*first.add(starts[lane] as usize).cast::<Row>() };
+                f32x4::load_array_ref(self.starts.simd, values)
             },
         );
         [left.bitcast(), right.bitcast()]
@@ -127,18 +126,29 @@ impl<'a, S: Simd> Squares<'a, S> {
     /// Starts loading what the block below this one is likely to need.
     #[inline(always)]
     pub fn prefetch_below(&self) {
-        let ahead = 2 * (self.starts[12] as isize - self.starts[0] as isize);
+        let starts = self.starts();
+        let ahead = 2 * (starts[12] as isize - starts[0] as isize);
         for (lane, row) in [(0, 0), (3, 1), (5, 0), (6, 1), (9, 0), (10, 1), (12, 0), (15, 1)] {
-            prefetch(self.simd, self.rows[row].as_ptr().wrapping_offset(ahead + self.starts[lane] as isize));
+            prefetch(
+                self.starts.simd,
+                self.rows[row].as_ptr().wrapping_offset(ahead + starts[lane] as isize),
+            );
         }
     }
 
     /// Starts loading the squares at a block's corners.
     #[inline(always)]
     pub fn prefetch(&self) {
+        let starts = self.starts();
         for (lane, row) in [(0, 0), (3, 1), (12, 1), (15, 0)] {
-            prefetch(self.simd, self.rows[row].as_ptr().wrapping_add(self.starts[lane] as usize));
+            prefetch(self.starts.simd, self.rows[row].as_ptr().wrapping_add(starts[lane] as usize));
         }
+    }
+
+    /// Keeps the compiler from picking each lane out of a register, which is slower than loading it.
+    #[inline(always)]
+    fn starts(&self) -> &[u32; LANES] {
+        std::hint::black_box(&*self.starts)
     }
 }
 

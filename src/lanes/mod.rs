@@ -13,6 +13,7 @@ mod math;
 mod native;
 mod packed;
 mod parts;
+mod stream;
 mod table;
 mod vector;
 
@@ -30,6 +31,7 @@ pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, 
 #[cfg(feature = "import")]
 pub(crate) use packed::dim;
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
+pub(crate) use stream::Stream;
 pub(crate) use table::{PAGE, Reader, Table};
 
 /// How many values are worked on at once.

@@ -124,10 +124,10 @@ mod x86 {
         #[inline(always)]
         pub fn pick_512(_avx512: Avx512, values: &[f32; 64], indices: [u32; 16]) -> [f32; 16] {
             let ([a, b, c, d], indices): ([__m512; 4], __m512i) = (cast(*values), cast(indices));
-            // The lanes that the first permutation leaves alone still hold their index for the second.
             let is_late = _mm512_test_epi32_mask(indices, _mm512_set1_epi32(32));
-            let early = _mm512_mask2_permutex2var_ps(a, indices, !is_late, b);
-            cast(_mm512_mask2_permutex2var_ps(c, cast(early), is_late, d))
+            let (early, late) =
+                (_mm512_permutex2var_ps(a, indices, b), _mm512_permutex2var_ps(c, indices, d));
+            cast(_mm512_mask_blend_ps(is_late, early, late))
         }
     );
 

@@ -98,24 +98,23 @@ impl Reader<'_> {
         else {
             return self.transposed_differences([a, b, c], &mut rows[..count.div_ceil(4)]);
         };
-        let floats = &mut rows.as_flattened_mut()[..count];
+        let (floats, columns) = (&mut rows.as_flattened_mut()[..count], self.floats.as_chunks::<PAGE>().0);
         let (pages, columns) =
-            (a >> PAGE.ilog2(), |page: u32| self.floats[self.column_start(page as usize, 0)..].as_chunks().0);
+            (a >> PAGE.ilog2(), |page: u32| &columns[page as usize * 4 * self.rows..][..count]);
+
         // Most groups lie in one page, so all lanes take the first one's values before any are put right.
         for (float, column) in floats.iter_mut().zip(columns(page)) {
-            let base = first.pick(column);
-            float[0].store(base);
-            float[1].store(second.pick(column) - base);
-            float[2].store(third.pick(column) - base);
+            let [a, b, c] = [first.pick(column), second.pick(column), third.pick(column)];
+            float[0].store(a);
+            float[1].store(b - a);
+            float[2].store(c - a);
         }
         let mut pending = pages.simd_ne(page);
         while let Some(leader) = first_lane(pending) {
             let lanes = pages.simd_eq(pages[leader]);
             for (float, column) in floats.iter_mut().zip(columns(pages[leader])) {
-                let base = first.pick(column);
-                for (stored, value) in
-                    float.iter_mut().zip([base, second.pick(column) - base, third.pick(column) - base])
-                {
+                let [a, b, c] = [first.pick(column), second.pick(column), third.pick(column)];
+                for (stored, value) in float.iter_mut().zip([a, b - a, c - a]) {
                     stored.store(lanes.select(value, stored.load(simd)));
                 }
             }

@@ -20,7 +20,8 @@ mod tiles;
 pub use draw::{Cull, DepthBias, Draw, Pass, Samples, Sampling, State};
 pub(crate) use shader::Program;
 pub use shader::{
-    InView, Interpolation, MAX_VARYINGS, PerPixel, Pixel, Pixels, Shade, Shader, Surface, Varyings, Vertex,
+    Held, InView, Interpolation, MAX_VARYINGS, PerPixel, Pixel, Pixels, Shade, Shader, Stretch, Surface,
+    Varyings, Vertex,
 };
 
 use std::time::Duration;

@@ -142,7 +142,7 @@ impl<'a> Shader for Data<'a> {
         let alpha = if self.blend == Blend::Opaque {
             pixel.splat(1.0)
         } else {
-            self.surface.alpha(pixel, &self.surface.find_alpha(pixel))
+            self.surface.alpha(pixel, self.surface.texel(pixel).w)
         };
         colour.extend(if self.blend.is_see_through() {
             select(alpha.simd_ge(0.5 / 255.0), pixel.splat(1.0), 0.0)

@@ -10,7 +10,7 @@ use crate::lanes::prelude::*;
 use crate::lanes::{Vec3, Vec4, mix, saturate};
 use crate::mesh::Topology;
 use crate::model::{Look, Material};
-use crate::raster::{Pixel, Pixels, Shader, Varyings, Vertex};
+use crate::raster::{Held, Pixel, Pixels, Shader, Varyings, Vertex};
 
 pub(super) struct Stock<P> {
     clip_from_view: Mat4,
@@ -58,46 +58,60 @@ impl<P: Paint> Shader for Stock<P> {
 
     #[inline(always)]
     fn pixel<S: Simd>(&self, pixel: &Pixel<S, Self::Varyings<S>>) -> Vec4<S> {
-        self.end(pixel, &self.begin(pixel))
+        self.colour(pixel, self.surface.texel(pixel), self.highlight.on(self.surface.normal(pixel)))
     }
 
     #[inline(always)]
-    fn colours<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
-        pixels.answer(
-            #[inline(always)]
-            |pixel| self.begin(pixel),
-            #[inline(always)]
-            |pixel, begun| self.end(pixel, begun),
-        );
+    fn colours<S: Simd>(&self, mut pixels: Pixels<S, Self::Varyings<S>>) {
+        let (mut lookups, mut located, mut mixtures) = (Held::default(), Held::default(), Held::default());
+        let (mut normals, mut lights, texture) = (Held::default(), Held::default(), self.surface.texture());
+        while let Some(mut stretch) = pixels.next_stretch() {
+            if let Some(texture) = texture {
+                for group in stretch.groups() {
+                    lookups.set(group, Surface::<P>::look_up(texture, &stretch.pixel(group)));
+                }
+                for group in stretch.groups() {
+                    located.set(group, texture.locate(&lookups[group]));
+                }
+            }
+            for group in stretch.groups() {
+                normals.set(group, self.surface.normal(&stretch.pixel(group)));
+                // The texels arrive while the light is worked out.
+                if texture.is_some() {
+                    located[group].prefetch();
+                }
+            }
+            for group in stretch.groups() {
+                lights.set(group, self.highlight.on(normals[group]));
+            }
+            if texture.is_some() {
+                for group in stretch.groups() {
+                    mixtures.set(group, located[group].mixture());
+                }
+            }
+            for group in stretch.groups() {
+                let pixel = stretch.pixel(group);
+                let texel = match texture {
+                    Some(texture) => texture.straight(mixtures[group]),
+                    None => pixel.splat(glam::Vec4::ONE),
+                };
+                stretch.answer(group, self.colour(&pixel, texel, lights[group]));
+            }
+        }
     }
 
     #[inline(always)]
     fn alphas<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
-        pixels.answer(
-            #[inline(always)]
-            |pixel| self.surface.find_alpha(pixel),
-            #[inline(always)]
-            |pixel, found| self.surface.alpha(pixel, found),
-        );
+        self.surface.alphas(pixels);
     }
 }
 
 impl<P: Paint> Stock<P> {
-    /// All that needs no texel.
     #[inline(always)]
-    fn begin<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> (P::Found<S>, Light<S>) {
-        (self.surface.find(pixel), self.highlight.on(self.surface.normal(pixel)))
-    }
-
-    #[inline(always)]
-    fn end<S: Simd>(
-        &self,
-        pixel: &Pixel<S, Carried<S, P>>,
-        (found, light): &(P::Found<S>, Light<S>),
-    ) -> Vec4<S> {
-        let base = self.surface.base(pixel, found);
+    fn colour<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>, texel: Vec4<S>, light: Light<S>) -> Vec4<S> {
+        let base = self.surface.base(pixel, texel);
         let colour = match self.mode {
-            DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), *light),
+            DrawMode::Shaded if self.is_lit => self.highlight.light(base.xyz(), light),
             DrawMode::Shaded | DrawMode::Normals => base.xyz(),
             DrawMode::Wireframe => pixel.splat(WIRE_GROUND.rgb()),
         };

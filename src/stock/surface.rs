@@ -4,26 +4,27 @@ use crate::lanes::prelude::*;
 use crate::lanes::{Float, Mask, Vec2, Vec3, Vec4, inverse_sqrt, linear_from_srgb, srgb_from_linear};
 use crate::mesh::Topology;
 use crate::model::{Look, Mapping};
-use crate::raster::{Pixel, Varyings, Vertex};
-use crate::texture::{Alphas, Located, Texture};
+use crate::raster::{Held, Pixel, Pixels, Varyings, Vertex};
+use crate::texture::{Lookup, Texture};
 
 /// Something that multiplies the base colour. Each combination compiles to a shader of its own, so
 /// that a mesh interpolates only what it uses.
 pub(super) trait Paint: Sync {
     type Varyings<S: Simd>: Varyings<S>;
-    type Found<S: Simd>;
 
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S>;
 
-    /// Works out what to load. `varyings` holds the values, and their change across and down.
-    fn find<S: Simd>(&self, varyings: [Self::Varyings<S>; 3]) -> Self::Found<S>;
-    fn apply<S: Simd>(&self, base: Vec4<S>, varyings: Self::Varyings<S>, found: &Self::Found<S>) -> Vec4<S>;
-    /// The same for the alpha alone.
-    fn find_alpha<S: Simd>(&self, varyings: [Self::Varyings<S>; 3]) -> Option<Alphas<'_, S>>;
-
-    /// What the vertices add to that.
     #[inline(always)]
-    fn alpha<S: Simd>(&self, base: Float<S>, _: Self::Varyings<S>) -> Float<S> {
+    fn texture(&self) -> Option<&Texture> {
+        None
+    }
+
+    /// Where in the texture the varyings point, or how far their changes move that.
+    fn uv<S: Simd>(simd: S, varyings: Self::Varyings<S>) -> Vec2<S>;
+
+    /// Multiplies in what the vertices add.
+    #[inline(always)]
+    fn tint<S: Simd>(&self, base: Vec4<S>, _: Self::Varyings<S>) -> Vec4<S> {
         base
     }
 }
@@ -32,22 +33,13 @@ pub(super) struct Plain;
 
 impl Paint for Plain {
     type Varyings<S: Simd> = ();
-    type Found<S: Simd> = ();
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, _: &Vertex<S>) {}
 
     #[inline(always)]
-    fn find<S: Simd>(&self, _: [(); 3]) {}
-
-    #[inline(always)]
-    fn apply<S: Simd>(&self, base: Vec4<S>, _: (), _: &()) -> Vec4<S> {
-        base
-    }
-
-    #[inline(always)]
-    fn find_alpha<S: Simd>(&self, _: [(); 3]) -> Option<Alphas<'_, S>> {
-        None
+    fn uv<S: Simd>(simd: S, (): ()) -> Vec2<S> {
+        Vec2::splat(simd, glam::Vec2::ZERO)
     }
 }
 
@@ -55,9 +47,8 @@ impl Paint for Plain {
 #[derive(Clone, Copy)]
 pub(super) struct Mapped<'a>(pub &'a Texture, pub Mapping);
 
-impl<'a> Paint for Mapped<'a> {
+impl Paint for Mapped<'_> {
     type Varyings<S: Simd> = Vec2<S>;
-    type Found<S: Simd> = Located<'a, S>;
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Vec2<S> {
@@ -65,18 +56,13 @@ impl<'a> Paint for Mapped<'a> {
     }
 
     #[inline(always)]
-    fn find<S: Simd>(&self, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Located<'a, S> {
-        self.0.locate(uv, ddx, ddy)
+    fn texture(&self) -> Option<&Texture> {
+        Some(self.0)
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, base: Vec4<S>, _: Vec2<S>, found: &Located<S>) -> Vec4<S> {
-        base * self.0.read(found)
-    }
-
-    #[inline(always)]
-    fn find_alpha<S: Simd>(&self, [uv, ddx, ddy]: [Vec2<S>; 3]) -> Option<Alphas<'_, S>> {
-        Some(self.0.locate_alpha(uv, ddx, ddy))
+    fn uv<S: Simd>(_: S, uv: Vec2<S>) -> Vec2<S> {
+        uv
     }
 }
 
@@ -86,9 +72,8 @@ pub(super) struct VertexColours<'a> {
     pub mixes_linearly: bool,
 }
 
-impl<'a> Paint for VertexColours<'a> {
+impl Paint for VertexColours<'_> {
     type Varyings<S: Simd> = (Vec4<S>, Vec2<S>);
-    type Found<S: Simd> = Option<Located<'a, S>>;
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: &Vertex<S>) -> Self::Varyings<S> {
@@ -103,33 +88,18 @@ impl<'a> Paint for VertexColours<'a> {
     }
 
     #[inline(always)]
-    fn find<S: Simd>(&self, [here, ddx, ddy]: [Self::Varyings<S>; 3]) -> Self::Found<S> {
-        Some(self.texture?.find([here.1, ddx.1, ddy.1]))
+    fn texture(&self) -> Option<&Texture> {
+        self.texture.map(|mapped| mapped.0)
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(
-        &self,
-        base: Vec4<S>,
-        (colour, uv): Self::Varyings<S>,
-        found: &Self::Found<S>,
-    ) -> Vec4<S> {
-        let colour =
-            if self.mixes_linearly { srgb_from_linear(colour.xyz()).extend(colour.w) } else { colour };
-        match (self.texture, found) {
-            (Some(texture), Some(found)) => texture.apply(base * colour, uv, found),
-            _ => base * colour,
-        }
+    fn uv<S: Simd>(_: S, (_, uv): Self::Varyings<S>) -> Vec2<S> {
+        uv
     }
 
     #[inline(always)]
-    fn find_alpha<S: Simd>(&self, [here, ddx, ddy]: [Self::Varyings<S>; 3]) -> Option<Alphas<'_, S>> {
-        self.texture.as_ref()?.find_alpha([here.1, ddx.1, ddy.1])
-    }
-
-    #[inline(always)]
-    fn alpha<S: Simd>(&self, base: Float<S>, (colour, _): Self::Varyings<S>) -> Float<S> {
-        base * colour.w
+    fn tint<S: Simd>(&self, base: Vec4<S>, (colour, _): Self::Varyings<S>) -> Vec4<S> {
+        base * if self.mixes_linearly { srgb_from_linear(colour.xyz()).extend(colour.w) } else { colour }
     }
 }
 
@@ -200,26 +170,54 @@ impl<P: Paint> Surface<P> {
     }
 
     #[inline(always)]
-    pub fn find<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> P::Found<S> {
-        self.paint.find([pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
+    pub fn texture(&self) -> Option<&Texture> {
+        self.paint.texture()
     }
 
     #[inline(always)]
-    pub fn base<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>, found: &P::Found<S>) -> Vec4<S> {
-        self.paint.apply(pixel.splat(self.colour), pixel.varyings.1, found)
+    pub fn look_up<S: Simd>(texture: &Texture, pixel: &Pixel<S, Carried<S, P>>) -> Lookup<S> {
+        let simd = pixel.position.x.simd;
+        texture.look_up(P::uv(simd, pixel.varyings.1), P::uv(simd, pixel.ddx().1), P::uv(simd, pixel.ddy().1))
+    }
+
+    /// What the texture gives, if there is one.
+    #[inline(always)]
+    pub fn texel<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Vec4<S> {
+        match self.texture() {
+            Some(texture) => texture.straight(texture.locate(&Self::look_up(texture, pixel)).mixture()),
+            None => pixel.splat(glam::Vec4::ONE),
+        }
     }
 
     #[inline(always)]
-    pub fn find_alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>) -> Option<Alphas<'_, S>> {
-        self.paint.find_alpha([pixel.varyings.1, pixel.ddx().1, pixel.ddy().1])
+    pub fn base<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>, texel: Vec4<S>) -> Vec4<S> {
+        let base = self.paint.tint(pixel.splat(self.colour), pixel.varyings.1);
+        if self.texture().is_some() { base * texel } else { base }
     }
 
     #[inline(always)]
-    pub fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>, found: &Option<Alphas<'_, S>>) -> Float<S> {
-        let alpha = self.paint.alpha(pixel.splat(self.colour.w), pixel.varyings.1);
-        match found {
-            Some(found) => alpha * found.read(),
-            None => alpha,
+    pub fn alpha<S: Simd>(&self, pixel: &Pixel<S, Carried<S, P>>, texel: Float<S>) -> Float<S> {
+        self.base(pixel, Vec3::all(texel).extend(texel)).w
+    }
+
+    /// Answers with the alphas alone.
+    #[inline(always)]
+    pub fn alphas<S: Simd>(&self, mut pixels: Pixels<S, Carried<S, P>>) {
+        let (mut lookups, mut located) = (Held::default(), Held::default());
+        while let Some(mut stretch) = pixels.next_stretch() {
+            if let Some(texture) = self.texture() {
+                for group in stretch.groups() {
+                    lookups.set(group, Self::look_up(texture, &stretch.pixel(group)));
+                }
+                for group in stretch.groups() {
+                    located.set(group, texture.locate_alpha(&lookups[group]));
+                }
+            }
+            for group in stretch.groups() {
+                let pixel = stretch.pixel(group);
+                let texel = if self.texture().is_some() { located[group].read() } else { pixel.splat(1.0) };
+                stretch.answer(group, self.alpha(&pixel, texel));
+            }
         }
     }
 }

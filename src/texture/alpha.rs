@@ -1,7 +1,7 @@
 //! Sampling alpha alone, as a cut-out does for every fragment.
 
 use super::Texture;
-use super::sample::{Spot, part};
+use super::sample::{Lookup, Spot, part};
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Entries, Float, Int, Share, Vec2, share};
 
@@ -10,12 +10,12 @@ impl Texture {
     /// so that four neighbours take one load, which doubles the texture's memory.
     #[inline(always)]
     pub fn sample_alpha<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Float<S> {
-        self.locate_alpha(uv, ddx, ddy).read()
+        self.locate_alpha(&self.look_up(uv, ddx, ddy)).read()
     }
 
     #[inline(always)]
-    pub(crate) fn locate_alpha<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Alphas<'_, S> {
-        let (squares, (uv, level, sharp)) = (self.alpha_squares(), self.prepared(uv, self.level(ddx, ddy)));
+    pub(crate) fn locate_alpha<S: Simd>(&self, &Lookup { uv, level, sharp }: &Lookup<S>) -> Alphas<'_, S> {
+        let squares = self.alpha_squares();
         let (finer, coarser) =
             (self.in_level(uv, level >> 8, sharp), self.in_level(uv, (level >> 8) + 1, sharp));
         let blend = share((level & 255).bitcast());

@@ -11,10 +11,9 @@ mod light;
 mod mipmap;
 mod sample;
 
-pub(crate) use alpha::Alphas;
 pub use depth::DepthTexture;
 pub(crate) use glow::Glow;
-pub(crate) use sample::Located;
+pub(crate) use sample::Lookup;
 
 use std::sync::OnceLock;
 

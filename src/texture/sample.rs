@@ -15,15 +15,21 @@ impl Texture {
         self.straight(self.mixture(uv, self.level(ddx, ddy)))
     }
 
-    /// The first half of [`sample`](Self::sample): finds the texels, and starts loading them.
+    /// The first step of [`sample`](Self::sample), for a shader that takes them one at a time.
     #[inline(always)]
-    pub(crate) fn locate<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Located<'_, S> {
-        self.locate_in(uv, self.level(ddx, ddy), Prefetch::Own)
+    pub(crate) fn look_up<S: Simd>(&self, uv: Vec2<S>, ddx: Vec2<S>, ddy: Vec2<S>) -> Lookup<S> {
+        self.prepared(uv, self.level(ddx, ddy))
     }
 
+    /// The second step finds the texels.
     #[inline(always)]
-    pub(crate) fn read<S: Simd>(&self, located: &Located<S>) -> Vec4<S> {
-        self.straight(located.mixture())
+    pub(crate) fn locate<S: Simd>(&self, &Lookup { uv, level, sharp }: &Lookup<S>) -> Located<'_, S> {
+        if level.simd_eq(0).all_true() {
+            return Located { finer: self.footprint(self.spot(uv * self.size, level, sharp)), coarser: None };
+        }
+        let finer = self.footprint(self.in_level(uv, level >> 8, sharp));
+        let coarser = self.footprint(self.in_level(uv, (level >> 8) + 1, sharp));
+        Located { finer, coarser: Some((coarser, share((level & 255).bitcast()))) }
     }
 
     /// In 256ths.
@@ -49,7 +55,7 @@ impl Texture {
     }
 
     #[inline(always)]
-    fn straight<S: Simd>(&self, mixture: Mixture<S>) -> Vec4<S> {
+    pub(crate) fn straight<S: Simd>(&self, mixture: Mixture<S>) -> Vec4<S> {
         let colour = mixture.unpacked();
         if self.opacity == Opacity::Opaque {
             return colour;
@@ -60,29 +66,16 @@ impl Texture {
     /// The colour at `uv` with alpha multiplied in. `level` is in 256ths.
     #[inline(always)]
     pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Mixture<S> {
-        self.locate_in(uv, level, Prefetch::Below).mixture()
+        let located = self.locate(&self.prepared(uv, level));
+        located.prefetch_below();
+        located.mixture()
     }
 
     #[inline(always)]
-    fn locate_in<S: Simd>(&self, uv: Vec2<S>, level: Int<S>, prefetch: Prefetch) -> Located<'_, S> {
-        let (uv, level, sharp) = self.prepared(uv, level);
-        if level.simd_eq(0).all_true() {
-            return Located {
-                finer: self.footprint(self.spot(uv * self.size, level, sharp), prefetch),
-                coarser: None,
-            };
-        }
-        let finer = self.footprint(self.in_level(uv, level >> 8, sharp), prefetch);
-        let coarser = self.footprint(self.in_level(uv, (level >> 8) + 1, sharp), prefetch);
-        Located { finer, coarser: Some((coarser, share((level & 255).bitcast()))) }
-    }
-
-    /// The wrapped `uv`, a level that there is, and what [`filtered`](Self::filtered) says is sharp.
-    #[inline(always)]
-    pub(super) fn prepared<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> (Vec2<S>, Int<S>, Option<Mask<S>>) {
+    fn prepared<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Lookup<S> {
         let (uv, (level, sharp)) =
             (Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1])), self.filtered(level));
-        (uv, level.max(0).min(256 * self.layout.last_level as i32), sharp)
+        Lookup { uv, level: level.max(0).min(256 * self.layout.last_level as i32), sharp }
     }
 
     /// The level that the filter reads, and unless that is trilinear, the lanes that take one texel of it.
@@ -128,25 +121,20 @@ impl Texture {
     }
 
     #[inline(always)]
-    pub(super) fn footprint<S: Simd>(
-        &self,
-        Spot { index, across, up }: Spot<S>,
-        prefetch: Prefetch,
-    ) -> Footprint<'_, S> {
+    pub(super) fn footprint<S: Simd>(&self, Spot { index, across, up }: Spot<S>) -> Footprint<'_, S> {
         let squares = Squares::new(&self.texels, self.layout.stride, index.bitcast());
-        match prefetch {
-            Prefetch::Own => squares.prefetch(),
-            Prefetch::Below => squares.prefetch_below(),
-        }
         Footprint { squares, across: share(across), up: share(up) }
     }
 }
 
-/// Which texels to start loading. A sample's own are of use only if it is read later.
-#[derive(Clone, Copy)]
-pub(super) enum Prefetch {
-    Own,
-    Below,
+/// Where a group of pixels reads a texture.
+pub(crate) struct Lookup<S: Simd> {
+    /// Wrapped.
+    pub(super) uv: Vec2<S>,
+    /// A level that there is, in 256ths.
+    pub(super) level: Int<S>,
+    /// Unless the filter is trilinear, the lanes that take one texel of it.
+    pub(super) sharp: Option<Mask<S>>,
 }
 
 /// The texels of a sample that has yet to be read.
@@ -157,8 +145,26 @@ pub(crate) struct Located<'a, S: Simd> {
 }
 
 impl<S: Simd> Located<'_, S> {
+    /// Starts loading the texels.
     #[inline(always)]
-    fn mixture(&self) -> Mixture<S> {
+    pub fn prefetch(&self) {
+        self.finer.squares.prefetch();
+        if let Some((coarser, _)) = &self.coarser {
+            coarser.squares.prefetch();
+        }
+    }
+
+    /// Starts loading those that the block below is likely to need.
+    #[inline(always)]
+    pub fn prefetch_below(&self) {
+        self.finer.squares.prefetch_below();
+        if let Some((coarser, _)) = &self.coarser {
+            coarser.squares.prefetch_below();
+        }
+    }
+
+    #[inline(always)]
+    pub fn mixture(&self) -> Mixture<S> {
         let nothing = Mixture::new(self.finer.up.simd);
         match &self.coarser {
             None => self.finer.add_to(nothing, None),

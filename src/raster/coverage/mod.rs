@@ -7,15 +7,16 @@ mod patches;
 mod points;
 mod setup;
 mod small;
+mod spans;
 
 pub(super) use blocks::Sink;
 pub(super) use hits::Hits;
 
 use self::assemble::Assembler;
-use self::blocks::Coverage;
 use self::patches::Patches;
 use self::points::Squares;
 use self::setup::{Batch, Outline, Placement};
+use self::spans::Spans;
 use super::geometry::{Pieces, Shown};
 use super::screen::{Area, Viewport};
 use crate::lanes::{LANES, Simd, set_bits};
@@ -39,7 +40,7 @@ pub(super) struct Work<'a> {
 pub(super) struct Rasterizer<const SAMPLES: usize> {
     assembler: Assembler,
     batch: Batch<SAMPLES>,
-    coverage: Coverage,
+    spans: Spans,
     patches: Patches,
 }
 
@@ -92,12 +93,16 @@ impl<const SAMPLES: usize> Rasterizer<SAMPLES> {
             {
                 small::take(simd, &mut self.batch, hits);
             }
-            if keeps_order {
-                for lane in set_bits(self.batch.live) {
-                    blocks::cover(simd, &self.batch, lane % LANES, sink);
-                }
-            } else if self.batch.live != 0 {
-                self.coverage.cover_batch(simd, &self.batch, sink);
+            if self.batch.live == 0 {
+                continue;
+            }
+            self.batch.measure_blocks(simd);
+            let slim = if keeps_order { 0 } else { self.batch.live & self.batch.slim };
+            for lane in set_bits(self.batch.live & !slim) {
+                blocks::cover(simd, &self.batch, lane % LANES, sink);
+            }
+            if slim != 0 {
+                self.spans.cover(simd, &self.batch, slim, sink);
             }
         }
     }

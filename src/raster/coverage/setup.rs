@@ -9,10 +9,15 @@ use crate::lanes::prelude::*;
 use crate::lanes::{Float, Int, Mask, Stored, Vec3, sign_bits};
 use crate::mesh::Topology;
 use crate::raster::draw::{Cull, DepthBias};
-use crate::raster::screen::{Area, SUBPIXEL_BITS, SUBPIXELS, ScreenPoint, TILE, sample_offset, sample_reach};
+use crate::raster::screen::{
+    Area, BLOCK, SUBPIXEL_BITS, SUBPIXELS, ScreenPoint, TILE, sample_offset, sample_reach,
+};
 
 /// Larger than any change in an edge function across a tile, and safe to add one to.
 const FAR: f32 = (1 << 30) as f32;
+
+/// A triangle narrower or thinner than so many pixels fills few blocks.
+const SLIM: i32 = 16;
 
 /// An edge function for each lane, over pixels counted from the top left of the triangle's box.
 #[derive(Clone, Copy)]
@@ -22,6 +27,9 @@ pub(super) struct Edge<const SAMPLES: usize> {
     /// Its value at the first pixel's first sample, and then how much more it is at each other sample.
     /// A sample is inside where the value is 0 or more.
     pub start: [Stored<i32>; SAMPLES],
+    /// How much less and more it can be, anywhere in a block, than at the block's first sample.
+    pub least: Stored<i32>,
+    pub most: Stored<i32>,
 }
 
 /// Sixteen triangles, ready for coverage.
@@ -29,6 +37,8 @@ pub(super) struct Edge<const SAMPLES: usize> {
 pub(super) struct Batch<const SAMPLES: usize> {
     /// A bit for each lane that may cover a sample.
     pub live: u64,
+    /// And for each that is too slim to fill many blocks.
+    pub slim: u64,
     pub ids: Stored<u32>,
     /// Each triangle's box, in pixels of the tile, with its last column and row included.
     pub left: Stored<i32>,
@@ -36,8 +46,12 @@ pub(super) struct Batch<const SAMPLES: usize> {
     pub right: Stored<i32>,
     pub bottom: Stored<i32>,
     pub edges: [Edge<SAMPLES>; 3],
+    /// Twice the area, in square subpixels.
+    area: Stored<f32>,
     /// Nearness at the centre of the box's first pixel, and its change for each pixel across and down.
     pub depth: [Stored<f32>; 3],
+    /// How much nearer each sample is than its pixel's centre.
+    pub offsets: [Stored<f32>; SAMPLES],
     /// The corners' least and greatest nearness, which rounding must not pass.
     pub farthest: Stored<f32>,
     pub nearest: Stored<f32>,
@@ -48,13 +62,16 @@ impl<const SAMPLES: usize> Default for Batch<SAMPLES> {
         let (int, float) = (Stored::splat(0), Stored::splat(0.0));
         Self {
             live: 0,
+            slim: 0,
             ids: Stored::splat(0),
             left: int,
             top: int,
             right: int,
             bottom: int,
-            edges: [Edge { step_x: int, step_y: int, start: [int; SAMPLES] }; 3],
+            edges: [Edge { step_x: int, step_y: int, start: [int; SAMPLES], least: int, most: int }; 3],
+            area: float,
             depth: [float; 3],
+            offsets: [float; SAMPLES],
             farthest: float,
             nearest: float,
         }
@@ -135,6 +152,7 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
             return;
         }
         self.ids.store(triangles.ids | place.cluster_id);
+        self.area.store(area.abs());
         self.left.store(left);
         self.top.store(top);
         self.right.store(right);
@@ -159,8 +177,28 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
         self.depth[0].store(depth.x + farthest + bias);
         self.depth[1].store(depth.y);
         self.depth[2].store(depth.z);
+        for (sample, offset) in self.offsets.iter_mut().enumerate().filter(|_| SAMPLES > 1) {
+            let (x, y) = sample_offset::<SAMPLES>(sample);
+            offset.store(depth.y * (x as f32 / SUBPIXELS) + depth.z * (y as f32 / SUBPIXELS));
+        }
         self.farthest.store(farthest + bias);
         self.nearest.store(nearest + bias);
+    }
+
+    /// Works out what only whole blocks need.
+    #[inline(always)]
+    pub fn measure_blocks<S: Simd>(&mut self, simd: S) {
+        let (last, mut longest) = (BLOCK as i32 - 1, Int::splat(simd, 0));
+        for edge in &mut self.edges {
+            let ((least, most), step_x, step_y) =
+                (edge.spread(simd), edge.step_x.load(simd), edge.step_y.load(simd));
+            edge.least.store(least + (step_x.min(0) + step_y.min(0)) * last);
+            edge.most.store(most + (step_x.max(0) + step_y.max(0)) * last);
+            longest = longest.max(step_x.abs()).max(step_y.abs());
+        }
+        let is_narrow = (self.right.load(simd) - self.left.load(simd)).simd_lt(SLIM);
+        let is_thin = self.area.load(simd).simd_lt(float(longest) * (SLIM as f32 * SUBPIXELS));
+        self.slim = (is_narrow | is_thin).to_bitmask();
     }
 
     /// A long, slanting triangle's box reaches many tiles that the triangle itself misses.
@@ -168,7 +206,8 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
     fn drop_missed<S: Simd>(&mut self, width: Int<S>, height: Int<S>) {
         let (simd, mut outside) = (width.simd, Int::splat(width.simd, 0));
         for edge in &self.edges {
-            outside |= edge.starts(simd).1
+            outside |= edge.start[0].load(simd)
+                + edge.spread(simd).1
                 + edge.step_x.load(simd).max(0) * width
                 + edge.step_y.load(simd).max(0) * height;
         }
@@ -177,15 +216,14 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
 }
 
 impl<const SAMPLES: usize> Edge<SAMPLES> {
-    /// The least and greatest value among the first pixel's samples.
+    /// How much less and more it is among a pixel's samples than at the first.
     #[inline(always)]
-    pub fn starts<S: Simd>(&self, simd: S) -> (Int<S>, Int<S>) {
-        let (first, mut least, mut most) =
-            (self.start[0].load(simd), Int::splat(simd, 0), Int::splat(simd, 0));
+    fn spread<S: Simd>(&self, simd: S) -> (Int<S>, Int<S>) {
+        let (mut least, mut most) = (Int::splat(simd, 0), Int::splat(simd, 0));
         for more in &self.start[1..] {
             (least, most) = (least.min(more.load(simd)), most.max(more.load(simd)));
         }
-        (first + least, first + most)
+        (least, most)
     }
 
     /// `normal` points inward, and `to_box` leads from a point of the edge to the box's first pixel.

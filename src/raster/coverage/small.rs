@@ -7,7 +7,7 @@ use super::hits::Hits;
 use super::setup::Batch;
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Int, Mask};
-use crate::raster::screen::{BLOCK, SUBPIXELS, sample_index, sample_offset};
+use crate::raster::screen::{BLOCK, sample_index};
 
 const SIDE: i32 = 4;
 /// Fewer than this are sooner done by blocks.
@@ -81,8 +81,7 @@ fn nearness<S: Simd, const SAMPLES: usize>(
         + slope_y * (y & within).to_float::<Float<S>>()
         + corner;
     if SAMPLES > 1 {
-        let (x, y) = sample_offset::<SAMPLES>(sample);
-        nearness += slope_x * (x as f32 / SUBPIXELS) + slope_y * (y as f32 / SUBPIXELS);
+        nearness += batch.offsets[sample].load(simd);
     }
     nearness.max(batch.farthest.load(simd)).min(batch.nearest.load(simd))
 }

@@ -14,8 +14,7 @@ use crate::raster::screen::id;
 pub(super) const POSITION_FLOATS: usize = 3;
 pub(super) const MAX_FLOATS: usize = POSITION_FLOATS + MAX_VARYINGS;
 
-/// How many groups of pixels are weighed before they are shaded. Two short loops run much faster than one
-/// long one, as the processor can overlap their rounds.
+/// The most groups of pixels in a [`Stretch`](super::Stretch).
 pub(super) const STRETCH: usize = 8;
 
 /// How varyings change across a triangle.
@@ -122,7 +121,7 @@ impl Interpolator {
     #[inline(always)]
     pub fn group(&self, index: usize) -> (&Weights, &Primitives) {
         let (weights, primitives, _) = &self.weighed[index % STRETCH];
-        (weights, &self.primitives[*primitives])
+        (weights, &self.primitives[(*primitives).min(STRETCH)])
     }
 
     /// Weighs up to [`STRETCH`] groups.

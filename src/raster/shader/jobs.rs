@@ -20,7 +20,7 @@ impl Default for Box<List> {
     }
 }
 
-struct Sources([(Block, u16); CAPACITY]);
+struct Sources([(u8, u16); CAPACITY]);
 
 impl Default for Sources {
     fn default() -> Self {
@@ -37,14 +37,14 @@ pub(crate) struct Jobs {
     places: Box<List>,
     /// The answers: packed colours with straight alpha.
     colours: Box<List>,
-    /// Where the pixels came from: a block, and a bit for each of its lanes that was taken.
+    /// Where the pixels came from: the caller's number for a block, and a bit for each of its lanes that was taken.
     sources: Box<Sources>,
     blocks: usize,
 }
 
 /// The shaded pixels of one block. The other lanes hold anything.
 pub(crate) struct Answer<S: Simd> {
-    pub block: Block,
+    pub source: u8,
     pub lanes: Mask<S>,
     pub ids: Bits<S>,
     pub colours: Bits<S>,
@@ -61,24 +61,24 @@ impl Jobs {
         (self.len, self.blocks) = (0, 0);
     }
 
-    /// Adds all of a block.
+    /// Adds all of a block. Its answer will bear `source`.
     #[inline(always)]
-    pub fn push_whole<S: Simd>(&mut self, block: Block, ids: Bits<S>) {
-        self.append(block, ALL, ids, places(ids.simd, block));
+    pub fn push_whole<S: Simd>(&mut self, source: u8, block: Block, ids: Bits<S>) {
+        self.append(source, ALL, ids, places(ids.simd, block));
     }
 
     /// Adds some lanes of a block.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, block: Block, lanes: Mask<S>, ids: Bits<S>) {
-        self.append(block, lanes.to_bitmask(), ids.compress(lanes), places(ids.simd, block).compress(lanes));
+    pub fn push<S: Simd>(&mut self, source: u8, block: Block, lanes: Mask<S>, ids: Bits<S>) {
+        self.append(source, lanes.to_bitmask(), ids.compress(lanes), places(ids.simd, block).compress(lanes));
     }
 
     #[inline(always)]
-    fn append<S: Simd>(&mut self, block: Block, lanes: u64, ids: Bits<S>, places: Bits<S>) {
+    fn append<S: Simd>(&mut self, source: u8, lanes: u64, ids: Bits<S>, places: Bits<S>) {
         ids.store_slice(&mut self.ids.0[self.len..][..LANES]);
         places.store_slice(&mut self.places.0[self.len..][..LANES]);
         self.len += lanes.count_ones() as usize;
-        self.sources.0[self.blocks] = (block, lanes as u16);
+        self.sources.0[self.blocks] = (source, lanes as u16);
         self.blocks += 1;
     }
 
@@ -92,13 +92,13 @@ impl Jobs {
     #[inline(always)]
     pub fn for_each_answer<S: Simd>(&self, simd: S, mut take: impl FnMut(Answer<S>)) {
         let mut first = 0;
-        for &(block, bits) in &self.sources.0[..self.blocks] {
+        for &(source, bits) in &self.sources.0[..self.blocks] {
             let (lanes, mut colours) = (Mask::from_bitmask(simd, bits.into()), self.colours(simd, first));
             let mut ids = Bits::from_slice(simd, &self.ids.0[first..][..LANES]);
             if self.len != self.blocks * LANES {
                 (ids, colours) = (ids.expand(lanes), colours.expand(lanes));
             }
-            take(Answer { block, lanes, ids, colours });
+            take(Answer { source, lanes, ids, colours });
             first += bits.count_ones() as usize;
         }
     }

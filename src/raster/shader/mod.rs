@@ -15,7 +15,7 @@ pub(super) use interpolate::Corners;
 pub use interpolate::Interpolation;
 pub(super) use jobs::{Answer, Jobs};
 pub use pixel::Pixel;
-pub use pixels::{Pixels, Shade};
+pub use pixels::{Held, Pixels, Shade, Stretch};
 pub(crate) use program::Program;
 pub(super) use program::{ClipPositions, Output, Placed, Shading, Side};
 pub use stages::Shader;

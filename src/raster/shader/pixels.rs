@@ -1,6 +1,7 @@
 //! The groups of pixels that wait for a pixel stage.
 
 use std::marker::PhantomData;
+use std::ops::{Index, Range};
 
 use super::interpolate::{Corners, Interpolator, Layout, STRETCH};
 use super::jobs::{self, Group};
@@ -42,33 +43,97 @@ impl<S: Simd> Shade<S> for Float<S> {
 }
 
 impl<S: Simd, V: Varyings<S>> Pixels<'_, S, V> {
-    /// Answers each group in two steps. Several groups take the first before any takes the second, so the
-    /// loads that one starts arrive meanwhile. Mark both closures `#[inline(always)]`.
+    /// The next few groups, until none is left.
     #[inline(always)]
-    pub fn answer<T, A: Shade<S>>(
-        self,
-        first: impl Fn(&Pixel<S, V>) -> T,
-        mut second: impl FnMut(&Pixel<S, V>, &T) -> A,
-    ) {
-        let Self { simd, corners, interpolator, layout, mirrored, groups: (ids, places, answers), .. } = self;
-        let (mut held, origin) = ([const { None }; STRETCH], corners.origin + 0.5);
-        for ((ids, places), answers) in
-            ids.chunks(STRETCH).zip(places.chunks(STRETCH)).zip(answers.chunks_mut(STRETCH))
-        {
-            interpolator.weigh(corners, layout, ids, places);
-            for (index, (places, held)) in places.iter().zip(&mut held).enumerate() {
-                *held = Some(first(&Pixel::new(
-                    interpolator.group(index),
-                    jobs::pixels(simd, places) + origin,
-                    mirrored,
-                )));
-            }
-            for (index, ((places, held), answer)) in places.iter().zip(&held).zip(answers).enumerate() {
-                let Some(held) = held else { break };
-                let pixel =
-                    Pixel::new(interpolator.group(index), jobs::pixels(simd, places) + origin, mirrored);
-                second(&pixel, held).packed().store_array(answer);
+    pub fn next_stretch(&mut self) -> Option<Stretch<'_, S, V>> {
+        let (ids, places, answers) = &mut self.groups;
+        let len = ids.len().min(STRETCH);
+        let (ids, places, answers) =
+            (ids.split_off(..len)?, places.split_off(..len)?, answers.split_off_mut(..len)?);
+        if len == 0 {
+            return None;
+        }
+        self.interpolator.weigh(self.corners, self.layout, ids, places);
+        Some(Stretch {
+            simd: self.simd,
+            interpolator: self.interpolator,
+            origin: self.corners.origin + 0.5,
+            mirrored: self.mirrored,
+            places,
+            answers,
+            varyings: PhantomData,
+        })
+    }
+
+    /// Answers each group in one step. Mark the closure `#[inline(always)]`.
+    #[inline(always)]
+    pub fn answer<A: Shade<S>>(mut self, mut shade: impl FnMut(&Pixel<S, V>) -> A) {
+        while let Some(mut stretch) = self.next_stretch() {
+            for group in stretch.groups() {
+                stretch.answer(group, shade(&stretch.pixel(group)));
             }
         }
+    }
+}
+
+/// A few groups of sixteen pixels.
+///
+/// Each step of a shader waits for the one before it, and a processor looks only a little way ahead for
+/// other work. So a long shader is much faster as several short loops, each over all of a stretch.
+pub struct Stretch<'a, S: Simd, V> {
+    simd: S,
+    interpolator: &'a Interpolator,
+    origin: glam::Vec2,
+    mirrored: bool,
+    places: &'a [Group],
+    answers: &'a mut [Group],
+    varyings: PhantomData<V>,
+}
+
+impl<'a, S: Simd, V: Varyings<S>> Stretch<'a, S, V> {
+    /// The numbers of its groups.
+    #[inline(always)]
+    pub fn groups(&self) -> Range<usize> {
+        0..self.places.len().min(STRETCH)
+    }
+
+    /// One group's pixels. Asking again costs only what is read of them.
+    #[inline(always)]
+    pub fn pixel(&self, group: usize) -> Pixel<'a, S, V> {
+        let position = jobs::pixels(self.simd, &self.places[group]) + self.origin;
+        Pixel::new(self.interpolator.group(group), position, self.mirrored)
+    }
+
+    /// Gives one group its colour or alpha.
+    #[inline(always)]
+    pub fn answer(&mut self, group: usize, shade: impl Shade<S>) {
+        shade.packed().store_array(&mut self.answers[group]);
+    }
+}
+
+/// What one loop over a [`Stretch`] leaves for a later one, by the group's number.
+pub struct Held<T>([Option<T>; STRETCH]);
+
+impl<T> Default for Held<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([const { None }; STRETCH])
+    }
+}
+
+impl<T> Held<T> {
+    /// Keeps one group's value.
+    #[inline(always)]
+    pub fn set(&mut self, group: usize, value: T) {
+        self.0[group] = Some(value);
+    }
+}
+
+impl<T> Index<usize> for Held<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, group: usize) -> &T {
+        self.0[group].as_ref().expect("an earlier loop set it")
     }
 }

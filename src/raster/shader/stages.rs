@@ -52,14 +52,12 @@ pub trait Shader: Sync {
         self.pixel(pixel).w
     }
 
-    /// Gives [`pixel`](Self::pixel) for many groups. A long shader runs faster if it does so in two steps.
+    /// Gives [`pixel`](Self::pixel) for many groups. A long shader runs faster if it does so a [`Stretch`](super::Stretch) at a time.
     #[inline(always)]
     fn colours<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
         pixels.answer(
             #[inline(always)]
-            |_| (),
-            #[inline(always)]
-            |pixel, ()| self.pixel(pixel),
+            |pixel| self.pixel(pixel),
         );
     }
 
@@ -68,9 +66,7 @@ pub trait Shader: Sync {
     fn alphas<S: Simd>(&self, pixels: Pixels<S, Self::Varyings<S>>) {
         pixels.answer(
             #[inline(always)]
-            |_| (),
-            #[inline(always)]
-            |pixel, ()| self.alpha(pixel),
+            |pixel| self.alpha(pixel),
         );
     }
 

@@ -1,21 +1,58 @@
 //! Shading the samples that were left holding ids, one brush at a time.
 
+use std::sync::LazyLock;
+
 use super::tile::Plane;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Mask, Stored, first_lane, set_bits, vectorized};
+use crate::lanes::{Bits, LANES, Mask, Stored, set_bits, vectorized};
 use crate::raster::geometry::Shown;
 use crate::raster::plan::{Brush, Plan};
 use crate::raster::screen::{BLOCKS, Block, id};
 use crate::raster::shader::{Jobs, Output, Shading, Side};
 
-/// A bit for each block of a tile.
-pub(super) type BlockSet = [u64; BLOCKS / 64];
+/// Up to a tile's worth of blocks whose samples hold ids.
+#[derive(Clone, Copy)]
+pub(super) struct Unshaded<'a, const SAMPLES: usize> {
+    /// Where in the tile each lies.
+    pub blocks: &'a [Block],
+    pub ids: &'a [[Stored<u32>; SAMPLES]],
+    /// Whether enough lie within one primitive that it pays to find those. If not, all must be of one brush.
+    pub is_coarse: bool,
+    /// What is set in each colour.
+    pub least_alpha: u32,
+}
 
-#[inline(always)]
-pub(super) fn blocks_of(set: BlockSet) -> impl Iterator<Item = Block> {
-    set.into_iter()
-        .enumerate()
-        .flat_map(|(word, bits)| set_bits(bits).map(move |bit| (64 * word + bit) as Block))
+impl<'a, const SAMPLES: usize> Unshaded<'a, SAMPLES> {
+    /// All of a tile's solid things.
+    pub fn tile(ids: &'a Plane<u32, SAMPLES>) -> Self {
+        static IN_ORDER: LazyLock<[Block; BLOCKS]> =
+            LazyLock::new(|| std::array::from_fn(|block| block as Block));
+        Self { blocks: &*IN_ORDER, ids: ids.all(), is_coarse: true, least_alpha: 0xff00_0000 }
+    }
+}
+
+/// A bit for each of those blocks.
+type Set = [u64; BLOCKS / 64];
+
+/// A loop over the numbers in a set.
+macro_rules! for_each_in {
+    ($set:expr, |$index:ident| $work:expr) => {
+        for (word, bits) in $set.into_iter().enumerate() {
+            for bit in set_bits(bits) {
+                let $index = 64 * word + bit;
+                $work
+            }
+        }
+    };
+}
+
+/// What a first look at each block finds.
+#[derive(Default)]
+struct Kinds {
+    one_primitive: Set,
+    one_brush: Set,
+    /// A bit for each brush that it shows.
+    brushes: [Stored<u32>; BLOCKS / LANES],
 }
 
 /// The clusters that have written ids since those were last shaded.
@@ -25,6 +62,9 @@ pub(super) struct Waiting {
     /// In the order of their numbers in ids: a brush of the plan, and whether its instances are mirrored.
     brushes: Vec<(u32, bool)>,
     slots: usize,
+    /// How much work the pixel stage has had.
+    pub pixels_shaded: usize,
+    kinds: Kinds,
     queues: Queues,
 }
 
@@ -34,7 +74,7 @@ struct Queues {
     whole: Jobs,
     packed: Jobs,
     /// Blocks of a face with one colour throughout, each with where in `whole` that colour is found.
-    copies: Vec<(Block, usize)>,
+    copies: Vec<(u8, usize)>,
 }
 
 impl Waiting {
@@ -70,72 +110,83 @@ impl Waiting {
         self.slots = 0;
     }
 
-    /// A bit for each waiting brush that passes a test.
-    pub fn brushes_where(&self, plan: &Plan, test: impl Fn(&Brush) -> bool) -> u32 {
-        self.brushes
-            .iter()
-            .rev()
-            .fold(0, |bits, &(brush, _)| bits << 1 | u32::from(test(&plan.brushes[brush as usize])))
-    }
-
-    /// Colours the samples of these blocks that have an id. `least_alpha` is set in each colour.
+    /// Colours the samples that have an id. The colours are in the order of the blocks.
     pub fn shade<const SAMPLES: usize>(
         &mut self,
         plan: &Plan,
-        blocks: BlockSet,
-        (ids, colours): (&Plane<u32, SAMPLES>, &mut Plane<u32, SAMPLES>),
-        least_alpha: u32,
+        unshaded: Unshaded<SAMPLES>,
+        colours: &mut Plane<u32, SAMPLES>,
     ) {
-        let Self { shading, brushes, queues, .. } = self;
-        // For each brush, the blocks that one of its primitives fills, those that several do, and the rest.
-        let mut sets = [[BlockSet::default(); 3]; id::MAX_BRUSHES + 1];
-        vectorized!(simd => sort_blocks(simd, blocks, ids, &mut sets));
-        for (number, (&(brush, mirrored), [insides, filled, edges])) in brushes.iter().zip(sets).enumerate() {
+        let Self { shading, brushes, queues, kinds, pixels_shaded, .. } = self;
+        if unshaded.is_coarse {
+            vectorized!(simd => kinds.find(simd, unshaded.ids));
+        }
+        for (number, &(brush, mirrored)) in (0..).zip(&*brushes) {
             let Brush { program, topology, .. } = plan.brushes[brush as usize];
             let pure_varyings = program.is_pure().then(|| program.varyings());
-            vectorized!(simd => {
+            vectorized!(simd => if unshaded.is_coarse {
+                let [insides, filled, edges] = kinds.of_brush::<_, SAMPLES>(simd, number);
                 let is_one_colour = |id| pure_varyings.is_some_and(|varyings| shading.corners.are_alike(simd, id, varyings));
-                queues.add_insides(simd, insides, ids, &is_one_colour);
-                for block in blocks_of(filled) {
-                    queues.whole.push_whole(block, ids.get(block)[0].load(simd));
+                queues.add_insides(simd, insides, unshaded, &is_one_colour);
+                for_each_in!(filled, |index| queues.whole.push_whole(index as u8, unshaded.blocks[index], unshaded.ids[index][0].load(simd)));
+                for_each_in!(edges, |index| queues.add_edge(simd, index, unshaded, number));
+            } else {
+                for index in 0..unshaded.ids.len() {
+                    queues.add_edge(simd, index, unshaded, number);
                 }
-                queues.add_edges(simd, edges, ids, number as u32);
             });
             for jobs in [&mut queues.whole, &mut queues.packed].into_iter().filter(|jobs| jobs.len() > 0) {
+                *pixels_shaded += jobs.len();
                 program.shade(Output::Colour, Side { topology, mirrored }, shading, jobs);
             }
-            vectorized!(simd => queues.paint(simd, ids, colours, least_alpha));
+            vectorized!(simd => queues.paint(simd, unshaded, colours));
         }
     }
 }
 
-#[inline(always)]
-fn sort_blocks<S: Simd, const SAMPLES: usize>(
-    simd: S,
-    blocks: BlockSet,
-    ids: &Plane<u32, SAMPLES>,
-    sets: &mut [[BlockSet; 3]; id::MAX_BRUSHES + 1],
-) {
-    for (word, bits) in blocks.into_iter().enumerate() {
-        for bit in set_bits(bits) {
-            let samples = ids.get((64 * word + bit) as Block);
-            let (first, mut differences) = (samples[0].0[0], Bits::splat(simd, 0));
-            for ids in samples {
-                differences |= ids.load(simd) ^ first;
-            }
-            if (differences >> id::BRUSH_SHIFT).simd_eq(0).all_true() {
-                let kind = usize::from(differences.simd_ne(0).any_true()) * if SAMPLES == 1 { 1 } else { 2 };
-                sets[(first >> id::BRUSH_SHIFT) as usize][kind][word] |= 1 << bit;
-            } else {
-                let mut brushes = Bits::splat(simd, 0);
+impl Kinds {
+    #[inline(always)]
+    fn find<S: Simd, const SAMPLES: usize>(&mut self, simd: S, ids: &[[Stored<u32>; SAMPLES]]) {
+        let (mut several_brushes, brushes) = (Set::default(), &mut self.brushes);
+        (self.one_primitive, self.one_brush, *brushes) = Default::default();
+        for (word, blocks) in ids.chunks(64).enumerate().take(BLOCKS / 64) {
+            let (mut one_primitive, mut one_brush) = (0, 0);
+            for (bit, samples) in blocks.iter().enumerate().rev() {
+                let (first, mut differences) = (samples[0].0[0], Bits::splat(simd, 0));
                 for ids in samples {
-                    brushes |= Bits::splat(simd, 1) << (ids.load(simd) >> id::BRUSH_SHIFT);
+                    differences |= ids.load(simd) ^ first;
                 }
-                for brush in set_bits(brushes.to_array().into_iter().fold(0, |all, lane| all | lane).into()) {
-                    sets[brush % sets.len()][2][word] |= 1 << bit;
-                }
+                one_primitive = 2 * one_primitive + u64::from(differences.simd_eq(0).all_true());
+                one_brush = 2 * one_brush + u64::from(differences.simd_lt(1 << id::BRUSH_SHIFT).all_true());
+                brushes[4 * word + bit / LANES % 4].0[bit % LANES] = 1 << (first >> id::BRUSH_SHIFT);
             }
+            (self.one_primitive[word], self.one_brush[word]) = (one_primitive, one_brush);
+            several_brushes[word] = !one_brush & u64::MAX >> (64 - blocks.len());
         }
+        for_each_in!(several_brushes, |index| {
+            let mut shown = Bits::splat(simd, 0);
+            for ids in &ids[index] {
+                shown |= Bits::splat(simd, 1) << (ids.load(simd) >> id::BRUSH_SHIFT);
+            }
+            brushes[index / LANES].0[index % LANES] =
+                shown.to_array().into_iter().fold(0, |all, lane| all | lane);
+        });
+    }
+
+    /// The blocks that one of a brush's primitives fills, those whose pixels each show one, and the rest.
+    #[inline(always)]
+    fn of_brush<S: Simd, const SAMPLES: usize>(&self, simd: S, brush: u32) -> [Set; 3] {
+        let [mut insides, mut filled, mut edges] = [Set::default(); 3];
+        for (word, brushes) in self.brushes.as_chunks::<4>().0.iter().enumerate() {
+            let mut shown = 0;
+            for brushes in brushes.iter().rev() {
+                shown = shown << LANES | (brushes.load(simd) & (1 << brush)).simd_ne(0).to_bitmask();
+            }
+            insides[word] = shown & self.one_primitive[word];
+            filled[word] = if SAMPLES == 1 { shown & self.one_brush[word] & !insides[word] } else { 0 };
+            edges[word] = shown & !insides[word] & !filled[word];
+        }
+        [insides, filled, edges]
     }
 }
 
@@ -145,56 +196,56 @@ impl Queues {
     fn add_insides<S: Simd, const SAMPLES: usize>(
         &mut self,
         simd: S,
-        blocks: BlockSet,
-        ids: &Plane<u32, SAMPLES>,
+        insides: Set,
+        Unshaded { blocks, ids, .. }: Unshaded<SAMPLES>,
         is_one_colour: &dyn Fn(u32) -> bool,
     ) {
         // Primitives met lately, each with its first pixel if that serves for the rest.
         let mut met = [(id::NONE, None); 8];
-        for block in blocks_of(blocks) {
-            let id = ids.get(block)[0].0[0];
+        for_each_in!(insides, |index| {
+            let id = ids[index][0].0[0];
             match &mut met[(id.wrapping_mul(0x9e37_79b1) >> 29) as usize] {
-                (known, Some(first)) if *known == id => self.copies.push((block, *first)),
+                (known, Some(first)) if *known == id => self.copies.push((index as u8, *first)),
                 (known, first) => {
                     if std::mem::replace(known, id) != id {
                         *first = is_one_colour(id).then_some(self.whole.len());
                     }
-                    self.whole.push_whole(block, Bits::splat(simd, id));
+                    self.whole.push_whole(index as u8, blocks[index], Bits::splat(simd, id));
                 }
             }
-        }
+        });
     }
 
     /// A pixel whose samples show several primitives takes a round for each.
     #[inline(always)]
-    fn add_edges<S: Simd, const SAMPLES: usize>(
+    fn add_edge<S: Simd, const SAMPLES: usize>(
         &mut self,
         simd: S,
-        blocks: BlockSet,
-        ids: &Plane<u32, SAMPLES>,
+        index: usize,
+        unshaded: Unshaded<SAMPLES>,
         brush: u32,
     ) {
-        for block in blocks_of(blocks) {
-            let (samples, mut pending) = (ids.get(block), [Mask::splat(simd, false); SAMPLES]);
-            for (pending, ids) in pending.iter_mut().zip(samples) {
-                *pending = (ids.load(simd) >> id::BRUSH_SHIFT).simd_eq(brush);
+        let (samples, block, mut pending) =
+            (&unshaded.ids[index], unshaded.blocks[index], [Mask::splat(simd, false); SAMPLES]);
+        for (pending, ids) in pending.iter_mut().zip(samples) {
+            *pending = (ids.load(simd) >> id::BRUSH_SHIFT).simd_eq(brush);
+        }
+        for _ in 0..SAMPLES {
+            let (mut chosen, mut any) = (samples[0].load(simd), pending[0]);
+            for sample in 1..SAMPLES {
+                chosen = any.select(chosen, samples[sample].load(simd));
+                any |= pending[sample];
             }
-            for _ in 0..SAMPLES {
-                let (mut chosen, mut any) = (samples[0].load(simd), pending[0]);
-                for sample in 1..SAMPLES {
-                    chosen = any.select(chosen, samples[sample].load(simd));
-                    any |= pending[sample];
-                }
-                if any.all_true() {
-                    self.whole.push_whole(block, chosen);
-                } else if first_lane(any).is_some() {
-                    self.packed.push(block, any, chosen);
-                } else {
-                    break;
-                }
-                for (pending, ids) in pending.iter_mut().zip(samples) {
-                    *pending &= ids.load(simd).simd_ne(chosen);
-                }
+            if SAMPLES > 1 && !any.any_true() {
+                break;
+            }
+            if SAMPLES > 1 && any.all_true() {
+                self.whole.push_whole(index as u8, block, chosen);
+            } else {
+                self.packed.push(index as u8, block, any, chosen);
+            }
+            for (pending, ids) in pending.iter_mut().zip(samples) {
+                *pending &= ids.load(simd).simd_ne(chosen);
             }
         }
     }
@@ -204,12 +255,12 @@ impl Queues {
     fn paint<S: Simd, const SAMPLES: usize>(
         &mut self,
         simd: S,
-        ids: &Plane<u32, SAMPLES>,
+        Unshaded { ids, least_alpha, .. }: Unshaded<SAMPLES>,
         colours: &mut Plane<u32, SAMPLES>,
-        least_alpha: u32,
     ) {
-        for (block, first) in self.copies.drain(..) {
-            *colours.block(block) =
+        let colours = colours.blocks();
+        for (index, first) in self.copies.drain(..) {
+            colours[usize::from(index)] =
                 [Stored((self.whole.colours(simd, first) | least_alpha).to_array()); SAMPLES];
         }
         for jobs in [&mut self.whole, &mut self.packed] {
@@ -217,11 +268,12 @@ impl Queues {
                 simd,
                 #[inline(always)]
                 |answer| {
-                    for (ids, colours) in ids.get(answer.block).iter().zip(colours.block(answer.block)) {
+                    let index = usize::from(answer.source);
+                    for (sample, colours) in colours[index].iter_mut().enumerate() {
                         let shows = if SAMPLES == 1 {
                             answer.lanes
                         } else {
-                            answer.lanes & ids.load(simd).simd_eq(answer.ids)
+                            answer.lanes & ids[index][sample].load(simd).simd_eq(answer.ids)
                         };
                         colours.store(shows.select(answer.colours | least_alpha, colours.load(simd)));
                     }

@@ -112,7 +112,7 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
         }
         vectorized!(simd => {
             for &(block, lanes, id) in blocks {
-                jobs.push(block, Mask::from_bitmask(simd, lanes.into()), Bits::splat(simd, id));
+                jobs.push(block, block, Mask::from_bitmask(simd, lanes.into()), Bits::splat(simd, id));
             }
         });
         if !std::mem::replace(&mut self.has_corners, true) {
@@ -136,7 +136,7 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
             self.fragments.jobs.for_each_answer(
                 simd,
                 #[inline(always)]
-                |Answer { block, lanes, ids, colours }| {
+                |Answer { source: block, lanes, ids, colours }| {
                     let (kept, block) = (lanes & blend.keeps(colours), usize::from(block));
                     for ((nearness, depth), id) in depths_left.next().into_iter().flatten().zip(&mut depths[block]).zip(&mut held[block]) {
                         let (nearness, stored) = (kept.select(nearness.load(simd), Float::splat(simd, 0.0)), depth.load(simd));
@@ -160,7 +160,7 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
             jobs.for_each_answer(
                 simd,
                 #[inline(always)]
-                |Answer { block, lanes, ids, colours }| {
+                |Answer { source: block, lanes, ids, colours }| {
                     let kept = lanes & state.blend.keeps(colours) & scene.within_scissor(simd, shown, block);
                     for (sample, nearness) in depths_left.next().into_iter().flatten().enumerate() {
                         let (depth, nearness) = (&mut tile.depths.block(block)[sample], nearness.load(simd));
@@ -178,7 +178,7 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
                         }
                         if let Some(probe) = scene.plan.probe {
                             let tested = Tested { block, ids: ids.to_array(), colours: colours.to_array(), nearness, stored, won };
-                            scene.report(probe, corners, &tested, |_| *shown);
+                            scene.report(probe, corners, &tested, shown);
                         }
                     }
                 },

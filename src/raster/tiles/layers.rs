@@ -1,188 +1,37 @@
-//! See-through primitives, sorted for every sample by itself.
+//! See-through primitives.
 //!
-//! Each sample keeps its fragments' depths and ids from far to near, in a stack of planes. A plane is
-//! then nearly full, and is shaded as solid things are. So faces that cross still mix rightly.
+//! Each cluster's fragments are gathered on a `sheet`, shaded, and sorted into `stacks` by their depth. Only
+//! then are they mixed, so faces that cross come out right.
 
-use fearless_simd::u8x64;
-
-use super::deferred::{BlockSet, Waiting, blocks_of};
+use super::deferred::{Unshaded, Waiting};
 use super::scene::{Reached, Scene, Tested};
+use super::sheet::Sheet;
+use super::stacks::Stacks;
 use super::tile::{Plane, Tile};
 use crate::frame::Blend;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, apart, vectorized};
+use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink};
 use crate::raster::geometry::Shown;
 use crate::raster::screen::{BLOCKS, Block, id};
 
-/// With this many planes, they are mixed before the next cluster, so deeper stacks go by their clusters' order.
-const ENOUGH: usize = 64;
+/// With this many layers in a tile, they are mixed before the next cluster.
+const ENOUGH: usize = 128 * BLOCKS;
 
-/// A sample with no fragment in a layer has a depth of 0 and no id.
 #[derive(Default)]
-struct Layer<const SAMPLES: usize> {
-    depths: Plane<f32, SAMPLES>,
-    ids: Plane<u32, SAMPLES>,
+pub(super) struct Layers<const SAMPLES: usize> {
+    sheet: Box<Sheet<SAMPLES>>,
+    shaded: Shaded<SAMPLES>,
 }
 
-pub(super) struct Layers<const SAMPLES: usize> {
-    layers: Vec<Layer<SAMPLES>>,
-    /// Each block's top layer, and the highest of those.
-    tops: [u16; BLOCKS],
-    highest: usize,
-    /// The nearest depth in each sample's stack.
-    fronts: Plane<f32, SAMPLES>,
-    /// For each slot, its cluster's place in the list that is being drawn.
-    slots: Vec<usize>,
+/// All that the sheet is emptied into.
+#[derive(Default)]
+struct Shaded<const SAMPLES: usize> {
+    /// The colours of a tile's worth of entries.
     colours: Plane<u32, SAMPLES>,
-    sheet: Option<Box<Sheet<SAMPLES>>>,
+    stacks: Stacks<SAMPLES>,
     /// What the tile's depths become afterwards, since these draws must not hide one another.
     depths: Plane<f32, SAMPLES>,
-}
-
-impl<const SAMPLES: usize> Default for Layers<SAMPLES> {
-    fn default() -> Self {
-        let (layers, fronts, slots, colours, depths) = Default::default();
-        Self { layers, tops: [0; BLOCKS], highest: 0, fronts, slots, colours, sheet: None, depths }
-    }
-}
-
-/// One cluster's fragments. Most clusters never overlap themselves, so their triangles can fill whole
-/// blocks here, and far fewer blocks need sorting into the layers.
-struct Sheet<const SAMPLES: usize> {
-    blocks: [Fragments<SAMPLES>; BLOCKS],
-    is_touched: [bool; BLOCKS],
-    /// The blocks that had to make way for a triangle that overlaps them.
-    displaced: [(Block, Fragments<SAMPLES>); BLOCKS],
-}
-
-/// A depth and an id for each sample of a block.
-type Fragments<const SAMPLES: usize> = [(Stored<f32>, Stored<u32>); SAMPLES];
-
-impl<const SAMPLES: usize> Default for Box<Sheet<SAMPLES>> {
-    fn default() -> Self {
-        let empty = [Default::default(); SAMPLES];
-        Box::new(Sheet { blocks: [empty; _], is_touched: [false; _], displaced: [(0, empty); _] })
-    }
-}
-
-struct Insertion<'a, S: Simd, const SAMPLES: usize> {
-    scene: &'a Scene<'a>,
-    shown: &'a Shown<'a>,
-    layers: &'a mut Layers<SAMPLES>,
-    sheet: &'a mut Sheet<SAMPLES>,
-    displaced: usize,
-    tile: &'a Tile<SAMPLES>,
-    nearest: Float<S>,
-}
-
-impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Insertion<'_, S, SAMPLES> {
-    #[inline(always)]
-    fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]) {
-        let (simd, held) = (nearness[0].simd, &mut self.sheet.blocks[usize::from(block)]);
-        let mut overlaps = Mask::splat(simd, false);
-        for (nearness, (depths, _)) in nearness.iter().zip(&*held) {
-            overlaps |= nearness.min(depths.load(simd)).simd_gt(0.0);
-        }
-        if overlaps.any_true() {
-            self.sheet.displaced[self.displaced % BLOCKS] =
-                (block, std::mem::replace(held, [Default::default(); SAMPLES]));
-            self.displaced += 1;
-        }
-        for (nearness, (depths, ids)) in nearness.iter().zip(held) {
-            ids.store(depths.load(simd).simd_gt(0.0).select(ids.load(simd), Bits::splat(simd, id)));
-            depths.store(nearness.max(depths.load(simd)));
-        }
-        self.sheet.is_touched[usize::from(block)] = true;
-    }
-
-    #[inline(always)]
-    fn pause(&mut self, simd: S) {
-        if self.displaced > 0 {
-            apart!(
-                simd,
-                for index in 0..std::mem::take(&mut self.displaced) {
-                    let (block, fragments) = self.sheet.displaced[index % BLOCKS];
-                    self.insert(simd, block, &fragments);
-                }
-            );
-        }
-    }
-}
-
-impl<S: Simd, const SAMPLES: usize> Insertion<'_, S, SAMPLES> {
-    /// Empties the sheet into the layers. Says whether any of the cluster shows.
-    #[inline(always)]
-    fn finish(mut self, simd: S) -> bool {
-        for block in blocks_of(blocks_where(simd, &std::mem::replace(&mut self.sheet.is_touched, [false; _])))
-        {
-            let fragments = self.sheet.blocks[usize::from(block)];
-            self.sheet.blocks[usize::from(block)]
-                .iter_mut()
-                .for_each(|(depths, _)| *depths = Stored::splat(0.0));
-            self.insert(simd, block, &fragments);
-        }
-        self.nearest.simd_gt(0.0).any_true()
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, simd: S, block: Block, fragments: &Fragments<SAMPLES>) {
-        let Layers { layers, tops, highest, fronts, .. } = &mut *self.layers;
-        let (mut nearness, mut ids) = ([Float::splat(simd, 0.0); SAMPLES], [Bits::splat(simd, 0); SAMPLES]);
-        for (sample, (depths, held)) in fragments.iter().enumerate() {
-            (nearness[sample], ids[sample]) = (depths.load(simd), held.load(simd));
-        }
-        let allowed = self.scene.within_scissor(simd, self.shown, block);
-        let (zero, top) = (Float::splat(simd, 0.0), usize::from(tops[usize::from(block)]));
-        let mut is_out_of_order = Mask::splat(simd, false);
-        for ((nearness, depths), front) in
-            nearness.iter_mut().zip(self.tile.depths.get(block)).zip(fronts.block(block))
-        {
-            // A probe must hear of hidden fragments too.
-            let behind = if self.scene.plan.probe.is_some() { zero } else { depths.load(simd) };
-            *nearness = nearness.simd_gt(behind).select(allowed.select(*nearness, zero), zero);
-            is_out_of_order |= nearness.min(front.load(simd) - *nearness).simd_gt(0.0);
-            front.store(nearness.max(front.load(simd)));
-            self.nearest = self.nearest.max(*nearness);
-        }
-        if is_out_of_order.any_true() {
-            // One round of an insertion sort: each layer keeps the farther, and passes the nearer up.
-            for layer in &mut layers[..=top] {
-                for (sample, (depths, held)) in
-                    layer.depths.block(block).iter_mut().zip(layer.ids.block(block)).enumerate()
-                {
-                    let (depth, id) = (depths.load(simd), held.load(simd));
-                    let swaps = nearness[sample].min(depth - nearness[sample]).simd_gt(0.0);
-                    depths.store(swaps.select(nearness[sample], depth));
-                    held.store(swaps.select(ids[sample], id));
-                    (nearness[sample], ids[sample]) =
-                        (swaps.select(depth, nearness[sample]), swaps.select(id, ids[sample]));
-                }
-            }
-        }
-        if layers.len() == top + 1 {
-            layers.push(Layer::default());
-        }
-        // Writing the layer above whether or not it is needed saves a branch that cannot be predicted.
-        let ([layer, above], mut any_spills) =
-            (layers[top..].first_chunk_mut().expect("there is a spare"), Mask::splat(simd, false));
-        for sample in 0..SAMPLES {
-            let (depths, held) =
-                (&mut layer.depths.block(block)[sample], &mut layer.ids.block(block)[sample]);
-            let is_taken = depths.load(simd).simd_gt(0.0);
-            let (spilt, id) = (
-                is_taken.select(nearness[sample], zero),
-                nearness[sample].simd_gt(0.0).select(ids[sample], Bits::splat(simd, id::NONE)),
-            );
-            depths.store(is_taken.select(depths.load(simd), nearness[sample]));
-            held.store(is_taken.select(held.load(simd), id));
-            above.depths.block(block)[sample].store(spilt);
-            above.ids.block(block)[sample].store(is_taken.select(id, Bits::splat(simd, id::NONE)));
-            any_spills |= spilt.simd_gt(0.0);
-        }
-        let top = top + usize::from(any_spills.any_true());
-        (tops[usize::from(block)], *highest) = (top as u16, top.max(*highest));
-    }
 }
 
 impl<const SAMPLES: usize> Layers<SAMPLES> {
@@ -195,96 +44,166 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
         waiting: &mut Waiting,
         tile: &mut Tile<SAMPLES>,
     ) {
-        self.depths.copy_from(&tile.depths);
-        self.empty();
-        let mut sheet = self.sheet.take().unwrap_or_default();
+        let Self { sheet, shaded } = self;
+        shaded.depths.copy_from(&tile.depths);
         for (place, Reached { entry, cluster, instance }) in clusters.iter().enumerate() {
             let shown = &scene.shown(instance, *cluster);
             let work = &scene.work(entry, *shown, waiting.id_for(shown));
-            let has_any = vectorized!(simd => scene.load(simd, work, rasterizer, tile) && {
-                let mut insertion = Insertion { scene, shown, layers: self, sheet: &mut sheet, displaced: 0, tile, nearest: Float::splat(simd, 0.0) };
-                rasterizer.cover(simd, work, false, None, &mut insertion);
-                insertion.finish(simd)
+            vectorized!(simd => if scene.load(simd, work, rasterizer, tile) {
+                let mut cluster = Cluster { scene, shown, shaded, waiting, tile };
+                let mut filling = Filling { sheet, len: 0, visits: 0, cluster: &mut cluster };
+                rasterizer.cover(simd, work, false, None, &mut filling);
+                filling.empty();
             });
-            if has_any {
-                self.slots.push(place);
-                waiting.keep_corners(scene.plan, shown);
-                if waiting.add(shown) || self.highest >= ENOUGH {
-                    self.mix(scene, clusters, waiting, tile);
-                    self.empty();
-                }
+            waiting.clear();
+            if shaded.stacks.len() >= ENOUGH || place + 1 == clusters.len() {
+                vectorized!(simd => shaded.stacks.mix(simd, &mut tile.colours));
             }
         }
-        self.mix(scene, clusters, waiting, tile);
-        self.sheet = Some(sheet);
-        std::mem::swap(&mut tile.depths, &mut self.depths);
+        std::mem::swap(&mut tile.depths, &mut shaded.depths);
+    }
+}
+
+struct Filling<'a, 'b, const SAMPLES: usize> {
+    sheet: &'b mut Sheet<SAMPLES>,
+    /// How many entries the sheet has, and how many times a primitive has come to one.
+    len: usize,
+    visits: usize,
+    cluster: &'b mut Cluster<'a, SAMPLES>,
+}
+
+impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Filling<'_, '_, SAMPLES> {
+    #[inline(always)]
+    fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]) {
+        self.sheet.add(&mut self.len, block, id, nearness);
+        self.visits += 1;
     }
 
-    fn empty(&mut self) {
-        self.layers.resize_with(self.layers.len().max(1), Layer::default);
-        vectorized!(_ => {
-            self.layers[0].depths.fill(0.0);
-            self.layers[0].ids.fill(id::NONE);
-            self.fronts.fill(0.0);
-        });
-        self.slots.clear();
-        (self.tops, self.highest) = ([0; BLOCKS], 0);
-    }
-
-    /// Shades each layer and lays it over the tile, from the farthest.
-    fn mix(&mut self, scene: &Scene, clusters: &[Reached], waiting: &mut Waiting, tile: &mut Tile<SAMPLES>) {
-        let writers = waiting.brushes_where(scene.plan, |brush| brush.state.depth_write);
-        let adders = waiting.brushes_where(scene.plan, |brush| brush.state.blend == Blend::Add);
-        let multipliers = waiting.brushes_where(scene.plan, |brush| brush.state.blend == Blend::Multiply);
-        let shown = |id: u32| {
-            let Reached { instance, cluster, .. } = &clusters[self.slots[id::slot(id)]];
-            scene.shown(instance, *cluster)
-        };
-        for (height, layer) in (0..).zip(&self.layers[..=self.highest]) {
-            let reaches =
-                |tops: &[u16]| tops.iter().rev().fold(0, |bits, &top| bits << 1 | u64::from(top >= height));
-            let blocks: BlockSet = std::array::from_fn(|word| reaches(&self.tops[64 * word..][..64]));
-            waiting.shade(scene.plan, blocks, (&layer.ids, &mut self.colours), 0);
-            vectorized!(simd => {
-                for block in blocks_of(blocks) {
-                    for sample in 0..SAMPLES {
-                        let (ids, colours) = (layer.ids.get(block)[sample].load(simd), self.colours.get(block)[sample].load(simd));
-                        let (nearness, stored) = (layer.depths.get(block)[sample].load(simd), tile.depths.get(block)[sample].load(simd));
-                        let won = nearness.simd_gt(stored) & Blend::Alpha.keeps(colours);
-                        let (behind, after) = (&mut tile.colours.block(block)[sample], &mut self.depths.block(block)[sample]);
-                        let mut mixed = Blend::Alpha.merge(behind.load(simd), colours);
-                        if adders != 0 {
-                            mixed = are_of(adders, ids).select(Blend::Add.merge(behind.load(simd), colours), mixed);
-                        }
-                        if multipliers != 0 {
-                            mixed = are_of(multipliers, ids).select(Blend::Multiply.merge(behind.load(simd), colours), mixed);
-                        }
-                        behind.store(won.select(mixed, behind.load(simd)));
-                        let writes = are_of(writers, ids);
-                        after.store((won & writes).select(nearness, stored).max(after.load(simd)));
-                        if let Some(probe) = scene.plan.probe {
-                            let tested = Tested { block, ids: ids.to_array(), colours: colours.to_array(), nearness, stored, won };
-                            scene.report(probe, &waiting.shading.corners, &tested, shown);
-                        }
-                    }
-                }
-            });
+    #[inline(always)]
+    fn pause(&mut self, _: S) {
+        if self.len >= BLOCKS {
+            self.empty();
         }
-        waiting.clear();
     }
 }
 
-#[inline(always)]
-fn blocks_where<S: Simd>(simd: S, flags: &[bool; BLOCKS]) -> BlockSet {
-    let mut set = BlockSet::default();
-    for (bits, flags) in set.iter_mut().zip(bytemuck::cast_slice::<_, u8>(flags).as_chunks().0) {
-        *bits = u8x64::load_array_ref(simd, flags).simd_eq(1).to_bitmask();
+impl<const SAMPLES: usize> Filling<'_, '_, SAMPLES> {
+    #[inline(always)]
+    fn empty(&mut self) {
+        let is_coarse = 2 * self.visits < 3 * self.len;
+        self.cluster.take(self.sheet, self.len, is_coarse);
+        (self.len, self.visits) = (0, 0);
     }
-    set
 }
 
-/// The lanes whose brush has its bit set in `brushes`.
-#[inline(always)]
-fn are_of<S: Simd>(brushes: u32, ids: Bits<S>) -> Mask<S> {
-    (Bits::splat(ids.simd, brushes) >> (ids >> id::BRUSH_SHIFT) & 1).simd_eq(1)
+/// What the sheet's fragments come from, and where they go.
+struct Cluster<'a, const SAMPLES: usize> {
+    scene: &'a Scene<'a>,
+    shown: &'a Shown<'a>,
+    shaded: &'a mut Shaded<SAMPLES>,
+    waiting: &'a mut Waiting,
+    tile: &'a Tile<SAMPLES>,
+}
+
+impl<const SAMPLES: usize> Cluster<'_, SAMPLES> {
+    /// Shades the sheet's first entries, and moves them to the stacks.
+    #[inline(never)]
+    fn take(&mut self, sheet: &mut Sheet<SAMPLES>, len: usize, is_coarse: bool) {
+        for first in (0..len).step_by(BLOCKS) {
+            let entries = first..len.min(first + BLOCKS);
+            let (blocks, depths, ids) =
+                (&sheet.blocks[entries.clone()], &mut sheet.depths[entries.clone()], &mut sheet.ids[entries]);
+            if vectorized!(simd => self.drop_hidden(simd, blocks, depths, ids)) {
+                if self.waiting.is_empty() {
+                    self.waiting.keep_corners(self.scene.plan, self.shown);
+                    self.waiting.add(self.shown);
+                }
+                let unshaded = Unshaded { blocks, ids, is_coarse, least_alpha: 0 };
+                self.waiting.shade(self.scene.plan, unshaded, &mut self.shaded.colours);
+                vectorized!(simd => self.stack(simd, blocks, depths, ids));
+            } else {
+                depths.fill([Stored::splat(0.0); SAMPLES]);
+            }
+        }
+        sheet.forget_blocks();
+    }
+
+    /// Takes the id from each sample that has nothing to show, and says whether any is left.
+    #[inline(always)]
+    fn drop_hidden<S: Simd>(
+        &self,
+        simd: S,
+        blocks: &[Block],
+        depths: &[[Stored<f32>; SAMPLES]],
+        ids: &mut [[Stored<u32>; SAMPLES]],
+    ) -> bool {
+        // A probe must hear of hidden fragments too.
+        let (is_watched, mut any_shows) = (self.scene.plan.probe.is_some(), Mask::splat(simd, false));
+        let (has_scissor, solids) = (self.shown.brush.state.scissor.is_some(), self.tile.depths.all());
+        for ((&block, depths), ids) in blocks.iter().zip(depths).zip(ids) {
+            let allowed = if has_scissor {
+                self.scene.within_scissor(simd, self.shown, block)
+            } else {
+                Mask::splat(simd, true)
+            };
+            for ((depths, ids), solid) in depths.iter().zip(ids).zip(&solids[usize::from(block)]) {
+                let behind = if is_watched { Float::splat(simd, 0.0) } else { solid.load(simd) };
+                let shows = allowed & depths.load(simd).simd_gt(behind);
+                ids.store(shows.select(ids.load(simd), Bits::splat(simd, id::NONE)));
+                any_shows |= shows;
+            }
+        }
+        any_shows.any_true()
+    }
+
+    /// Moves shaded entries to the stacks, and sets their depths back to 0.
+    #[inline(always)]
+    fn stack<S: Simd>(
+        &mut self,
+        simd: S,
+        blocks: &[Block],
+        depths: &mut [[Stored<f32>; SAMPLES]],
+        ids: &mut [[Stored<u32>; SAMPLES]],
+    ) {
+        if self.scene.plan.probe.is_some() {
+            self.report(simd, blocks, depths, ids);
+        }
+        let (Shaded { colours, stacks, depths: after }, state) = (&mut *self.shaded, &self.shown.brush.state);
+        let (mut room, after, zero) =
+            (stacks.room_for(blocks.len(), state.blend), after.blocks(), Float::splat(simd, 0.0));
+        let writes = Mask::splat(simd, state.depth_write);
+        for (((&block, depths), ids), colours) in blocks.iter().zip(depths).zip(ids).zip(colours.all()) {
+            let mut samples = [(writes, zero, zero.bitcast()); SAMPLES];
+            for (sample, after) in after[usize::from(block)].iter_mut().enumerate() {
+                let (nearness, colours) = (depths[sample].load(simd), colours[sample].load(simd));
+                let shows = ids[sample].load(simd).simd_ne(id::NONE) & Blend::Alpha.keeps(colours);
+                after.store((shows & writes).select(nearness, zero).max(after.load(simd)));
+                depths[sample].store(zero);
+                samples[sample] = (shows, nearness, colours);
+            }
+            room.push(block, &samples);
+        }
+    }
+
+    /// Tells the probe of each fragment, and only then drops the hidden ones.
+    #[inline(always)]
+    fn report<S: Simd>(
+        &self,
+        simd: S,
+        blocks: &[Block],
+        depths: &[[Stored<f32>; SAMPLES]],
+        ids: &mut [[Stored<u32>; SAMPLES]],
+    ) {
+        let (Some(probe), zero) = (self.scene.plan.probe, Float::splat(simd, 0.0)) else { return };
+        for (((&block, depths), ids), colours) in
+            blocks.iter().zip(depths).zip(ids).zip(self.shaded.colours.all())
+        {
+            let (ids, colours, stored) = (&mut ids[0], colours[0], self.tile.depths.get(block)[0].load(simd));
+            let nearness = ids.load(simd).simd_ne(id::NONE).select(depths[0].load(simd), zero);
+            let won = nearness.simd_gt(stored) & Blend::Alpha.keeps(colours.load(simd));
+            let tested = Tested { block, ids: ids.0, colours: colours.0, nearness, stored, won };
+            self.scene.report(probe, &self.waiting.shading.corners, &tested, self.shown);
+            ids.store(won.select(ids.load(simd), Bits::splat(simd, id::NONE)));
+        }
+    }
 }

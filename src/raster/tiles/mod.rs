@@ -4,7 +4,9 @@ mod deferred;
 mod fragments;
 mod layers;
 mod scene;
+mod sheet;
 mod solid;
+mod stacks;
 mod tile;
 mod worker;
 

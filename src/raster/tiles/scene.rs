@@ -95,18 +95,11 @@ impl<'a> Scene<'a> {
         (usize::from(self.area.left) + x, usize::from(self.area.top) + y)
     }
 
-    /// Tells a probe of each fragment. `shown` finds the cluster that an id names.
-    pub fn report<'b, S: Simd>(
-        &self,
-        probe: &Probe,
-        corners: &Corners,
-        tested: &Tested<S>,
-        shown: impl Fn(u32) -> Shown<'b>,
-    ) {
+    /// Tells a probe of each fragment.
+    pub fn report<S: Simd>(&self, probe: &Probe, corners: &Corners, tested: &Tested<S>, shown: &Shown) {
         let (left, top) = self.corner_of(tested.block);
         for lane in lanes_of(tested.nearness.simd_gt(0.0)) {
             let (x, y, id) = (left + lane % BLOCK, top + lane / BLOCK, tested.ids[lane]);
-            let shown = shown(id);
             let fragment = Fragment {
                 source: match shown.brush.topology {
                     Topology::Triangles => Source::Triangle,
@@ -116,7 +109,7 @@ impl<'a> Scene<'a> {
                 colour: Colour::hex(tested.colours[lane]),
                 nearness: tested.nearness[lane],
                 stored: tested.stored[lane],
-                primitive: probe.lists(x, y).then(|| primitive(shown, corners, id)).flatten(),
+                primitive: probe.lists(x, y).then(|| primitive(*shown, corners, id)).flatten(),
                 won: tested.won.test(lane),
             };
             probe.report(x, y, fragment);

@@ -3,19 +3,20 @@
 use super::scene::Scene;
 use super::tile::Tile;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, vectorized};
+use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
 use crate::raster::coverage::{Hits, Rasterizer, Sink, Work};
-use crate::raster::screen::Block;
+use crate::raster::screen::{BLOCKS, Block};
 
 struct DepthTest<'a, S: Simd, const SAMPLES: usize> {
-    tile: &'a mut Tile<SAMPLES>,
+    depths: &'a mut [[Stored<f32>; SAMPLES]; BLOCKS],
+    ids: &'a mut [[Stored<u32>; SAMPLES]; BLOCKS],
     won: Mask<S>,
 }
 
 impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for DepthTest<'_, S, SAMPLES> {
     #[inline(always)]
     fn block(&mut self, block: Block, id: u32, nearness: [Float<S>; SAMPLES]) {
-        let (depths, ids) = (self.tile.depths.block(block), self.tile.ids.block(block));
+        let (depths, ids) = (&mut self.depths[usize::from(block)], &mut self.ids[usize::from(block)]);
         for (sample, nearness) in nearness.into_iter().enumerate() {
             let (simd, depth) = (nearness.simd, depths[sample].load(nearness.simd));
             let nearer = nearness.simd_gt(depth);
@@ -38,7 +39,7 @@ pub(super) fn draw<const SAMPLES: usize>(
         if !scene.load(simd, work, rasterizer, tile) {
             return false;
         }
-        let mut test = DepthTest { tile, won: Mask::splat(simd, false) };
+        let mut test = DepthTest { depths: tile.depths.blocks(), ids: tile.ids.blocks(), won: Mask::splat(simd, false) };
         rasterizer.cover(simd, work, false, Some(hits), &mut test);
         let mut has_won = test.won.any_true();
         let (mut depths, mut ids) = (tile.depths.samples(), tile.ids.samples());

@@ -5,7 +5,7 @@ use fearless_simd::u32x4;
 
 use crate::frame::{Colour, Region};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Mask, Stored, average4, set_bits};
+use crate::lanes::{Bits, Float, LANES, Mask, Stored, Stream, average4, set_bits};
 use crate::raster::screen::{Area, BLOCK, BLOCKS, BLOCKS_ACROSS, Block, block_at, id};
 
 /// One value for every sample of a tile.
@@ -40,6 +40,11 @@ impl<T: Pod, const SAMPLES: usize> Plane<T, SAMPLES> {
     #[inline(always)]
     pub fn get(&self, block: Block) -> &[Stored<T>; SAMPLES] {
         &self.0[usize::from(block)]
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[[Stored<T>; SAMPLES]; BLOCKS] {
+        &self.0
     }
 
     #[inline(always)]
@@ -79,11 +84,16 @@ impl<T: Pod, const SAMPLES: usize> Plane<T, SAMPLES> {
 
     /// Copies out a row of first samples.
     #[inline(always)]
-    fn store_row<S: Simd>(&self, simd: S, y: usize, row: &mut [T]) {
+    fn store_row<S: Simd>(&self, simd: S, y: usize, row: &mut [T], stream: Option<&Stream>) {
         let (whole, rest) = bytemuck::cast_slice_mut::<T, u32>(row).as_chunks_mut::<LANES>();
         let (fours, block_row) = (self.0[y / BLOCK * BLOCKS_ACROSS..].as_chunks::<4>().0, y % BLOCK);
         for (blocks, pixels) in fours.iter().zip(whole.iter_mut()) {
-            Self::row_of(simd, blocks, block_row).store_array(pixels);
+            let values = Self::row_of(simd, blocks, block_row);
+            match stream {
+                // SAFETY: a tile is finished once, and nothing reads its pixels until the pass is over.
+                Some(stream) => unsafe { stream.store(values, pixels) },
+                None => values.store_array(pixels),
+            }
         }
         if !rest.is_empty() {
             rest.copy_from_slice(
@@ -153,6 +163,11 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
     #[inline(always)]
     pub fn hides<S: Simd>(&mut self, simd: S, area: Area, nearness: f32) -> bool {
         let (columns, rows) = area.squares(BLOCK);
+        // Most that shows at all shows in its middle.
+        let middle = block_at((columns.start + columns.end) / 2, (rows.start + rows.end) / 2);
+        if self.depths.get(middle)[0].load(simd).simd_lt(nearness).any_true() {
+            return false;
+        }
         for row in rows {
             let (floors, mut farthest) =
                 (&mut self.floors[row % BLOCKS_ACROSS], Float::splat(simd, f32::INFINITY));
@@ -217,7 +232,7 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
 
     /// Writes each pixel's average colour and nearest depth to the frame.
     #[inline(always)]
-    pub fn finish<S: Simd>(&mut self, simd: S, region: &mut Region) {
+    pub fn finish<S: Simd>(&mut self, simd: S, region: &mut Region, stream: Option<&Stream>) {
         for (colours, depths) in self.colours.0.iter_mut().zip(self.depths.0.iter_mut()) {
             if let ([a, b, c, d], [e, f, g, h]) = (&mut colours[..], &mut depths[..]) {
                 a.store(average4([a.load(simd), b.load(simd), c.load(simd), d.load(simd)]));
@@ -226,8 +241,8 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
         }
         for (tile_y, y) in region.rows().enumerate() {
             let (colours, depths) = region.row(y);
-            self.colours.store_row(simd, tile_y, colours);
-            self.depths.store_row(simd, tile_y, depths);
+            self.colours.store_row(simd, tile_y, colours, stream);
+            self.depths.store_row(simd, tile_y, depths, stream);
         }
     }
 }

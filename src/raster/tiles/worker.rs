@@ -1,17 +1,20 @@
 //! One thread's work: take a tile, walk what touches it from near to far, write it out, and go round again.
 
-use super::deferred::Waiting;
+use super::deferred::{Unshaded, Waiting};
 use super::fragments::Fragments;
 use super::layers::Layers;
 use super::scene::{Reached, Scene};
 use super::solid;
 use super::tile::Tile;
 use crate::frame::{Region, Regions};
-use crate::lanes::vectorized;
+use crate::lanes::{Stream, vectorized};
 use crate::raster::coverage::{Hits, Rasterizer};
 use crate::raster::geometry::{Bins, Contents, Entry, Walk};
 use crate::raster::plan::{Plan, Route};
 use crate::raster::screen::{Area, TILE, id};
+
+/// A frame of so many pixels would push the textures out of the cache, so it is written past that.
+const STREAMED_FROM: usize = 2_000_000;
 
 #[derive(Default)]
 pub(crate) struct Worker<const SAMPLES: usize> {
@@ -44,13 +47,14 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
     /// Draws tiles until none is left, and counts their primitives and samples. `varyings` is the most floats that any shader has.
     pub fn work(&mut self, plan: &Plan, bins: &Bins, regions: &Regions, varyings: usize) -> [u64; 2] {
         self.routes.waiting.shading.corners.reshape(varyings);
+        let stream = (plan.viewport.width * plan.viewport.height >= STREAMED_FROM).then(Stream::default);
         let columns = plan.viewport.width.div_ceil(TILE);
         // Memory is filled faster in long rows, so neighbouring empty tiles are taken together.
         let span = |first, row| (first..columns).take_while(|&column| bins.is_empty(column, row)).count();
         for mut region in regions.take(span) {
             if !bins.is_empty(region.columns().start / TILE, region.rows().start / TILE) {
                 let area = Area::of(region.columns(), region.rows()).expect("a region has pixels");
-                self.draw(&Scene { plan, bins, area }, &mut region);
+                self.draw(&Scene { plan, bins, area }, &mut region, stream.as_ref());
             } else if let Some(background) = plan.pass.clear {
                 vectorized!(_ => {
                     for y in region.rows() {
@@ -65,7 +69,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
         std::mem::take(&mut self.routes.counts)
     }
 
-    fn draw(&mut self, scene: &Scene, region: &mut Region) {
+    fn draw(&mut self, scene: &Scene, region: &mut Region, stream: Option<&Stream>) {
         let (Self { entries, order, walk, routes }, Scene { plan, bins, area }) = (self, scene);
         entries.clear();
         order.clear();
@@ -98,7 +102,9 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
             });
             routes.finish_run(scene);
         }
-        vectorized!(simd => routes.tile.finish(simd, region));
+        // Memory takes longer than the cache, which costs nothing only while the next tile is being shaded.
+        let is_busy = std::mem::take(&mut routes.waiting.pixels_shaded) >= TILE * TILE / 2;
+        vectorized!(simd => routes.tile.finish(simd, region, stream.filter(|_| is_busy)));
     }
 }
 
@@ -135,7 +141,7 @@ impl<const SAMPLES: usize> Routes<SAMPLES> {
             if has_samples && SAMPLES > 1 {
                 vectorized!(simd => tile.pair_patches(simd));
             }
-            waiting.shade(scene.plan, [u64::MAX; _], (&tile.ids, &mut tile.colours), 0xff00_0000);
+            waiting.shade(scene.plan, Unshaded::tile(&tile.ids), &mut tile.colours);
             waiting.clear();
             vectorized!(_ => tile.ids.fill(id::NONE));
         }

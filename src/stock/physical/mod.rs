@@ -121,9 +121,7 @@ impl Shader for Full<'_> {
         let mut texels = [Vec3::splat(pixels.simd, glam::Vec3::ZERO); _];
         pixels.answer(
             #[inline(always)]
-            |_| (),
-            #[inline(always)]
-            |pixel, ()| self.colour(pixel, &mut texels),
+            |pixel| self.colour(pixel, &mut texels),
         );
     }
 }
