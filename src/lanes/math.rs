@@ -1,14 +1,14 @@
 //! The functions that shaders expect.
 
-use super::native::rough_inverse_sqrt;
+use super::native::{Limited, rough_inverse_sqrt};
 use super::parts::{Parts, each_part};
 use super::prelude::*;
 use super::{Float, Int, LANES, Mask};
 
-/// Clamps to 0..=1.
+/// Clamps to 0..=1. NaN gives 0.
 #[inline(always)]
 pub fn saturate<S: Simd, V: Parts<S>>(value: V) -> V {
-    each_part!(value, |x| x.max(0.0).min(1.0))
+    each_part!(value, |x| x.at_least(0.0).min(1.0))
 }
 
 /// Rises smoothly from 0 at `low` to 1 at `high`.
@@ -60,7 +60,7 @@ pub fn cos<S: Simd>(angle: Float<S>) -> Float<S> {
 pub fn pow<S: Simd, V: Parts<S>>(base: V, exponent: impl SimdInto<Float<S>, S> + Copy) -> V {
     // The floor keeps later products clear of subnormal numbers, which are slow.
     each_part!(base, |x| exp2(
-        (log2(x.max(f32::MIN_POSITIVE)) * exponent.simd_into(x.simd)).max(-60.0).min(127.0)
+        (log2(x.at_least(f32::MIN_POSITIVE)) * exponent.simd_into(x.simd)).at_least(-60.0).min(127.0)
     ))
 }
 
@@ -77,7 +77,7 @@ pub fn linear_from_srgb<S: Simd, V: Parts<S>>(colour: V) -> V {
 #[inline(always)]
 pub fn srgb_from_linear<S: Simd, V: Parts<S>>(light: V) -> V {
     each_part!(light, |x| {
-        let root = rough_inverse_sqrt(rough_inverse_sqrt(x.max(1e-3).min(1.0)));
+        let root = rough_inverse_sqrt(rough_inverse_sqrt(x.at_least(1e-3).min(1.0)));
         let curve =
             root.mul_add(-0.133_028_15, 0.943_872_7).mul_add(root, 0.261_83).mul_add(root, -0.072_995_31);
         x.simd_lt(0.003_130_8).select(x * 12.92, curve)
@@ -158,6 +158,17 @@ mod tests {
             assert!((inverse * x.sqrt() - 1.0).abs() < 1e-6 && (root / x.sqrt() - 1.0).abs() < 1e-3, "{x}");
             assert!((sine + x.sin()).abs() < 1e-5 && (cosine - x.cos()).abs() < 1e-5, "{x}");
         }
+    }
+
+    #[test]
+    fn nan_gives_way_to_a_limit_on_every_processor() {
+        let (limited, power) = vectorized!(simd => {
+            let nan = Float::splat(simd, std::hint::black_box(f32::NAN));
+            let vector = crate::lanes::Vec2::new(nan, nan);
+            ([saturate(nan)[0], vector.max(2.0).x[0], vector.min(3.0).y[0]], pow(nan, 2.0)[0])
+        });
+        assert_eq!(limited, [0.0, 2.0, 3.0]);
+        assert!(power < 1e-9);
     }
 
     #[test]

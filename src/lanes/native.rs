@@ -63,6 +63,27 @@ pub(super) fn rough_inverse_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
     1.0 / x.sqrt()
 }
 
+/// `max` and `min` for values that may be NaN, which give the limit. Those two do so only on x86: on Arm and
+/// in WebAssembly they pass the NaN on. The precise forms are one instruction on Arm, but three on x86.
+pub(crate) trait Limited<S: Simd> {
+    fn at_least(self, limit: impl SimdInto<Float<S>, S>) -> Float<S>;
+    fn at_most(self, limit: impl SimdInto<Float<S>, S>) -> Float<S>;
+}
+
+const IS_X86: bool = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
+
+impl<S: Simd> Limited<S> for Float<S> {
+    #[inline(always)]
+    fn at_least(self, limit: impl SimdInto<Self, S>) -> Self {
+        if IS_X86 { self.max(limit) } else { self.max_precise(limit) }
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: impl SimdInto<Self, S>) -> Self {
+        if IS_X86 { self.min(limit) } else { self.min_precise(limit) }
+    }
+}
+
 /// Whether there is a [`Picker`].
 #[inline(always)]
 pub(super) fn picks_from_registers<S: Simd>(simd: S) -> bool {

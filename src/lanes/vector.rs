@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use super::native::Limited;
 use super::prelude::*;
 use super::{Float, inverse_sqrt};
 
@@ -107,21 +108,21 @@ macro_rules! vector {
             /// The same direction with a length of 1. Zero stays zero.
             #[inline(always)]
             pub fn normalize(self) -> Self {
-                self * inverse_sqrt(self.dot(self).max(f32::MIN_POSITIVE))
+                self * inverse_sqrt(self.dot(self).at_least(f32::MIN_POSITIVE))
             }
 
-            /// The lesser of each part.
+            /// The lesser of each part. A NaN gives way to `other`.
             #[inline(always)]
             pub fn min(self, other: impl SimdInto<Self, S>) -> Self {
                 let other = other.simd_into(self.x.simd);
-                Self { $($part: self.$part.min(other.$part)),+ }
+                Self { $($part: self.$part.at_most(other.$part)),+ }
             }
 
-            /// The greater of each part.
+            /// The greater of each part. A NaN gives way to `other`.
             #[inline(always)]
             pub fn max(self, other: impl SimdInto<Self, S>) -> Self {
                 let other = other.simd_into(self.x.simd);
-                Self { $($part: self.$part.max(other.$part)),+ }
+                Self { $($part: self.$part.at_least(other.$part)),+ }
             }
 
             part_by_part!({ $($part),+ } abs, floor, ceil, sqrt);
