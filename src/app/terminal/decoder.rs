@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use anstyle_parse::{Params, Parser, Perform};
 
+use super::codes::{kitty_key, lettered_key, mouse, press, stroke};
+use super::event::{Answer, Event};
 use crate::app::session::Key;
 
 const ESCAPE: u8 = 0x1b;
@@ -17,51 +19,6 @@ const CTRL_Z: u8 = 0x1a;
 const WAIT_AFTER_ESCAPE: Duration = Duration::from_millis(250);
 /// How long the rest of a sequence, or of pasted text, may take to come.
 const WAIT_FOR_REST: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    Key {
-        key: Key,
-        stroke: Stroke,
-        shift: bool,
-    },
-    /// The column and row count from 0.
-    Mouse {
-        gesture: Gesture,
-        cell: (u16, u16),
-        shift: bool,
-    },
-    Answer(Answer),
-    FocusChanged,
-    Interrupt,
-    Suspend,
-}
-
-/// What a terminal says when it is asked. Sizes are a width and a height in pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Answer {
-    Kitty,
-    Attributes { has_sixel: bool },
-    Cell(u16, u16),
-    SixelSize(u16, u16),
-    SixelColours(u16),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stroke {
-    Press,
-    Repeat,
-    Release,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gesture {
-    LeftDown,
-    OtherDown,
-    Up,
-    Move,
-    Wheel(f32),
-}
 
 #[derive(Default)]
 pub struct Decoder {
@@ -227,16 +184,7 @@ impl Perform for Meaning {
                 Some(Event::Answer(Answer::SixelSize(number(2, 0), number(3, 0))))
             }
             ([], 11, b'~') => stroke_of(Key::HELP),
-            ([], code, b'u') => {
-                let (shifted, on_us_layout) = (number(0, 1), number(0, 2));
-                let is_key = |letter: u8| [code, on_us_layout].contains(&letter.into());
-                match (has(number(1, 0), CTRL) && number(1, 1) != RELEASE, is_key(b'c'), is_key(b'z')) {
-                    (true, true, _) => Some(Event::Interrupt),
-                    (true, _, true) => Some(Event::Suspend),
-                    (true, ..) if is_key(b'o') => Some(press(Key::Open, false)),
-                    _ => numbered_key(if shifted == 0 { code } else { shifted }).and_then(stroke_of),
-                }
-            }
+            ([], _, b'u') => kitty_key([0, 1, 2].map(|part| number(0, part)), number(1, 0), number(1, 1)),
             ([], 0 | 1, letter) => lettered_key(letter).and_then(stroke_of),
             _ => None,
         };
@@ -244,82 +192,10 @@ impl Perform for Meaning {
     }
 }
 
-const SHIFT: u16 = 1;
-const CTRL: u16 = 4;
-/// Alt, Ctrl, Super, Hyper and Meta.
-const COMMAND_MODIFIERS: u16 = 0b11_1110;
-const REPEAT: u16 = 2;
-const RELEASE: u16 = 3;
-
-/// Modifiers are sent as their bits plus one.
-fn has(modifiers: u16, bits: u16) -> bool {
-    modifiers.saturating_sub(1) & bits != 0
-}
-
-fn press(key: Key, shift: bool) -> Event {
-    Event::Key { key, stroke: Stroke::Press, shift }
-}
-
-/// Shortcuts such as Alt-Tab are not ours, but a release always is, or its key would stick.
-fn stroke(key: Key, modifiers: u16, kind: u16) -> Option<Event> {
-    let is_arrow = matches!(key, Key::Up | Key::Down | Key::Left | Key::Right);
-    let stroke = match kind {
-        RELEASE => Stroke::Release,
-        _ if has(modifiers, COMMAND_MODIFIERS) && !is_arrow => return None,
-        REPEAT => Stroke::Repeat,
-        _ => Stroke::Press,
-    };
-    Some(Event::Key { key, stroke, shift: has(modifiers, SHIFT) })
-}
-
-fn lettered_key(letter: u8) -> Option<Key> {
-    Some(match letter {
-        b'A' => Key::Up,
-        b'B' => Key::Down,
-        b'C' => Key::Right,
-        b'D' => Key::Left,
-        b'P' => Key::HELP,
-        _ => return None,
-    })
-}
-
-/// A key of the kitty protocol: its character, or a number from Unicode's private use area.
-fn numbered_key(code: u16) -> Option<Key> {
-    const KEYPAD_TEXT: &[u8; 17] = b"0123456789./*-+\r=";
-    Some(match usize::from(code) {
-        9 => Key::Tab,
-        13 | 57414 => Key::Enter,
-        27 => Key::Escape,
-        127 => Key::Backspace,
-        code @ 57399..=57415 => Key::Char(KEYPAD_TEXT[code - 57399].into()),
-        code @ 57417..=57420 => [Key::Left, Key::Right, Key::Up, Key::Down][code - 57417],
-        0xe000..=0xf8ff => return None,
-        _ => Key::typing(char::from_u32(code.into())?),
-    })
-}
-
-fn mouse(code: u16, column: u16, row: u16, is_release: bool) -> Option<Event> {
-    // Without the bits of Shift, Alt and Ctrl.
-    let gesture = match code & !0b1_1100 {
-        0..=3 if is_release => Gesture::Up,
-        0 => Gesture::LeftDown,
-        1 | 2 => Gesture::OtherDown,
-        3 => Gesture::Up,
-        32..=35 => Gesture::Move,
-        64 => Gesture::Wheel(1.0),
-        65 => Gesture::Wheel(-1.0),
-        _ => return None,
-    };
-    Some(Event::Mouse {
-        gesture,
-        cell: (column.saturating_sub(1), row.saturating_sub(1)),
-        shift: code & 4 != 0,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::terminal::event::{Gesture, Stroke};
 
     /// The events of pieces that come `gap` milliseconds apart, with silence after them.
     fn decode(pieces: &[&[u8]], gap: u64) -> Vec<Event> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 
-use super::decoder::Answer;
+use super::event::Answer;
 use super::screen::Palette;
 use crate::app::output::{Format, palette, write_picture};
 use crate::frame::{Colour, Frame, MAX_SIDE};

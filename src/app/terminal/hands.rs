@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::decoder::{Gesture, Stroke};
+use super::event::{Gesture, Stroke};
 use crate::app::session::{Key, Pointer, Session};
 
 /// Longer than any keyboard waits before it repeats a key.

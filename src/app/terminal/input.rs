@@ -4,7 +4,8 @@ use std::io::{self, ErrorKind, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Instant;
 
-use super::decoder::{Decoder, Event};
+use super::decoder::Decoder;
+use super::event::Event;
 
 /// How many reads may wait for a frame. Beyond that, a flood stays in the terminal.
 const READS_QUEUED: usize = 256;

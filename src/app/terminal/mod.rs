@@ -1,6 +1,8 @@
 //! The terminal: the same session as the window, drawn in real pixels, half blocks or characters.
 
+mod codes;
 mod decoder;
+mod event;
 mod graphics;
 mod hands;
 mod input;
@@ -17,7 +19,7 @@ use std::time::{Duration, Instant};
 #[cfg(unix)]
 use signal_hook::consts::{SIGCONT, SIGTSTP, SIGWINCH};
 
-use self::decoder::{Answer, Event};
+use self::event::{Answer, Event};
 use self::graphics::{Graphics, KITTY_PICTURE, KITTY_REMOVAL, RECEIPT};
 use self::hands::Hands;
 use self::input::Input;

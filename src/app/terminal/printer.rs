@@ -72,7 +72,8 @@ fn ask() -> Option<Graphics> {
 
     use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcgetpgrp, tcsetattr};
 
-    use super::decoder::{Answer, Decoder, Event};
+    use super::decoder::Decoder;
+    use super::event::{Answer, Event};
     use crate::app::signals::cleanups;
 
     /// Enough for a slow link. Only a terminal that answers nothing takes so long.

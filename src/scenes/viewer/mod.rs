@@ -6,80 +6,27 @@ mod grid;
 mod looks;
 mod orrery;
 mod parts;
+mod picture;
 mod playback;
 mod ruler;
 mod section;
 mod spans;
 mod stage;
+mod subject;
 mod tools;
 
 pub use parts::Parts;
 pub use section::CUT_FLAG;
+pub use subject::{Subject, Up};
 
-use std::f64::consts::FRAC_PI_2;
-
-use glam::{DAffine3, Mat4};
+use glam::DAffine3;
 
 use self::looks::Looks;
 use self::playback::Playback;
-use self::stage::Stage;
 use self::tools::Tools;
-use super::{Canvas, Input, Orbit, Scene, Setting, Shot, choice};
-use crate::frame::DrawMode;
+use super::{Canvas, Input, Orbit, Scene, Setting, Shot};
 use crate::import::Format;
-use crate::mesh::Bounds;
 use crate::model::rig::Clip;
-use crate::model::{Model, Object, Outline, Pose};
-use crate::raster::Samples;
-use crate::stock::{Diagnostic, DrawList, Setup, Style};
-
-/// Which of a file's axes points up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Up {
-    /// As in OBJ and glTF.
-    Y,
-    /// As in most CAD programs.
-    Z,
-}
-choice!(Up { Y: "y", Z: "z" });
-
-impl Up {
-    fn rotation(self) -> DAffine3 {
-        if self == Self::Z { DAffine3::from_rotation_x(-FRAC_PI_2) } else { DAffine3::IDENTITY }
-    }
-
-    fn world_from_model(self) -> Mat4 {
-        self.rotation().as_affine3a().into()
-    }
-}
-
-/// A model, stood upright and measured. This takes a while, so it can be done on any thread.
-pub struct Subject {
-    model: Model,
-    up: Up,
-    outline: Outline,
-    /// At rest, in its own space.
-    bounds: Bounds,
-}
-
-impl Subject {
-    /// Measures `model`.
-    pub fn new(mut model: Model, up: Up) -> Self {
-        if model.objects.is_empty() {
-            let meshes = 0..model.parts().len();
-            model.objects =
-                meshes.map(|mesh| Object { meshes: mesh..mesh + 1, ..Object::default() }).collect();
-        }
-        let clips = model.rig.clips.get(..1).unwrap_or_default();
-        let (outline, bounds) =
-            rayon::join(|| model.outline_playing(up.world_from_model(), clips), || model.bounds());
-        Self { model, up, outline, bounds }
-    }
-
-    fn has_faces(&self) -> bool {
-        self.model.counts().triangles > 0
-    }
-}
 
 /// Shows a model, framed whatever its size.
 pub struct Viewer {
@@ -141,7 +88,7 @@ impl Viewer {
         &mut self.tools.parts
     }
 
-    /// The number of the part that each material of a [`Diagnostic::Materials`] picture stands for, from now on.
+    /// The number of the part that each material of a [`Materials`](crate::stock::Diagnostic::Materials) picture stands for, from now on.
     pub fn separate_parts(&mut self) -> Vec<u32> {
         parts::separate(&mut self.subject.model)
     }
@@ -176,67 +123,6 @@ impl Viewer {
         let world_from_file = self.up.rotation() * DAffine3::from_translation(-subject.model.origin);
         self.orbit.set_subject(subject.outline.clone(), world_from_file);
         self.tools.stand(subject.bounds, subject.outline.bounds, world_from_file);
-    }
-
-    fn render(&mut self, canvas: &mut Canvas, shot: &Shot) {
-        // Outside the shaded mode, nothing adds colours of its own.
-        let shot = &Shot { mode: shot.diagnostic.map_or(shot.mode, |_| DrawMode::Normals), ..*shot };
-        let (model, mut style) = (&self.subject.model, self.style(shot, canvas.frame.size().y));
-        let clips = self.playback.clips(model);
-        let moment = if clips.is_empty() { 0.0 } else { shot.time };
-        let pose = self.tools.parts.leave_out(Pose::playing(model, clips, moment));
-        self.playback.steer(&pose, &mut self.orbit);
-        let bounds = self.orbit.bounds();
-        let reach = self
-            .looks
-            .effects
-            .reach(bounds)
-            .union(self.tools.prepare(&pose, (self.playback.animation.index, moment)));
-        let (view, to_eye) = self.orbit.view_from_eye(reach, &canvas.frame, shot);
-        let stage = Stage::new(view, to_eye, self.up.rotation(), canvas.frame.size());
-        let shot = &self.detail.prepare(
-            &self.subject,
-            (stage.view_from_model, stage.size, moment),
-            shot,
-            &mut style,
-        );
-
-        let view = self.tools.view(&stage);
-        let (mut list, mut pass) = (DrawList::new(view), shot.pass(view.depth));
-        let has_effects = self.tools.allows_effects();
-        style.environment = canvas.environment.clone();
-        if has_effects {
-            let [min, max] =
-                [bounds.min, bounds.max].map(|corner| to_eye.transform_point3(corner.into()).as_vec3());
-            let setup = Setup {
-                pose: &pose,
-                world_from_model: stage.world_from_model,
-                bounds: Bounds { min, max },
-                view,
-                is_cut: self.tools.is_cut(),
-            };
-            self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
-        }
-        self.tools.add_to(&mut list, &pose, &stage, shot, style);
-        if has_effects {
-            self.looks.effects.add_ground(&mut list);
-        }
-        let mut draws = list.draws();
-        self.detail.colour(&mut draws[0]);
-        canvas.render(&pass, &draws);
-        drop(list);
-        self.detail.finish(model, &stage.view, shot, canvas);
-        self.tools.finish(&pose, &stage, shot, moment, canvas);
-    }
-
-    /// The fewer the points, the larger they are, so that clouds look solid.
-    fn style(&self, shot: &Shot, frame_height: f32) -> Style {
-        let chosen = |usual: f32| (self.thickness * usual.max(1.25)).max(1.0);
-        let spacing = 0.8 * frame_height / (self.subject.model.counts().points as f32).sqrt();
-        let mut style = Style { flat: self.flat, edges: self.edges, ..self.looks.style(shot.style()) };
-        style.state.point_size = Some(chosen(spacing.min(frame_height / 80.0)));
-        style.state.thickness = chosen(frame_height / 500.0);
-        style
     }
 }
 
@@ -335,16 +221,6 @@ impl Scene for Viewer {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
-        if self.tools.ruler.click.is_some() {
-            // A click is looked up in a picture of its own, which has only the model, at pixels' centres.
-            let probe = canvas.frame.probe.take();
-            self.render(
-                canvas,
-                &Shot { diagnostic: Some(Diagnostic::Materials), samples: Samples::One, ..*shot },
-            );
-            canvas.start_picture();
-            canvas.frame.probe = probe;
-        }
-        self.render(canvas, shot);
+        self.picture(canvas, shot);
     }
 }
