@@ -177,6 +177,10 @@ impl Scene {
 
     /// A bone (10), bound where it rests at x = 1, holds the square's right side.
     fn skinned(self) -> Self {
+        self.skinned_to(&[("Lcl Translation", &[1., 0., 0.])])
+    }
+
+    fn skinned_to(self, bone: &[(&str, &[f64])]) -> Self {
         let at =
             |x: f64| Reals(zview::glam::DMat4::from_translation([x, 0.0, 0.0].into()).to_cols_array().into());
         let cluster = vec![
@@ -185,15 +189,10 @@ impl Scene {
             leaf("Transform", at(-1.0)),
             leaf("TransformLink", at(1.0)),
         ];
-        self.add(
-            10,
-            ["Model", "Bone", "LimbNode"],
-            (0, ""),
-            vec![properties(&[("Lcl Translation", &[1., 0., 0.])])],
-        )
-        .add(11, ["Deformer", "skin", "Skin"], (1, ""), Vec::new())
-        .add(12, ["Deformer", "cluster", "Cluster"], (11, ""), cluster)
-        .link(10, (12, ""))
+        self.add(10, ["Model", "Bone", "LimbNode"], (0, ""), vec![properties(bone)])
+            .add(11, ["Deformer", "skin", "Skin"], (1, ""), Vec::new())
+            .add(12, ["Deformer", "cluster", "Cluster"], (11, ""), cluster)
+            .link(10, (12, ""))
     }
 
     /// A channel (14) that lifts a corner by 1 when half on, and by 5 when fully on.
@@ -335,6 +334,17 @@ fn a_take_moves_nodes_bones_and_blend_shapes_over_its_own_span() {
             assert_eq!((&*clips[0].name, clips[0].duration(), areas(&model)), ("Slide", 2.0, [1.0, 0.0]));
             assert_reaches(&model, 1.5, [least, most]);
         }
+    }
+}
+
+#[test]
+fn a_skin_that_its_bones_mirror_keeps_its_front() {
+    let mirror = ("Lcl Scaling", &[-1., 1., 1.][..]);
+    let scene = Scene::square(&[mirror], &[]).skinned_to(&[mirror, ("Lcl Translation", &[-1., 0., 0.])]);
+    for model in scene.models() {
+        assert_reaches(&model, 0.0, [[-1., 0., 0.], [0., 1., 0.]]);
+        assert_eq!(areas(&model), [1.0, 0.0]);
+        assert_normal(&model, [-0.4, 0.6], Vec3::Z);
     }
 }
 

@@ -63,8 +63,11 @@ pub(super) fn attach(
             deformation.targets.push(Target { positions, normals, tangents: Vec::new() });
         }
     }
+    let first_bone = skin.and_then(|skin| skin.clusters.first());
+    let is_mirrored =
+        first_bone.is_some_and(|bone| transform(&bone.geometry_to_world).matrix3.determinant() < 0.0);
     for ((shape, _), deformation) in shapes.iter_mut().zip(deformations) {
-        shape.extras.flex = Some(Flex { deformation, bones: bones.clone(), joint }.into());
+        shape.extras.flex = Some(Flex { deformation, bones: bones.clone(), joint, is_mirrored }.into());
     }
     Ok(())
 }

@@ -201,14 +201,7 @@ impl Reader<'_, '_> {
         let mut shapes = mesh::shapes(node, mesh, &mut self.palette, self.builder);
         let morphs = self.morphs[number(&node.element)];
         deformers::attach(&mut shapes, node, mesh, morphs, &mut self.spent)?;
-        // Bones that mirror a mesh turn it inside out, so it is turned inside out beforehand.
-        let first_bone = deformers::skin(mesh).and_then(|skin| skin.clusters.first());
-        let is_mirrored =
-            first_bone.is_some_and(|bone| transform(&bone.geometry_to_world).matrix3.determinant() < 0.0);
-        for (shape, _) in shapes.iter_mut().filter(|_| is_mirrored) {
-            shape.indices.reverse();
-        }
-        let item = self.builder.object(shapes, if is_mirrored { Trust::AsGiven } else { Trust::Mend })?;
+        let item = self.builder.object(shapes, Trust::Mend)?;
         self.builder.name(item, &node.element.name);
         Ok(item)
     }

@@ -74,9 +74,6 @@ pub(super) fn read(
 
     let mut positions = vertices.attribute("POSITION", [0.0; 3], DVec3::from_array)?;
     let normals = vertices.attribute("NORMAL", [0.0; 3], vector)?;
-    if carrier.skins(primitive) && carrier.is_mirrored && topology == Topology::Triangles {
-        indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
-    }
     for position in positions.iter_mut().filter(|position| !limits::is_sound(**position)) {
         *position = DVec3::NAN;
     }
@@ -210,7 +207,8 @@ impl Vertices<'_> {
             deformation.influences.extend((0..4).map(influence));
         }
         let bones = if is_skinned { carrier.bones.clone() } else { Arc::default() };
+        let is_mirrored = is_skinned && carrier.is_mirrored;
         Ok((is_skinned || !deformation.targets.is_empty())
-            .then(|| Flex { deformation, bones, joint: carrier.node }.into()))
+            .then(|| Flex { deformation, bones, joint: carrier.node, is_mirrored }.into()))
     }
 }
