@@ -1,6 +1,7 @@
 //! Damages sound files at random, and draws what loads. Any outcome will do but a panic, a hang or an unsafe message.
 //!
 //! `ZVIEW_FUZZ_SECONDS=600 cargo test --test import fuzz` runs each test for that long, from new seeds.
+//! On Linux, memory is capped. Passing the cap aborts, which leaves the damaged file in its temporary folder.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant, SystemTime};
@@ -9,14 +10,19 @@ use image::ImageFormat;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use zview::glam::Mat4;
+use zview::glam::DAffine3;
+use zview::import::load_environment;
 use zview::model::Pose;
-use zview::{Camera, DrawList, Frame, Model, Pass, Renderer, Samples, Style};
+use zview::stock::Shading;
+use zview::{Camera, DrawList, Frame, Pass, Renderer, Samples, Style};
 
 use crate::support::*;
 use crate::{compressed, fbx, files, gltf, las, mtl, off, physical, ply, stl, threemf, xyz};
 
 const QUICK_ROUNDS: u64 = 1000;
+/// Room for the largest picture that a header may claim, beside the other tests.
+#[cfg(target_os = "linux")]
+const MOST_MEMORY: u64 = 4 << 30;
 
 const NUMBERS: &str = "0 1 2 3 4 5 7 -1 -0 0.5 255 16384 65536 5120 5123 5125 4294967295 9223372036854775807 \
     18446744073709551615 -9223372036854775808 9e17 3e38 1e300 1e-44 1e999 nan";
@@ -73,24 +79,38 @@ fn fuzz_within(
     samples: &[Vec<u8>],
     wrap: impl Fn(&[u8]) -> Vec<u8>,
 ) {
+    for sample in samples {
+        clean(folder.write(damaged, wrap(sample)).load(model).unwrap());
+    }
+    for_each_mutation(samples, |bytes, seed| check(folder.write(damaged, wrap(bytes)), model, seed));
+}
+
+fn for_each_mutation(samples: &[Vec<u8>], try_out: impl Fn(&[u8], u64)) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let given = getrlimit(Resource::Data);
+        let current = Some(given.current.unwrap_or(u64::MAX).min(MOST_MEMORY));
+        setrlimit(Resource::Data, Rlimit { current, ..given }).unwrap();
+    }
     let long =
         std::env::var("ZVIEW_FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
     let first = long.map_or(0, |_| SystemTime::UNIX_EPOCH.elapsed().unwrap().as_micros() as u64);
     let start = Instant::now();
-    for sample in samples {
-        clean(folder.write(damaged, wrap(sample)).load(model).unwrap());
-    }
-    for seed in (first..).take_while(|&seed| long.map_or(seed < QUICK_ROUNDS, |long| start.elapsed() < long))
-    {
+    let seeds = (first..).take_while(|&seed| long.map_or(seed < QUICK_ROUNDS, |long| start.elapsed() < long));
+    let mut rounds = 0;
+    for seed in seeds {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut bytes = samples.choose(&mut rng).unwrap().clone();
         (0..rng.random_range(1..5)).for_each(|_| mutate(&mut bytes, &mut rng));
-        let outcome = catch_unwind(AssertUnwindSafe(|| check(folder.write(damaged, wrap(&bytes)), model)));
-        assert!(outcome.is_ok(), "seed {seed}, {damaged}: b\"{}\"", bytes.escape_ascii());
+        let outcome = catch_unwind(AssertUnwindSafe(|| try_out(&bytes, seed)));
+        assert!(outcome.is_ok(), "seed {seed}: b\"{}\"", bytes.escape_ascii());
+        rounds += 1;
     }
+    println!("{rounds} mutations");
 }
 
-fn check(folder: &Folder, model: &str) {
+fn check(folder: &Folder, model: &str, seed: u64) {
     let messages = match folder.load(model) {
         Ok(loaded) => {
             let bounds = loaded.value.bounds();
@@ -99,11 +119,10 @@ fn check(folder: &Folder, model: &str) {
                 "{bounds:?}"
             );
             assert_ne!(loaded.value.counts().primitives(), 0);
-            draw(&loaded.value);
-            assert_eq!(
-                Pose::playing(&loaded.value, &loaded.value.rig.clips, 0.7).counts().points,
-                loaded.value.counts().points
-            );
+            let pose = Pose::playing(&loaded.value, &loaded.value.rig.clips, 0.7 * (seed / 2 % 2) as f64);
+            assert!(pose.counts().points == loaded.value.counts().points && loaded.value.area() >= 0.0);
+            let shading = [Shading::Simple, Shading::Physical][seed as usize % 2];
+            draw(pose, &Style { shading, ..Style::default() });
             let names = loaded.value.materials().iter().map(|material| material.name.clone());
             let names = names.chain(part_names(&loaded.value).into_iter().map(String::from));
             loaded.warnings.into_iter().chain(loaded.missing).chain(loaded.undefined).chain(names).collect()
@@ -113,13 +132,13 @@ fn check(folder: &Folder, model: &str) {
     assert!(!messages.concat().contains(|c: char| c.is_control() || c == '\u{202e}'), "{messages:?}");
 }
 
-fn draw(model: &Model) {
-    let outline = model.outline(Mat4::IDENTITY);
+fn draw(pose: Pose, style: &Style) {
+    let outline = pose.model().outline(Default::default());
     let mut list = DrawList::new(Camera::framing(&outline, 40.0, 1.0).view(1.0, outline.bounds));
-    list.add(model, Mat4::IDENTITY, &Style::default());
+    list.add_posed(pose, DAffine3::IDENTITY, style);
     let mut frame = Frame::new(40, 40);
     Renderer::new().render(&mut frame, &Pass { samples: Samples::Four, ..Pass::default() }, &list.draws());
-    assert!(frame.depths().iter().all(|&nearness| nearness >= 0.0) && model.area() >= 0.0);
+    assert!(frame.depths().iter().all(|&nearness| nearness >= 0.0));
 }
 
 fn textured_obj() -> Folder {
@@ -158,6 +177,26 @@ fn pictures() {
     samples.extend([files::XPM.into(), compressed::ktx2()]);
     samples.push("!XPM42\n2 2 2 2 c\n.. #ff000080\n.x s a g4 light grey\n...x\n.x..\n".into());
     fuzz(&textured_obj(), "a.obj", "a.tga", &samples);
+}
+
+/// Blurring an environment is slow, so only a few of those that load are drawn.
+#[test]
+fn environments() {
+    let (folder, model) = (Folder::new(), clean(gltf::Sample::square().load()));
+    let header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\nEXPOSURE=1\n\n-Y 4 +X 8\n";
+    let (plain, packed) =
+        ([200, 90, 30, 129].repeat(8), [2, 2, 0, 8, 136, 200, 136, 90, 136, 30, 132, 129, 132, 255]);
+    let samples = [&plain[..], &packed].map(|row| [&header[..], &row.repeat(4)].concat());
+    let load = |bytes: &[u8]| load_environment(&folder.write("a.hdr", bytes).path("a.hdr"));
+    assert!(samples.iter().all(|sample| load(sample).is_ok()));
+    for_each_mutation(&samples, |bytes, seed| match load(bytes) {
+        Ok(environment) if seed % 16 == 0 => {
+            let environment = Some(environment.into());
+            draw(Pose::rest(&model), &Style { shading: Shading::Physical, environment, ..Style::default() });
+        }
+        Ok(_) => {}
+        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+    });
 }
 
 #[test]
@@ -275,4 +314,26 @@ fn las() {
 #[test]
 fn fbx() {
     fuzz(&Folder::new(), "a.fbx", "a.fbx", &fbx::Scene::varied().files());
+}
+
+#[test]
+fn gltf_materials() {
+    let mut sample = gltf::Sample::textured(&flag());
+    let map = serde_json::json!({"index": 0, "scale": 2, "extensions": {
+        "KHR_texture_transform": {"offset": [1, 2], "rotation": 1, "scale": [2, 3], "texCoord": 0}}});
+    sample.json["materials"][0] = serde_json::json!({
+        "pbrMetallicRoughness": {"baseColorTexture": map, "metallicFactor": 0, "roughnessFactor": 0.5},
+        "normalTexture": map, "occlusionTexture": map, "emissiveTexture": map, "emissiveFactor": [1, 0, 1],
+        "alphaMode": "MASK", "alphaCutoff": 0.5,
+        "extensions": {
+            "KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0},
+            "KHR_materials_emissive_strength": {"emissiveStrength": 2},
+            "KHR_materials_ior": {"ior": 2},
+            "KHR_materials_sheen": {"sheenColorFactor": [1, 1, 1], "sheenRoughnessFactor": 1},
+            "KHR_materials_specular": {"specularFactor": 1, "specularColorFactor": [1, 2, 1]},
+            "KHR_materials_transmission": {"transmissionFactor": 1},
+            "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [1, 0, 1]},
+        },
+    });
+    fuzz(&Folder::new(), "a.gltf", "a.gltf", &[sample.text().into()]);
 }

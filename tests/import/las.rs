@@ -13,6 +13,11 @@ const CHUNK: u32 = 100;
 
 /// Points 1 apart along x from 500,000, each with two extra bytes. The colour is red, of this strength.
 pub fn file(format: u8, is_compressed: bool, red: u16) -> Vec<u8> {
+    file_with(format, is_compressed, red, |_, _| ())
+}
+
+/// The same, once `change` has had each point and its number.
+fn file_with(format: u8, is_compressed: bool, red: u16, change: fn(&mut [u8], usize)) -> Vec<u8> {
     let size = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67][usize::from(format)] + 2;
     let colour_at =
         [(2, 20), (3, 28), (5, 28), (7, 30), (8, 30), (10, 30)].into_iter().find(|entry| entry.0 == format);
@@ -22,6 +27,7 @@ pub fn file(format: u8, is_compressed: bool, red: u16) -> Vec<u8> {
         put(&mut point, 8, &(index as i32 % 2 * -300).to_le_bytes());
         put(&mut point, 12, &(index as u16).to_le_bytes());
         colour_at.inspect(|&(_, at)| put(&mut point, at, &red.to_le_bytes()));
+        change(&mut point, index);
         point
     };
     let points: Vec<u8> = (0..COUNT).flat_map(point).collect();
@@ -98,6 +104,15 @@ fn a_file_that_is_cut_short_keeps_its_first_points() {
             "{count}"
         );
     }
+}
+
+#[test]
+fn a_waveform_whose_offset_overflows_costs_at_most_the_rest_of_its_chunk() {
+    let file = file_with(4, true, 0, |point, index| {
+        put(point, 29, &(8 * (index as i64 - 240)).to_le_bytes());
+        put(point, 37, &[8]);
+    });
+    assert!(counts(&load("a.laz", file).value)[2] >= 240);
 }
 
 #[test]

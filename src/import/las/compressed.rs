@@ -1,6 +1,7 @@
 //! LAZ, through the `laz` crate, which trusts the lengths in a file. They are checked here first.
 
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use laz::laszip::{ChunkTable, CompressorType};
 use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor};
@@ -76,6 +77,11 @@ impl Compression {
 
     /// Visits the run's points, up to the first damage or until `visit` gives `None`.
     pub fn unpack(&self, run: &Run, visit: &mut dyn FnMut(&[u8]) -> Option<()>) -> Option<()> {
+        // On damaged points `laz` lets its sums wrap, which panics in a build that checks for overflow.
+        catch_unwind(AssertUnwindSafe(|| self.unpack_chunks(run, visit))).ok()?
+    }
+
+    fn unpack_chunks(&self, run: &Run, visit: &mut dyn FnMut(&[u8]) -> Option<()>) -> Option<()> {
         let (mut rest, mut left, mut point) = (run.bytes, run.count, vec![0; self.point_bytes]);
         while left > 0 {
             let mut count = if self.is_chunked { self.scheme.chunk_size() as usize } else { left };
