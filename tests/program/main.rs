@@ -25,6 +25,8 @@ mod scenes;
 mod settings;
 #[cfg(unix)]
 mod signals;
+#[cfg(target_os = "linux")]
+mod soak;
 mod support;
 #[cfg(unix)]
 mod teaching;

@@ -30,8 +30,12 @@ impl Occupant {
         (Self(slave.spawn_command(builder).unwrap()), master, modes)
     }
 
+    pub fn id(&self) -> u32 {
+        self.0.process_id().unwrap()
+    }
+
     pub fn signal(&self, name: &str) {
-        signal(self.0.process_id().unwrap(), name);
+        signal(self.id(), name);
     }
 
     #[track_caller]
@@ -98,6 +102,11 @@ impl Terminal {
 
     pub fn resize(&self, rows: u16, cols: u16) {
         self.parser().screen_mut().set_size(rows, cols);
+        self.resize_unseen(rows, cols);
+    }
+
+    /// Leaves the emulator as it is, since that cannot take the smallest sizes.
+    pub fn resize_unseen(&self, rows: u16, cols: u16) {
         self.master.resize(PtySize { rows, cols, ..SIZE }).unwrap();
     }
 

@@ -1,9 +1,6 @@
 //! The real window. These need Xvfb, so they run only with `cargo test -- --ignored`.
 
-use std::time::{Duration, Instant};
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use std::time::Duration;
 
 use crate::support::*;
 use crate::x11::*;
@@ -150,42 +147,4 @@ fn the_window_has_the_class_that_the_launcher_looks_for() {
     let desktop = Desktop::open(&Folder::new(), "");
     assert_eq!(desktop.property("WM_CLASS"), b"zview\0zview\0");
     assert!(include_str!("../../assets/desktop/zview.desktop").contains("\nStartupWMClass=zview\n"));
-}
-
-/// `ZVIEW_SOAK_SECONDS` makes this run for longer.
-#[test]
-#[ignore = "needs Xvfb"]
-fn random_keys_clicks_and_resizes_neither_crash_nor_leak() {
-    let seconds = std::env::var("ZVIEW_SOAK_SECONDS").map_or(6.0, |seconds| seconds.parse().unwrap());
-    let folder = Folder::new();
-    let (mut desktop, mut random) =
-        (Desktop::open(&folder, "--size 640x480"), Xoshiro256PlusPlus::seed_from_u64(1));
-    let keys: Vec<char> = "1234561234567wasdqervvvzihxgfollkymcnbjt0,.[]-= "
-        .chars()
-        .chain(ARROWS)
-        .chain([TAB, ENTER])
-        .collect();
-    let status = format!("/proc/{}/status", desktop.program.0.id());
-    let mut resident_mib = Vec::new();
-    for _ in 0..10 {
-        let (end, mut least) = (Instant::now() + Duration::from_secs_f64(seconds / 10.0), u64::MAX);
-        while Instant::now() < end {
-            match random.random_range(0..40) {
-                0 => desktop.resize(random.random_range(1..1400), random.random_range(1..900)),
-                1..=11 => desktop.move_to((random.random_range(0..500), random.random_range(0..700))),
-                12..=19 => desktop.button([1, 1, 1, 3, 4, 5][random.random_range(0..6)], random.random()),
-                _ => desktop.hold(keys[random.random_range(0..keys.len())], random.random()),
-            }
-            std::thread::sleep(Duration::from_millis(5));
-            assert_eq!(desktop.program.0.try_wait().unwrap(), None);
-            let status = std::fs::read_to_string(&status).unwrap();
-            let resident = status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<u64>().ok());
-            least = least.min(resident.unwrap() / 1024);
-        }
-        resident_mib.push(least);
-    }
-    println!("least resident MiB in each tenth: {resident_mib:?}");
-    assert!(resident_mib[9] < resident_mib[4] + 100);
 }
