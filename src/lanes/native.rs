@@ -22,9 +22,9 @@ pub(super) fn quarters<S: Simd>(lanes: Float<S>) -> [f32x4<S>; 4] {
 /// Interleaves within each quarter, which is one instruction on every processor.
 #[inline(always)]
 pub(super) fn zip_quarters<S: Simd>(a: Float<S>, b: Float<S>) -> (Float<S>, Float<S>) {
-    let simd = a.simd;
     #[cfg(target_arch = "x86_64")]
     {
+        let simd = a.simd;
         if let Some(avx512) = simd.level().as_avx512() {
             let (low, high) = x86::zip_512(avx512, a.to_array(), b.to_array());
             return (Float::load_array(simd, low), Float::load_array(simd, high));
