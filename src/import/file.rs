@@ -1,11 +1,16 @@
 //! Reading one file.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+
+use rayon::prelude::*;
 
 use super::error::{Cause, ErrorKind};
 use super::limits::Limit;
+
+/// How many bytes a thread reads at a time.
+const STRETCH: usize = 8 << 20;
 
 /// Reads a regular file.
 pub(super) fn read(path: &Path, limit: Limit) -> Result<Vec<u8>, Cause> {
@@ -15,9 +20,15 @@ pub(super) fn read(path: &Path, limit: Limit) -> Result<Vec<u8>, Cause> {
         return Err(ErrorKind::Unreadable.because("this is a folder, pipe or device; name a regular file"));
     }
     limit.check(metadata.len())?;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(metadata.len() as usize).map_err(|error| ErrorKind::TooLarge.because(error))?;
-    File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(explain)?;
+    let no_room = |()| ErrorKind::TooLarge.because("there is not enough memory to read it");
+    let mut bytes = bytemuck::try_zeroed_vec(metadata.len() as usize).map_err(no_room)?;
+    // Most of the time goes on finding the memory, which all cores can do at once.
+    let read_stretch = |(number, stretch): (usize, &mut [u8])| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start((number * STRETCH) as u64))?;
+        file.read_exact(stretch)
+    };
+    bytes.par_chunks_mut(STRETCH).enumerate().try_for_each(read_stretch).map_err(explain)?;
     Ok(bytes)
 }
 

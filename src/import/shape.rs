@@ -9,7 +9,7 @@ use super::rigging::Flex;
 use crate::{Geometry, Topology};
 
 /// Fewer vertices are not worth waking a thread for, and a file may have a million small meshes.
-const LEAST_SHARE: usize = 4096;
+pub(super) const LEAST_SHARE: usize = 4096;
 
 /// Geometry in a file's own coordinates. Every list but `positions` and `indices` may be empty.
 #[derive(Default)]

@@ -1,11 +1,15 @@
 //! Text in any encoding, with any line ends.
 
 use encoding_rs::Encoding;
+use rayon::prelude::*;
 
 /// Turns UTF-16 with a byte-order mark into UTF-8, drops any such mark, and leaves other bytes alone.
 pub(crate) fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
     match Encoding::for_bom(&bytes) {
-        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes.split_off(mark),
+        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => {
+            bytes.drain(..mark);
+            bytes
+        }
         Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into(),
         None => bytes,
     }
@@ -13,7 +17,9 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// Makes plain spaces of the no-break, thin and zero-width ones that word processors and web pages leave.
 pub(super) fn with_plain_spaces(mut text: Vec<u8>) -> Vec<u8> {
-    let mut next = 0;
+    const STRETCH: usize = 1 << 20;
+    let first = text.par_chunks(STRETCH).position_first(|stretch| !stretch.is_ascii());
+    let mut next = first.map_or(text.len(), |first| first * STRETCH);
     while let Some(at) = memchr::memchr3(0xa0, 0xe2, 0xef, &text[next..]).map(|found| next + found) {
         let space = match (&text[..at], &text[at..]) {
             (_, [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xef, 0xbb, 0xbf, ..]) => at..at + 3,

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 
 use super::error::Cause;
 use super::normals::Surface;
@@ -138,7 +139,10 @@ impl<'a> Builder<'a> {
         let origin = if shapes.iter().any(|(shape, _)| shape.extras.flex.is_some()) {
             DVec3::ZERO
         } else {
-            origin_for(Extent::around(shapes.iter().flat_map(|(shape, _)| shape.positions.iter().copied())))
+            let stretches = shapes.par_iter().flat_map(|(shape, _)| shape.positions.par_chunks(1 << 16));
+            let extents: Vec<_> = stretches.map(|stretch| Extent::around(stretch.iter().copied())).collect();
+            let filled = extents.into_iter().filter(|extent| !extent.is_empty());
+            origin_for(Extent::around(filled.flat_map(|extent| [extent.min, extent.max])))
         };
         let has_colours = shapes.iter().any(|(shape, _)| !shape.colours.is_empty());
         let (mut surfaces, mut paints, mut variants, mut flexes) =

@@ -1,5 +1,7 @@
 //! What was wrong with an OBJ file's geometry.
 
+use foldhash::HashMap;
+
 use super::survey::{POSITION, Survey};
 use crate::import::builder::Builder;
 use crate::import::error::Cause;
@@ -50,12 +52,19 @@ impl Fault {
 pub(super) struct Damage {
     /// For each fault, how often it occurs and where in the text it first does.
     faults: [Option<(usize, usize)>; Fault::ALL.len()],
+    /// The faulty statements that elements refer to, by where they start.
+    referred_to: HashMap<usize, Fault>,
     pub uses_last_vertex: bool,
 }
 
 impl Damage {
     pub fn note(&mut self, fault: Fault, offset: usize) {
         self.add(fault, (1, offset));
+    }
+
+    /// For a statement that may be met many times.
+    pub fn note_once(&mut self, fault: Fault, offset: usize) {
+        self.referred_to.insert(offset, fault);
     }
 
     fn add(&mut self, fault: Fault, (count, offset): (usize, usize)) {
@@ -65,6 +74,7 @@ impl Damage {
 
     pub fn merge(&mut self, other: &Self) {
         other.found().for_each(|(fault, tally)| self.add(fault, tally));
+        self.referred_to.extend(&other.referred_to);
         self.uses_last_vertex |= other.uses_last_vertex;
     }
 
@@ -73,7 +83,10 @@ impl Damage {
     }
 
     /// Warns of each fault, or fails if what is left would mislead.
-    pub fn judge(&self, survey: &Survey, builder: &mut Builder) -> Result<(), Cause> {
+    pub fn judge(mut self, survey: &Survey, builder: &mut Builder) -> Result<(), Cause> {
+        std::mem::take(&mut self.referred_to)
+            .into_iter()
+            .for_each(|(offset, fault)| self.note(fault, offset));
         for (fault, (count, offset)) in self.found() {
             let (line, message) = (1 + text::lines(&survey.text[..offset]).count(), fault.message());
             let limit = match fault {

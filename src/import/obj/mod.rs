@@ -1,7 +1,8 @@
-//! Wavefront OBJ, through tobj.
+//! Wavefront OBJ.
 //!
-//! tobj reads on one thread and gives up at the first flaw. So the file is first surveyed, then cut
-//! into small, tidy OBJ texts that each carry the vertices they use, and tobj reads those in parallel.
+//! tobj reads on one thread and gives up at the first flaw. So the file is first surveyed, and tobj is handed
+//! its vertices in small, tidy batches. Every index has to be checked before tobj could be trusted with it,
+//! so the elements are put together as they are checked, a section at a time.
 
 mod damage;
 mod library;
@@ -11,20 +12,24 @@ mod piece;
 mod section;
 mod statement;
 mod survey;
-mod vertex;
+mod tidy;
+mod vertices;
+mod weld;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use super::builder::{Builder, Item, Trust};
 use super::error::Cause;
-use super::shape::{self, Shape};
-use super::{progress, text};
-use crate::Topology;
+use super::progress::{self, Progress};
+use super::{limits, shape, text};
 use damage::Damage;
-use section::Owners;
+use piece::{Kind, Piece};
+use section::Class;
 use survey::Survey;
+use vertices::Vertices;
 
 pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
     let text = text::with_plain_spaces(text::decode(bytes));
@@ -35,41 +40,48 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     }
     let survey = Survey::new(&text);
     let paints = materials::load(&survey, builder);
-    let (mut shapes, damage) = read_sections(&survey, builder)?;
+    let vertices = Vertices::read(&survey, builder.progress)?;
+    let (pieces, damage) = read_sections(&survey, &vertices, builder.progress)?;
     damage.judge(&survey, builder)?;
-    if !survey.libraries.is_empty() && shapes.iter().all(|(shape, _)| shape.topology == Topology::Points) {
+    if !survey.libraries.is_empty() && pieces.keys().all(|class| class.kind == Kind::Points) {
         builder.warn("no faces", None, "it has no faces; unless it is a point cloud, it was cut short");
     }
     let mut parts: Vec<_> = survey.parts.names.iter().map(|name| (name.clone(), Vec::new())).collect();
     drop(survey);
-    drop(text);
 
-    let mut colours: Vec<_> = shapes.iter_mut().map(|(shape, _)| &mut shape.colours).collect();
+    let join = |(class, pieces): (Class, _)| (class, piece::join(class.kind, pieces, &vertices));
+    let ((), mut shapes): (_, Vec<_>) =
+        rayon::join(|| drop(text), || pieces.into_par_iter().map(join).collect());
+    drop(vertices);
+    let mut colours: Vec<_> = shapes.iter_mut().map(|(_, shape)| &mut shape.colours).collect();
     shape::scale_colours(&mut colours, [false; 2]);
-    for (shape, (part, material)) in shapes {
-        parts[part].1.push((shape, paints[material]));
+    for (class, shape) in shapes {
+        parts[class.part].1.push((shape, paints[class.material]));
     }
     builder.object_in_pieces(parts, Trust::Mend)
 }
 
-/// As few shapes as can be drawn alike, each with its owners.
-fn read_sections(survey: &Survey, builder: &Builder) -> Result<(Vec<(Shape, Owners)>, Damage), Cause> {
+fn read_sections(
+    survey: &Survey,
+    vertices: &Vertices,
+    progress: &Progress,
+) -> Result<(BTreeMap<Class, Vec<Piece>>, Damage), Cause> {
+    let primitives = AtomicUsize::new(0);
     let read = |section| {
-        builder.progress.advance(progress::PARSING / survey.sections.len() as f32)?;
-        section::read(survey, section)
+        progress.advance(progress::PARSING / 2.0 / survey.sections.len() as f32)?;
+        let (pieces, damage) = section::read(survey, vertices, section);
+        let more =
+            pieces.iter().map(|(class, piece)| piece.indices.len() / class.kind.topology().corners()).sum();
+        limits::PRIMITIVES
+            .check(primitives.fetch_add(more, Ordering::Relaxed) + more)
+            .map(|()| (pieces, damage))
     };
-    let (mut merged, mut damage, mut primitives) = (BTreeMap::new(), Damage::default(), 0);
-    // Each batch reuses the memory of the one before, which the allocator would not give back.
-    for batch in survey.sections.chunks(16 * rayon::current_num_threads()) {
-        for contents in batch.par_iter().with_max_len(1).map(read).collect::<Result<Vec<_>, _>>()? {
-            damage.merge(&contents.damage);
-            for (piece, owners) in contents.shapes {
-                primitives += piece.indices.len() / piece.topology.corners();
-                builder.check_room(primitives)?;
-                let key = (owners, piece.topology.corners(), piece.uvs.is_empty());
-                merged.entry(key).or_insert_with(Shape::default).append(piece);
-            }
-        }
+    let (mut sorted, mut total) = (BTreeMap::<_, Vec<_>>::new(), Damage::default());
+    for (pieces, damage) in
+        survey.sections.par_iter().with_max_len(1).map(read).collect::<Result<Vec<_>, _>>()?
+    {
+        total.merge(&damage);
+        pieces.into_iter().for_each(|(class, piece)| sorted.entry(class).or_default().push(piece));
     }
-    Ok((merged.into_iter().map(|((owners, ..), shape)| (shape, owners)).collect(), damage))
+    Ok((sorted, total))
 }

@@ -1,28 +1,20 @@
-//! A small OBJ text that stands alone, and what tobj makes of it.
+//! Elements that are drawn alike, and the shape that several sections' worth of them make.
 
-use std::collections::hash_map::Entry;
+use glam::{DVec3, Vec2, Vec3};
+use rayon::prelude::*;
 
-use foldhash::HashMap;
-use glam::{DVec2, DVec3};
-
-use super::damage::{Damage, Fault};
-use super::statement::Statement;
-use super::survey::{NORMAL, POSITION, Survey, UV};
-use super::vertex::Vertices;
+use super::survey::{NORMAL, POSITION, UV};
+use super::vertices::Vertices;
+use super::weld::{ABSENT, Corner, Welder};
 use crate::Topology;
-use crate::import::error::Cause;
-use crate::import::shape::Shape;
+use crate::import::shape::{LEAST_SHARE, Shape};
 use crate::import::{normals, polygon};
-
-/// Which of the file's positions, uvs and normals, counted from 0.
-pub(super) type Corner = [u32; 3];
-pub(super) const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
-    Face,
-    Line,
     Points,
+    Line,
+    Face,
 }
 
 impl Kind {
@@ -35,126 +27,111 @@ impl Kind {
     }
 }
 
-/// Elements of one kind whose corners have one form.
-pub(super) struct Piece {
-    kind: Kind,
-    /// Whether corners have each attribute.
-    form: [bool; 3],
-    vertices: Vertices,
-    /// For each attribute, from its number in the file to its index here, or 0 if it is unusable.
-    indices: [HashMap<u32, u32>; 3],
-    counts: [u32; 3],
-    /// All written as `f`, which tobj reads with any number of corners.
-    elements: Vec<u8>,
-    /// The file's vertex at each corner.
-    joints: Vec<u32>,
-    /// Each element's smoothing group.
-    groups: Vec<u32>,
-    pub primitives: usize,
+/// A [`Piece`] that is still being added to.
+#[derive(Default)]
+pub(super) struct Draft {
+    welder: Welder,
+    indices: Vec<u32>,
+    runs: Vec<(usize, u32)>,
 }
 
-impl Piece {
-    pub fn new(kind: Kind, [has_uvs, has_normals]: [bool; 2]) -> Self {
-        Self {
-            kind,
-            form: [true, has_uvs, has_normals],
-            vertices: Vertices::default(),
-            indices: Default::default(),
-            counts: [0; 3],
-            elements: Vec::new(),
-            joints: Vec::new(),
-            groups: Vec::new(),
-            primitives: 0,
-        }
-    }
+/// One section's elements of one kind, as primitives.
+pub(super) struct Piece {
+    vertices: Vec<Corner>,
+    pub indices: Vec<u32>,
+    /// Where in `indices` each run of one smoothing group ends, and the group.
+    runs: Vec<(usize, u32)>,
+}
 
-    /// Adds an element and the vertices that it needs, unless one of its positions is unusable.
-    pub fn add(&mut self, corners: &[Corner], group: u32, survey: &Survey, damage: &mut Damage) {
-        let start = self.elements.len();
-        let fields = if self.form[NORMAL] { 3 } else { 1 + usize::from(self.form[UV]) };
-        self.elements.push(b'f');
-        for corner in corners {
-            for (attribute, &number) in corner.iter().enumerate().take(fields) {
-                self.elements.push(if attribute == POSITION { b' ' } else { b'/' });
-                if self.form[attribute] {
-                    match self.index_of(attribute, number, survey, damage) {
-                        0 => return self.elements.truncate(start),
-                        index => self.elements.extend(itoa::Buffer::new().format(index).as_bytes()),
-                    }
-                }
-            }
-        }
-        self.elements.push(b'\n');
-        self.joints.extend(corners.iter().map(|corner| corner[POSITION]));
-        self.groups.push(group);
-        self.primitives += corners.len() + 1 - self.kind.topology().corners();
-    }
+/// Room to cut up a face in.
+#[derive(Default)]
+pub(super) struct Scratch {
+    vertices: Vec<u32>,
+    outline: Vec<DVec3>,
+    order: Vec<u32>,
+}
 
-    /// Copies an attribute's statement from the file when it is first used.
+impl Draft {
     #[inline]
-    fn index_of(&mut self, attribute: usize, number: u32, survey: &Survey, damage: &mut Damage) -> u32 {
-        let slot = match self.indices[attribute].entry(number) {
-            Entry::Occupied(known) => return *known.get(),
-            Entry::Vacant(slot) => slot,
-        };
-        if number == ABSENT {
-            self.vertices.add(attribute, b"0 0 0");
+    pub fn add(&mut self, kind: Kind, corners: &[Corner], group: u32, all: &Vertices, scratch: &mut Scratch) {
+        let Self { welder, indices, runs } = self;
+        if kind == Kind::Points || corners.len() == kind.topology().corners() {
+            indices.extend(corners.iter().map(|&corner| welder.vertex(corner)));
         } else {
-            let offset = survey.attributes[attribute][number as usize];
-            match (self.vertices.add(attribute, Statement::at(survey.text, offset).split().1), attribute) {
-                (false, POSITION) => {
-                    damage.note(Fault::BadPosition, offset);
-                    return *slot.insert(0);
-                }
-                (false, UV) => damage.note(Fault::BadUv, offset),
-                // A bad normal is computed instead, and nothing is lost.
-                _ => {}
+            scratch.vertices.clear();
+            scratch.vertices.extend(corners.iter().map(|&corner| welder.vertex(corner)));
+            match kind {
+                Kind::Face => scratch.triangulate(corners, all, indices),
+                _ => indices.extend(scratch.vertices.windows(2).flatten()),
             }
         }
-        self.counts[attribute] += 1;
-        *slot.insert(self.counts[attribute])
+        match runs.last_mut() {
+            Some((end, last)) if *last == group => *end = indices.len(),
+            _ => runs.push((indices.len(), group)),
+        }
     }
 
-    pub fn parse(self) -> Result<Shape, Cause> {
-        let mut text = self.vertices.into_text();
-        text.extend(self.elements);
-        let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-        let (mut models, _) = tobj::load_obj_buf(&mut text.as_slice(), &options, |_| Ok(Default::default()))
-            .map_err(|error| error.to_string())?;
-        let mesh = models.pop().map(|model| model.mesh).unwrap_or_default();
+    pub fn finish(self) -> Piece {
+        // Exact copies leave the larger lists to the allocator, for the next section.
+        let (vertices, indices) = (self.welder.into_vertices().to_vec(), self.indices.to_vec());
+        Piece { vertices, indices, runs: self.runs }
+    }
+}
 
-        let vectors =
-            |numbers: Vec<f64>| -> Vec<DVec3> { numbers.as_chunks().0.iter().map(|&v| v.into()).collect() };
-        let mut shape = Shape {
-            topology: self.kind.topology(),
-            positions: vectors(mesh.positions),
-            normals: vectors(mesh.normals).iter().map(|normal| normal.as_vec3()).collect(),
-            uvs: mesh.texcoords.as_chunks().0.iter().map(|&uv| DVec2::from_array(uv).as_vec2()).collect(),
-            colours: vectors(mesh.vertex_color).iter().map(|colour| colour.as_vec3().extend(1.0)).collect(),
-            indices: Vec::with_capacity(self.primitives * self.kind.topology().corners()),
-            ..Shape::default()
-        };
-        shape.joints.resize(shape.positions.len(), 0);
-        mesh.indices
-            .iter()
-            .zip(self.joints)
-            .for_each(|(&vertex, joint)| shape.joints[vertex as usize] = joint);
+impl Scratch {
+    fn triangulate(&mut self, corners: &[Corner], all: &Vertices, indices: &mut Vec<u32>) {
+        let (start, last) = (indices.len(), corners.len() - 1);
+        self.outline.clear();
+        self.outline.extend(corners.iter().map(|corner| all.position(corner[POSITION])));
+        self.order.clear();
+        self.order.extend((0..last as u32).chain([if corners[0] == corners[last] {
+            0
+        } else {
+            last as u32
+        }]));
+        polygon::triangulate(&self.order, &self.outline, indices);
+        indices[start..].iter_mut().for_each(|index| *index = self.vertices[*index as usize]);
+    }
+}
 
-        let has_groups = self.groups.iter().any(|&group| group != normals::BY_ANGLE);
-        let mut rest = mesh.indices.as_slice();
-        for (element, group) in self.groups.into_iter().enumerate() {
-            // tobj lists no sizes if all are 3.
-            let corners;
-            (corners, rest) = rest.split_at(mesh.face_arities.get(element).map_or(3, |&size| size as usize));
-            match self.kind {
-                Kind::Face => polygon::triangulate(corners, &shape.positions, &mut shape.indices),
-                Kind::Line => shape.indices.extend(corners.windows(2).flatten()),
-                Kind::Points => shape.indices.extend(corners),
-            }
-            if has_groups && self.kind == Kind::Face {
-                shape.groups.resize(shape.indices.len() / 3, group);
-            }
+/// Joins pieces of one kind, and fetches the values of their vertices.
+pub(super) fn join(kind: Kind, pieces: Vec<Piece>, all: &Vertices) -> Shape {
+    let mut welder = Welder::with_capacity(pieces.iter().map(|piece| piece.vertices.len()).sum());
+    let mut indices = vec![0; pieces.iter().map(|piece| piece.indices.len()).sum()];
+    let (mut rest, mut groups, mut renumberings) = (&mut indices[..], Vec::new(), Vec::new());
+    let has_groups = pieces.iter().flat_map(|piece| &piece.runs).any(|run| run.1 != normals::BY_ANGLE);
+    for piece in pieces {
+        let before = groups.len();
+        for &(end, group) in piece.runs.iter().filter(|_| has_groups && kind == Kind::Face) {
+            groups.resize(before + end / 3, group);
         }
-        Ok(shape)
+        let numbers: Vec<u32> = piece.vertices.iter().map(|&corner| welder.vertex(corner)).collect();
+        let place = rest.split_off_mut(..piece.indices.len()).expect("there is room for every piece");
+        renumberings.push((place, piece.indices, numbers));
+    }
+    renumberings.into_par_iter().for_each(|(place, old, numbers)| {
+        place.iter_mut().zip(old).for_each(|(index, old)| *index = numbers[old as usize]);
+    });
+
+    let vertices = welder.into_vertices();
+    let is_used = |attribute: usize| vertices.iter().any(|corner| corner[attribute] != ABSENT);
+    let is_coloured = |corner: &Corner| !all.colours[corner[POSITION] as usize].is_nan();
+    let has_colours = !all.colours.is_empty() && vertices.iter().any(is_coloured);
+    let those =
+        |has_any: bool| if has_any { &vertices[..] } else { &[] }.par_iter().with_min_len(LEAST_SHARE);
+    let uv = |corner: &Corner| all.uvs.get(corner[UV] as usize).map_or(Vec2::ZERO, |&uv| uv.into());
+    let normal = |corner: &Corner| all.normals.get(corner[NORMAL] as usize).map_or(Vec3::ZERO, |&n| n.into());
+    Shape {
+        topology: kind.topology(),
+        positions: those(true).map(|corner| all.position(corner[POSITION])).collect(),
+        uvs: those(is_used(UV)).map(uv).collect(),
+        normals: those(!all.normals.is_empty() && is_used(NORMAL)).map(normal).collect(),
+        colours: those(has_colours)
+            .map(|corner| all.colours[corner[POSITION] as usize].extend(1.0))
+            .collect(),
+        joints: vertices.iter().map(|corner| corner[POSITION]).collect(),
+        indices,
+        groups,
+        ..Shape::default()
     }
 }

@@ -3,55 +3,47 @@
 use std::collections::BTreeMap;
 
 use super::damage::{Damage, Fault};
-use super::piece::{ABSENT, Corner, Kind, Piece};
+use super::piece::{Draft, Kind, Piece, Scratch};
 use super::statement::{self, statements};
-use super::survey::{self, NORMAL, POSITION, Section, State, Survey, UV};
-use crate::import::error::Cause;
-use crate::import::limits;
-use crate::import::shape::Shape;
-use crate::import::text;
+use super::survey::{self, POSITION, Section, State, Survey, UV};
+use super::vertices::Vertices;
+use super::weld::{ABSENT, Corner};
+use crate::import::{limits, text};
 
-/// The numbers of a part and of a material.
-pub(super) type Owners = (usize, usize);
-
-#[derive(Default)]
-pub(super) struct Contents {
-    pub shapes: Vec<(Shape, Owners)>,
-    pub damage: Damage,
+/// What the elements of a shape have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Class {
+    pub part: usize,
+    pub material: usize,
+    pub kind: Kind,
+    lacks_uvs: bool,
 }
 
 struct Sorter<'a> {
     survey: &'a Survey<'a>,
+    vertices: &'a Vertices,
     state: State,
-    /// By owners, kind, and whether there are uvs and normals: tobj misaligns those if they mix.
-    pieces: BTreeMap<(Owners, Kind, [bool; 2]), Piece>,
+    drafts: BTreeMap<Class, Draft>,
     corners: Vec<Corner>,
+    scratch: Scratch,
     damage: Damage,
 }
 
-pub(super) fn read(survey: &Survey, section: &Section) -> Result<Contents, Cause> {
+pub(super) fn read(survey: &Survey, vertices: &Vertices, section: &Section) -> (Vec<(Class, Piece)>, Damage) {
     if !section.has_elements && !survey.is_cloud {
-        return Ok(Contents::default());
+        return Default::default();
     }
-    let mut sorter = Sorter {
-        survey,
-        state: section.state,
-        pieces: BTreeMap::new(),
-        corners: Vec::new(),
-        damage: Damage::default(),
-    };
+    let (drafts, corners, scratch, damage) = Default::default();
+    let mut sorter = Sorter { survey, vertices, state: section.state, drafts, corners, scratch, damage };
     for statement in statements(survey.text, section.span.clone()) {
         let (keyword, arguments) = statement.split();
         sorter.take(keyword, arguments, statement.span.start);
     }
-    let mut shapes = Vec::new();
-    for ((owners, ..), piece) in sorter.pieces.into_iter().filter(|(_, piece)| piece.primitives > 0) {
-        shapes.push((piece.parse()?, owners));
-    }
-    Ok(Contents { shapes, damage: sorter.damage })
+    (sorter.drafts.into_iter().map(|(class, draft)| (class, draft.finish())).collect(), sorter.damage)
 }
 
 impl Sorter<'_> {
+    #[inline]
     fn take(&mut self, keyword: &[u8], arguments: &[u8], offset: usize) {
         match keyword {
             b"f" => self.element(Kind::Face, arguments, offset),
@@ -81,68 +73,99 @@ impl Sorter<'_> {
         self.add_to_piece(Kind::Points);
     }
 
-    fn element(&mut self, kind: Kind, arguments: &[u8], offset: usize) {
+    fn element(&mut self, kind: Kind, mut arguments: &[u8], offset: usize) {
         self.corners.clear();
-        for word in text::words(statement::without_comment(arguments)) {
-            match self.resolve(word, offset) {
-                Ok(corner) => self.corners.push(corner),
-                Err(fault) => return self.damage.note(fault, offset),
+        while let [first, rest @ ..] = arguments {
+            match *first {
+                b'#' => break,
+                byte if text::is_blank(byte) => arguments = rest,
+                _ => match self.take_corner(&mut arguments, offset) {
+                    Ok(corner) => self.corners.push(corner),
+                    Err(fault) => return self.damage.note(fault, offset),
+                },
             }
         }
         match self.corners.len() {
             0 => {}
             count if count < kind.topology().corners() => self.damage.note(Fault::TooFewCorners, offset),
-            count if limits::FACE_CORNERS.check(count).is_err() && kind == Kind::Face => {
+            count if count as u64 > limits::FACE_CORNERS.0 && kind == Kind::Face => {
                 self.damage.note(Fault::TooManyCorners, offset)
             }
             _ => self.add_to_piece(kind),
         }
     }
 
+    #[inline(always)]
     fn add_to_piece(&mut self, kind: Kind) {
-        let form =
-            [UV, NORMAL].map(|attribute| self.corners.iter().any(|corner| corner[attribute] != ABSENT));
-        let piece = self
-            .pieces
-            .entry(((self.state.part, self.state.material), kind, form))
-            .or_insert_with(|| Piece::new(kind, form));
-        piece.add(&self.corners, self.state.group, self.survey, &mut self.damage);
+        if self.vertices.unusable.is_empty() || self.has_usable_positions() {
+            let State { part, material, group, .. } = self.state;
+            let lacks_uvs = self.corners.iter().all(|corner| corner[UV] == ABSENT);
+            let draft = self.drafts.entry(Class { part, material, kind, lacks_uvs }).or_default();
+            draft.add(kind, &self.corners, group, self.vertices, &mut self.scratch);
+        }
     }
 
-    /// Which statements a word such as `7/-1/3` refers to.
-    #[inline]
-    fn resolve(&mut self, word: &[u8], offset: usize) -> Result<Corner, Fault> {
+    /// Notes the unusable values that the corners refer to, as far as the first such position.
+    #[cold]
+    fn has_usable_positions(&mut self) -> bool {
+        for corner in &self.corners {
+            for (attribute, fault) in [(POSITION, Fault::BadPosition), (UV, Fault::BadUv)] {
+                if self.vertices.unusable.contains(&(attribute, corner[attribute])) {
+                    self.damage
+                        .note_once(fault, self.survey.attributes[attribute][corner[attribute] as usize]);
+                    if attribute == POSITION {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Takes a word such as `7/-1/3`, and gives the statements that it refers to.
+    #[inline(always)]
+    fn take_corner(&mut self, text: &mut &[u8], offset: usize) -> Result<Corner, Fault> {
+        let ends_word = |byte: &u8| text::is_blank(*byte) || *byte == b'#';
         let mut corner = [ABSENT; 3];
-        for (attribute, field) in word.split(|&byte| byte == b'/').take(3).enumerate() {
+        for (attribute, place) in corner.iter_mut().enumerate() {
+            let (index, rest) = split_whole_number(text);
+            let is_last = rest.first().is_none_or(ends_word);
+            if !is_last && rest[0] != b'/' {
+                return Err(Fault::BadIndex);
+            }
             let total = self.survey.attributes[attribute].len() as i64;
-            let index = whole_number(field).ok_or(Fault::BadIndex)?;
             let number = if index < 0 { self.state.counts[attribute] as i64 + index } else { index - 1 };
             if (0..total).contains(&number) {
-                corner[attribute] = number as u32;
+                *place = number as u32;
                 self.damage.uses_last_vertex |= attribute == POSITION && number == total - 1;
             } else if attribute == POSITION {
-                return Err(if index == 0 && !field.is_empty() {
-                    Fault::ZeroIndex
-                } else {
-                    Fault::NoSuchVertex
-                });
+                let is_zero = index == 0 && rest.len() < text.len();
+                return Err(if is_zero { Fault::ZeroIndex } else { Fault::NoSuchVertex });
             } else if index != 0 && total > 0 {
                 self.damage.note(Fault::NoSuchAttribute, offset);
             }
+            if is_last {
+                *text = rest;
+                return Ok(corner);
+            }
+            *text = &rest[1..];
         }
+        // Further fields mean nothing.
+        *text = &text[text.iter().position(ends_word).unwrap_or(text.len())..];
         Ok(corner)
     }
 }
 
-/// An empty field is 0, and a huge one is merely out of range.
-#[inline]
-fn whole_number(field: &[u8]) -> Option<i64> {
-    let (sign, digits) = match field {
-        [b'-', digits @ ..] => (-1, digits),
-        [b'+', digits @ ..] | digits => (1, digits),
+/// The number at the start, and what follows it. No digits are 0, and a huge number is merely out of range.
+#[inline(always)]
+fn split_whole_number(text: &[u8]) -> (i64, &[u8]) {
+    let (sign, mut rest) = match text {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] | rest => (1, rest),
     };
-    let value = digits.iter().try_fold(0, |value: i64, digit| {
-        digit.is_ascii_digit().then(|| (value * 10 + i64::from(digit - b'0')).min(1 << 40))
-    });
-    value.map(|value| sign * value)
+    let (mut value, before) = (0i64, rest.len());
+    while let [digit @ b'0'..=b'9', more @ ..] = rest {
+        (value, rest) = (value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
+    }
+    (sign * if before - rest.len() > 18 { 1 << 60 } else { value }, rest)
 }

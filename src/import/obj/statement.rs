@@ -14,24 +14,30 @@ pub(super) struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn at(text: &'a [u8], start: usize) -> Self {
-        let (mut last, mut rest) = split_line(&text[start..]);
-        let mut line = Cow::Borrowed(trim(last));
-        let mut lines = 1;
+        let (line, rest) = split_line(&text[start..]);
+        let line = trim(line);
+        let statement = Self { span: start..text.len() - rest.len(), lines: 1, line: Cow::Borrowed(line) };
+        if line.ends_with(b"\\") { statement.continued(text) } else { statement }
+    }
+
+    #[cold]
+    fn continued(mut self, text: &[u8]) -> Self {
+        let (mut last, mut rest) = split_line(&text[self.span.start..]);
         while is_continued(last) {
-            lines += 1;
+            self.lines += 1;
             (last, rest) = split_line(rest);
-            let joined = line.to_mut();
+            let joined = self.line.to_mut();
             joined.pop();
             joined.push(b' ');
             joined.extend(trim(last));
         }
-        Self { span: start..text.len() - rest.len(), lines, line }
+        Self { span: self.span.start..text.len() - rest.len(), ..self }
     }
 
     /// The keyword and the arguments. Those keep any comment, since a name may contain `#`.
-    #[inline]
+    #[inline(always)]
     pub fn split(&self) -> (&[u8], &[u8]) {
         text::split_word(&self.line)
     }
@@ -41,15 +47,17 @@ pub(super) fn statements(
     text: &[u8],
     Range { mut start, end }: Range<usize>,
 ) -> impl Iterator<Item = Statement<'_>> {
-    std::iter::from_fn(move || {
-        let statement = (start < end).then(|| Statement::at(text, start))?;
-        start = statement.span.end;
-        Some(statement)
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let statement = (start < end).then(|| Statement::at(text, start))?;
+            start = statement.span.end;
+            Some(statement)
+        },
+    )
 }
 
 /// A backslash that ends a name, as in `C:\maps\`, is part of that name.
-#[inline]
 fn is_continued(line: &[u8]) -> bool {
     trim(line).strip_suffix(b"\\").is_some_and(|before| {
         let word = before.rsplit(|&byte| text::is_blank(byte)).next().unwrap_or_default();

@@ -9,7 +9,7 @@ use super::parts::Parts;
 use super::statement::{self, statements};
 use crate::import::{normals, text};
 
-/// Small enough that tobj's tables for a section stay in the processor's cache.
+/// Small enough that a section's tables stay in the processor's cache.
 const SECTION_BYTES: usize = 1 << 19;
 
 /// What a face's corner refers to, in the order that it does.
@@ -17,6 +17,7 @@ pub(super) const POSITION: usize = 0;
 pub(super) const UV: usize = 1;
 pub(super) const NORMAL: usize = 2;
 
+#[inline]
 pub(super) fn attribute_of(keyword: &[u8]) -> Option<usize> {
     match keyword {
         b"v" => Some(POSITION),
