@@ -43,7 +43,8 @@ impl ChangeableMesh {
             return Err(GeometryError::WrongLength { list: "positions", found, needed });
         }
         geometry.check_lists(self.reached)?;
-        let volumes = self.mesh.fill(&self.sources, geometry);
+        self.mesh.fill(&self.sources, geometry);
+        let volumes = self.mesh.volumes();
         self.mesh.tree = self.mesh.tree.refitted(&volumes);
         Ok(())
     }

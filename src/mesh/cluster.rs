@@ -3,6 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::geometry::{Geometry, Topology};
@@ -55,29 +56,31 @@ pub(super) struct Cut {
 
 /// A cluster in the making.
 struct Draft {
-    vertices: [u32; MAX_VERTICES],
+    /// With room for a primitive that turns out not to fit.
+    vertices: [u32; 2 * MAX_VERTICES],
     vertex_count: usize,
     corners: [Corners; MAX_PRIMITIVES / LANES],
     primitives: usize,
 }
 
 pub(super) fn cut(geometry: &Geometry, order: Order) -> Cut {
-    let corners = geometry.topology.corners();
-    let position = |corner: usize| geometry.positions[geometry.vertex(corner) as usize];
-    let mut items: Vec<Item> = ((0..geometry.primitive_count()).into_par_iter().with_min_len(4096))
-        .map(|index| Item {
-            centre: (index * corners..(index + 1) * corners).map(position).sum(),
-            index: index as u32,
-        })
-        .collect();
-    let mut cut = Cut::default();
+    let (mut cut, count) = (Cut::default(), geometry.primitive_count() as u32);
     if order == Order::Spatial {
-        cut.add_split(geometry, &mut items);
+        let item = |index: u32| {
+            let [a, b, c] = geometry.corners(index);
+            let position = |vertex: u32| geometry.positions[vertex as usize];
+            let third = if geometry.topology == Topology::Lines { Vec3::ZERO } else { position(c) };
+            Item::new(position(a) + position(b) + third, index)
+        };
+        cut.add_split(
+            geometry,
+            &mut (0..count).into_par_iter().with_min_len(4096).map(item).collect::<Vec<_>>(),
+        );
     } else {
-        let mut rest = &items[..];
-        while !rest.is_empty() {
-            let draft = Draft::from_front(geometry, rest);
-            rest = &rest[draft.primitives..];
+        let mut next = 0;
+        while next < count {
+            let draft = Draft::from_front(geometry, next..count);
+            next += draft.primitives as u32;
             cut.add(geometry.topology, draft);
         }
     }
@@ -88,7 +91,7 @@ pub(super) fn cut(geometry: &Geometry, order: Order) -> Cut {
 
 /// Sixteen neighbouring patches to a cluster, each in one lane of three groups.
 pub(super) fn cut_patches(geometry: &Geometry) -> Cut {
-    let item = |(index, [_, b, c]): (u32, &[glam::Vec3; 3])| Item { centre: b + c, index };
+    let item = |(index, [_, b, c]): (u32, &[Vec3; 3])| Item::new(b + c, index);
     let mut items: Vec<Item> = (0..).zip(geometry.positions.as_chunks().0).map(item).collect();
     split::sort(&mut items);
     let corners = from_fn(|corner| from_fn(|lane| (corner * LANES + lane) as u8));
@@ -120,8 +123,10 @@ impl Cut {
     fn add_split(&mut self, geometry: &Geometry, items: &mut [Item]) {
         let (len, most) = (items.len(), most_primitives(geometry.topology));
         if len <= most {
-            items.sort_unstable_by_key(|item| item.index);
-            let draft = Draft::from_front(geometry, items);
+            let numbers = &mut [0; MAX_PRIMITIVES][..len];
+            numbers.iter_mut().zip(&*items).for_each(|(number, item)| *number = item.index);
+            numbers.sort_unstable();
+            let draft = Draft::from_front(geometry, numbers.iter().copied());
             if draft.primitives == len {
                 return self.add(geometry.topology, draft);
             }
@@ -170,31 +175,47 @@ impl Cut {
 }
 
 impl Draft {
-    /// Takes items from the front for as long as they fit.
-    fn from_front(geometry: &Geometry, items: &[Item]) -> Self {
-        const UNUSED: u8 = u8::MAX;
-        let (count, shares) = (geometry.topology.corners(), geometry.topology != Topology::Points);
-        let mut draft =
-            Self { vertices: [0; MAX_VERTICES], vertex_count: 0, corners: Default::default(), primitives: 0 };
+    /// Takes primitives from the front for as long as they fit.
+    fn from_front(geometry: &Geometry, primitives: impl Iterator<Item = u32>) -> Self {
+        const UNUSED: u8 = 2 * MAX_VERTICES as u8 - 1;
+        let mut draft = Self {
+            vertices: [0; 2 * MAX_VERTICES],
+            vertex_count: 0,
+            corners: Default::default(),
+            primitives: 0,
+        };
         // An open-addressed table from a vertex to its place in the cluster.
-        let mut places = [UNUSED; 256];
-        for item in items.iter().take(most_primitives(geometry.topology)) {
-            for corner in 0..if shares { 3 } else { 1 } {
-                let vertex = geometry.vertex(item.index as usize * count + corner % count);
-                let mut slot = (vertex.wrapping_mul(0x9e37_79b1) >> 24) as usize;
-                while places[slot] != UNUSED && draft.vertices[usize::from(places[slot])] != vertex {
-                    slot = (slot + 1) % places.len();
-                }
-                if places[slot] == UNUSED || !shares {
-                    if draft.vertex_count == MAX_VERTICES {
-                        return draft;
+        let mut places = [UNUSED; 1024];
+        // Fetched in a loop of their own, these miss the cache all at once.
+        let (mut fetched, mut len) = ([[0; 3]; MAX_PRIMITIVES], 0);
+        for (corners, primitive) in fetched[..most_primitives(geometry.topology)].iter_mut().zip(primitives) {
+            (*corners, len) = (geometry.corners(primitive), len + 1);
+        }
+        for &corners in &fetched[..len] {
+            let mut count = draft.vertex_count;
+            if geometry.topology == Topology::Points {
+                (draft.vertices[count], count) = (corners[0], count + 1);
+            } else {
+                for (corner, vertex) in corners.into_iter().enumerate() {
+                    // An unused slot ends the search as a match does, so that whether a vertex is new takes no branch.
+                    (draft.vertices[usize::from(UNUSED)], draft.vertices[count]) = (vertex, vertex);
+                    let mut slot = (vertex.wrapping_mul(0x9e37_79b1) >> 22) as usize;
+                    while draft.vertices[usize::from(places[slot])] != vertex {
+                        slot = (slot + 1) % places.len();
                     }
-                    (places[slot], draft.vertices[draft.vertex_count]) = (draft.vertex_count as u8, vertex);
-                    draft.vertex_count += 1;
+                    let place = places[slot].min(count as u8);
+                    (places[slot], count) = (place, count.max(usize::from(place) + 1));
+                    draft.corners[draft.primitives / LANES][corner][draft.primitives % LANES] = place;
                 }
-                draft.corners[draft.primitives / LANES][corner][draft.primitives % LANES] = places[slot];
             }
-            draft.primitives += 1;
+            if count > MAX_VERTICES {
+                // Spare lanes must name vertices that the cluster has.
+                draft.corners[draft.primitives / LANES]
+                    .iter_mut()
+                    .for_each(|lanes| lanes[draft.primitives % LANES] = 0);
+                break;
+            }
+            (draft.vertex_count, draft.primitives) = (count, draft.primitives + 1);
         }
         draft
     }

@@ -4,7 +4,8 @@ use glam::Mat4;
 use rayon::prelude::*;
 
 use super::cluster::Order;
-use super::clustered::{Mesh, columns, regroup};
+use super::clustered::Mesh;
+use super::fill::{columns, regroup};
 use super::geometry::{Geometry, GeometryError};
 use crate::lanes::prelude::*;
 use crate::lanes::{LANES, Records, Row, Stored, Vec3, Vec4, select, vectorized};
@@ -57,7 +58,7 @@ impl Deformer {
             let changes = sources.iter().map(|group| {
                 [&target.positions, &target.normals, &target.tangents].map(|list| {
                     let sound = |vertex: u32| list.get(vertex as usize).filter(|change| change.is_finite());
-                    columns(group.map(|vertex| sound(vertex).map_or([0.0; 3], glam::Vec3::to_array)))
+                    columns(group, |vertex| sound(vertex).map_or([0.0; 3], glam::Vec3::to_array))
                 })
             });
             let moves =

@@ -113,10 +113,15 @@ impl Geometry {
         self.positions.len() as u32 - 1
     }
 
-    /// The vertex at a place in the list of corners.
-    #[inline]
-    pub(super) fn vertex(&self, corner: usize) -> u32 {
-        if self.indices.is_empty() { corner as u32 } else { self.indices[corner] }
+    /// A primitive's vertices. Lines and points repeat their first.
+    #[inline(always)]
+    pub(super) fn corners(&self, primitive: u32) -> [u32; 3] {
+        let count = self.topology.corners();
+        let vertex = |corner: usize| {
+            let place = primitive as usize * count + if corner < count { corner } else { 0 };
+            if self.indices.is_empty() { place as u32 } else { self.indices[place] }
+        };
+        [vertex(0), vertex(1), vertex(2)]
     }
 
     pub(super) fn primitive_count(&self) -> usize {
@@ -127,11 +132,11 @@ impl Geometry {
     /// How many vertices the indices reach.
     pub(super) fn check_indices(&self) -> Result<usize, GeometryError> {
         let positions = self.positions.len();
-        match self.indices.iter().max() {
-            Some(&index) if index as usize >= positions => {
+        match self.indices.iter().copied().reduce(u32::max) {
+            Some(index) if index as usize >= positions => {
                 Err(GeometryError::NoSuchVertex { index, positions })
             }
-            greatest => Ok(greatest.map_or(positions, |&index| index as usize + 1)),
+            greatest => Ok(greatest.map_or(positions, |index| index as usize + 1)),
         }
     }
 

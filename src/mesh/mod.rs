@@ -8,7 +8,10 @@ mod changeable;
 mod cluster;
 mod clustered;
 mod deform;
+mod fill;
 mod geometry;
+mod measure;
+mod read;
 mod split;
 mod tree;
 

@@ -128,7 +128,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn new(volumes: &[Volume]) -> Self {
-        let item = |(index, volume): (u32, &Volume)| Item { centre: volume.bounds.centre(), index };
+        let item = |(index, volume): (u32, &Volume)| Item::new(volume.bounds.centre(), index);
         let mut items: Vec<Item> = (0..).zip(volumes).map(item).collect();
         split::sort(&mut items);
         Self::in_order(items.iter().map(|item| item.index).collect(), volumes)
