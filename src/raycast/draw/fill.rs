@@ -9,21 +9,61 @@ use super::stage::{Stage, Surfaces};
 use super::wire;
 use crate::frame::Region;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, lanes_of, load_some, store_some};
-use crate::lanes::{dim, look_up};
+use crate::lanes::{Bits, Float, LANES, Stored, dim, lanes_of, load_some, store_some};
+
+/// So many groups take each step together. One alone would mostly wait for its texels' addresses, and then for them.
+const BATCH: usize = 8;
+
+/// A group's pixels in one row, on their way to being colours.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    /// First their places in the atlas, if they need fetching, and then their values.
+    texels: Stored<u32>,
+    light: Stored<u32>,
+    haze: Stored<u32>,
+    needs_fetching: bool,
+}
+
+impl Pending {
+    /// Gives the depths.
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S, stage: &Stage, group: &Group, row: &Row) -> Float<S> {
+        let (pixels, is_wire) = (group.pixels(simd, row), stage.look.surfaces == Surfaces::Wireframe);
+        self.texels.store(if is_wire {
+            wire::cell_edges(simd, group, &stage.lens, row)
+        } else {
+            pixels.texel.bitcast()
+        });
+        self.light.store(pixels.light);
+        self.haze.store(pixels.haze);
+        self.needs_fetching = !is_wire && !group.is_all_sky();
+        pixels.nearness
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, atlas: &[u32]) {
+        if self.needs_fetching {
+            for texel in &mut self.texels.0 {
+                if let Some(&value) = atlas.get(*texel as usize) {
+                    *texel = value;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn colours<S: Simd>(&self, simd: S) -> Bits<S> {
+        dim(self.texels.load(simd), self.light.load(simd)) + self.haze.load(simd)
+    }
+}
 
 /// The colours and depths of a group in one row.
 #[inline(always)]
 pub(super) fn shade<S: Simd>(simd: S, stage: &Stage, group: &Group, row: &Row) -> (Bits<S>, Float<S>) {
-    if group.is_all_sky() {
-        return (Bits::splat(simd, row.sky), Float::splat(simd, 0.0));
-    }
-    let pixels = group.pixels(simd, row);
-    let colours = match stage.look.surfaces {
-        Surfaces::Wireframe => wire::cell_edges(simd, group, &stage.lens, row),
-        _ => look_up(row.texels, pixels.texel),
-    };
-    (dim(colours, pixels.light) + pixels.haze, pixels.nearness)
+    let mut pending = Pending::default();
+    let nearness = pending.start(simd, stage, group, row);
+    pending.fetch(row.texels);
+    (pending.colours(simd), nearness)
 }
 
 #[inline(always)]
@@ -39,17 +79,27 @@ pub(super) fn fill<S: Simd>(
         group.start(columns, band.rows().start);
     }
     let has_roofs = columns.iter().any(|columns| columns.has_roofs);
+    let mut batch = [Pending::default(); BATCH];
     for y in band.rows() {
         let row = Row::new(stage, y, 0.0);
         let (colours, depths) = band.row(y);
-        let pixels = colours.chunks_mut(LANES).zip(depths.chunks_mut(LANES));
-        for ((group, columns), (colours, depths)) in groups.iter_mut().zip(columns).zip(pixels) {
-            if y == group.next_change {
-                group.advance(simd, y, &columns.spans);
+        let pixels = colours.chunks_mut(BATCH * LANES).zip(depths.chunks_mut(BATCH * LANES));
+        for ((groups, columns), (colours, depths)) in
+            groups.chunks_mut(BATCH).zip(columns.chunks(BATCH)).zip(pixels)
+        {
+            let batch = &mut batch[..groups.len()];
+            for (index, (group, pending)) in groups.iter_mut().zip(&mut *batch).enumerate() {
+                if y == group.next_change {
+                    group.advance(simd, y, &columns[index].spans);
+                }
+                store_some(&mut depths[index * LANES..], pending.start(simd, stage, group, &row).to_array());
             }
-            let (colour, nearness) = shade(simd, stage, group, &row);
-            store_some(colours, colour.to_array());
-            store_some(depths, nearness.to_array());
+            for pending in &mut *batch {
+                pending.fetch(row.texels);
+            }
+            for (index, pending) in batch.iter().enumerate() {
+                store_some(&mut colours[index * LANES..], pending.colours(simd).to_array());
+            }
         }
         if has_roofs && row.below > 0.0 {
             fill_roofs(simd, stage, groups, y, (colours, depths));

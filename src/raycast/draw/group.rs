@@ -127,7 +127,7 @@ impl Group {
             self.end.0[lane] = end as i32;
             self.set(lane, surface, &paint);
         }
-        self.next_change = self.end.0.iter().fold(i32::MAX, |first, &end| first.min(end)) as usize;
+        self.next_change = self.end.load(simd).reduce_min() as usize;
         self.kinds_present = self.kind.0.iter().fold(0, |kinds, kind| kinds | kind);
     }
 
@@ -178,16 +178,17 @@ impl Group {
 
     #[inline(always)]
     pub fn pixels<S: Simd>(&self, simd: S, row: &Row) -> Pixels<S> {
+        let sky = Pixels {
+            texel: Int::splat(simd, 0),
+            light: Bits::splat(simd, 0),
+            haze: Bits::splat(simd, row.sky),
+            nearness: Float::splat(simd, 0.0),
+        };
         match self.kinds_present {
             WALL => self.walls(simd, row),
             PLANE => self.planes(simd, row),
+            SKY => sky,
             _ => {
-                let sky = Pixels {
-                    texel: Int::splat(simd, 0),
-                    light: Bits::splat(simd, 0),
-                    haze: Bits::splat(simd, row.sky),
-                    nearness: Float::splat(simd, 0.0),
-                };
                 let others = Pixels::select(self.kind.load(simd).simd_eq(PLANE), self.planes(simd, row), sky);
                 Pixels::select(self.is_wall(simd), self.walls(simd, row), others)
             }

@@ -56,16 +56,18 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
 fn report(probe: &Probe, columns: &[Columns], band: &mut Region) {
     for y in band.rows() {
         let (colours, depths) = band.row(y);
-        let spans = columns
-            .iter()
-            .flat_map(|group| (0..group.rays.len()).map(|lane| &group.spans[group.span_at(lane, y)]));
-        for (x, span) in spans.enumerate() {
-            let Some(name) = span.surface.name() else { continue };
-            let (source, colour) = (Source::Ray(name), Colour(colours[x]));
+        // Only the sky has no depth, and only the listed pixel needs its span looked up.
+        for (x, &nearness) in depths.iter().enumerate().filter(|&(_, &nearness)| nearness > 0.0) {
+            let span = probe.lists(x, y).then(|| {
+                let group = &columns[x / LANES];
+                &group.spans[group.span_at(x % LANES, y)]
+            });
+            let source = Source::Ray(span.and_then(|span| span.surface.name()).unwrap_or_default());
+            let colour = Colour(colours[x]);
             probe.report(
                 x,
                 y,
-                Fragment { source, colour, nearness: depths[x], stored: 0.0, primitive: None, won: true },
+                Fragment { source, colour, nearness, stored: 0.0, primitive: None, won: true },
             );
         }
     }
