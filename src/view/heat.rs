@@ -1,5 +1,7 @@
 //! Overdraw: how many fragments landed on each pixel.
 
+use rayon::prelude::*;
+
 use super::Legend;
 use crate::frame::{Colour, Frame, Probe};
 
@@ -9,15 +11,18 @@ const HEAT: [u32; 8] = [0x27348b, 0x1f7fc4, 0x20b58f, 0x8fd13c, 0xf7dd2f, 0xf792
 /// Recolours the frame by the probe's counts. Each colour stands for one count if there are enough
 /// colours for that, and for an equal range otherwise.
 pub fn paint(frame: &mut Frame, probe: &Probe) -> Legend {
-    let most = probe.counts().max().unwrap_or(0);
+    let (pixels, mut most) = (frame.colours_mut(), 0);
+    for (pixel, count) in pixels.iter_mut().zip(probe.counts()) {
+        (*pixel, most) = (count, most.max(count));
+    }
     let counts_a_colour = most.div_ceil(HEAT.len() as u32).max(1);
     let colour_of = |count: u32| {
         count.checked_sub(1).map_or(Colour::BLACK, |n| Colour::hex(HEAT[(n / counts_a_colour) as usize]))
     };
     let palette: Vec<Colour> = (0..=most).map(colour_of).collect();
-    for (pixel, count) in frame.colours_mut().iter_mut().zip(probe.counts()) {
-        *pixel = palette[count as usize].0;
-    }
+    pixels.par_chunks_mut(1 << 16).for_each(|pixels| {
+        pixels.iter_mut().for_each(|pixel| *pixel = palette.get(*pixel as usize).unwrap_or(&Colour::BLACK).0);
+    });
     let colours = HEAT
         .iter()
         .take(most.div_ceil(counts_a_colour).max(1) as usize)

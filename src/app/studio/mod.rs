@@ -227,10 +227,12 @@ impl Studio {
     ) -> Layout {
         let (width, height) = scene.grid().map_or(size, |side| (side, side));
         self.scene.frame.resize(width, height);
+        // A margin keeps the characters off the picture's edge.
+        let room = (pane.0 - pane.0 / 16, pane.1 - pane.1 / 16);
         let fitting = is_lettered
             .then(|| scene.cells(&self.scene.frame))
             .flatten()
-            .map(|cells| (pane.0 / cells.columns.max(1)).min(pane.1 / cells.rows().len().max(1) / 2));
+            .map(|cells| (room.0 / cells.columns.max(1)).min(room.1 / cells.rows().len().max(1) / 2));
         let glyph_width = fitting.map(|width| ((width as f32 * scene.zoom()).round() as usize).min(128));
         let glyph_width = glyph_width.filter(|&width| width >= LEAST_GLYPH_WIDTH);
         let mut place = Placement { origin: Vec2::ZERO, scale: scale as f32 };

@@ -7,6 +7,7 @@ mod samples;
 mod tumble;
 
 use glam::{Mat3, Vec3};
+use rayon::prelude::*;
 
 use self::samples::Torus;
 use self::tumble::Tumble;
@@ -16,6 +17,7 @@ use crate::frame::{Colour, DepthScale, Frame};
 /// Empty cells around the donut, which its text leaves out.
 const MARGIN: usize = 5;
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.3..=4.0;
+const ROWS_WORTH_A_THREAD: usize = 40;
 const SLOPE_RAMP: &[u8] = b".\"?%%#@";
 const LIT_RAMP: &[u8] = b".,-~:;=!*#$@";
 
@@ -61,6 +63,7 @@ impl Donut {
         2 * (self.major + self.minor) as usize + 2 * MARGIN
     }
 
+    #[inline]
     fn cell(&self, frame: &Frame, index: usize) -> Cell {
         let (heights, side) = (frame.depths(), frame.width());
         if heights[index] == 0.0 {
@@ -77,7 +80,7 @@ impl Donut {
         };
         // The character carries some of the shading, so its colour carries less.
         let colour = Colour::from_rgb(colour / light.max(0.01) * (0.25 + 0.85 * light).min(1.0));
-        Cell { glyph: ramp[(step.round() as usize).min(ramp.len() - 1)].into(), colour }
+        Cell { glyph: ramp[((step + 0.5) as usize).min(ramp.len() - 1)].into(), colour }
     }
 }
 
@@ -161,12 +164,14 @@ impl Scene for Donut {
 
     fn cells(&self, frame: &Frame) -> Option<Cells> {
         let inside = MARGIN..frame.width() - MARGIN;
-        let indices =
-            inside.clone().flat_map(|row| inside.clone().map(move |column| row * frame.width() + column));
+        let mut cells = vec![Cell::EMPTY; 2 * inside.len() * inside.len()];
         // A character is half as wide as it is tall, so each cell is written twice.
-        Some(Cells {
-            columns: 2 * inside.len(),
-            cells: indices.flat_map(|index| [self.cell(frame, index); 2]).collect(),
-        })
+        let rows = cells.as_chunks_mut::<2>().0.par_chunks_mut(inside.len().max(1)).zip(inside.clone());
+        rows.with_min_len(ROWS_WORTH_A_THREAD).for_each(|(pairs, row)| {
+            for (pair, column) in pairs.iter_mut().zip(inside.clone()) {
+                *pair = [self.cell(frame, row * frame.width() + column); 2];
+            }
+        });
+        Some(Cells { columns: 2 * inside.len(), cells })
     }
 }
