@@ -49,13 +49,7 @@ impl<'a, S: Simd> Records<'a, S> {
 /// `table[index]` for each lane. An index outside the table reads the last value.
 #[inline(always)]
 pub(crate) fn look_up<S: Simd>(table: &[u32], index: Int<S>) -> Bits<S> {
-    let last = table.len().checked_sub(1).expect("the table has a value");
-    let indices = index.bitcast::<Bits<S>>().min(last as u32).to_array();
-    let mut values = [0; LANES];
-    for (value, index) in values.iter_mut().zip(indices) {
-        *value = table[index as usize];
-    }
-    Bits::load_array(index.simd, values)
+    Entries::new(table, index).load()
 }
 
 /// As [`look_up`], in two steps. It is faster where other work comes between them.

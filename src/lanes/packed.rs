@@ -3,7 +3,7 @@
 use fearless_simd::u16x32;
 
 use super::prelude::*;
-use super::{Bits, Float, Int, Vec4};
+use super::{Bits, Float, Int, Vec4, saturate};
 
 /// Rounds red, green, blue and alpha, each 0 to 1, to bytes.
 #[inline(always)]
@@ -14,7 +14,7 @@ pub(crate) fn pack<S: Simd>(colour: Vec4<S>) -> Bits<S> {
 /// Adding 2^23 rounds a float and leaves the whole number in its lowest bits.
 #[inline(always)]
 fn byte<S: Simd>(channel: Float<S>) -> Bits<S> {
-    channel.max(0.0).min(1.0).mul_add(255.0, 8_388_608.0).bitcast()
+    saturate(channel).mul_add(255.0, 8_388_608.0).bitcast()
 }
 
 #[inline(always)]

@@ -66,11 +66,10 @@ struct Draft {
 pub(super) fn cut(geometry: &Geometry, order: Order) -> Cut {
     let (mut cut, count) = (Cut::default(), geometry.primitive_count() as u32);
     if order == Order::Spatial {
+        // The middle of the box, unlike the centroid, is the same for both halves of a long quad.
         let item = |index: u32| {
-            let [a, b, c] = geometry.corners(index);
-            let position = |vertex: u32| geometry.positions[vertex as usize];
-            let third = if geometry.topology == Topology::Lines { Vec3::ZERO } else { position(c) };
-            Item::new(position(a) + position(b) + third, index)
+            let [a, b, c] = geometry.corners(index).map(|vertex| geometry.positions[vertex as usize]);
+            Item::new(a.min(b).min(c) + a.max(b).max(c), index)
         };
         cut.add_split(
             geometry,

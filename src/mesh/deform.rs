@@ -8,7 +8,7 @@ use super::clustered::Mesh;
 use super::fill::{columns, regroup};
 use super::geometry::{Geometry, GeometryError};
 use crate::lanes::prelude::*;
-use crate::lanes::{LANES, Records, Row, Stored, Vec3, Vec4, select, vectorized};
+use crate::lanes::{LANES, Limited, Records, Row, Stored, Vec3, Vec4, select, vectorized};
 
 /// So many groups of vertices are worth a thread.
 const SHARE: usize = 128;
@@ -131,7 +131,7 @@ impl Share<'_> {
                     let matrices = Records::new(rows, bones.load(simd).min(rows.len() as u32) << 2, 4);
                     for (column, sum) in blend.iter_mut().enumerate() {
                         let [x, y, z, w] = matrices.row(column);
-                        *sum += Vec4::new(x, y, z, w) * weights.load(simd).max(0.0);
+                        *sum += Vec4::new(x, y, z, w) * weights.load(simd).at_least(0.0);
                     }
                 }
             }

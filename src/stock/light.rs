@@ -3,7 +3,7 @@
 use std::num::NonZeroU16;
 
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, pow, rough_sqrt};
+use crate::lanes::{Float, Limited, Vec3, pow, rough_sqrt};
 
 /// Over the viewer's left shoulder, in view space.
 pub(super) const LIGHT: glam::Vec3 = glam::Vec3::new(-1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0);
@@ -14,7 +14,7 @@ const HALFWAY: glam::Vec3 = glam::Vec3::new(-0.182_574_2, 0.365_148_4, 0.912_870
 /// How much light falls on a surface: a little from everywhere, the key light, and a headlamp.
 #[inline(always)]
 pub(crate) fn diffuse<S: Simd>(normal: Vec3<S>) -> Float<S> {
-    normal.dot(LIGHT).max(0.0).mul_add(KEY, normal.z.abs().mul_add(0.30, 0.06))
+    normal.dot(LIGHT).at_least(0.0).mul_add(KEY, normal.z.abs().mul_add(0.30, 0.06))
 }
 
 /// A material's response to the light.
@@ -54,7 +54,7 @@ impl Highlight {
     /// The same, where only so much of the key light, and of the rest, gets through.
     #[inline(always)]
     pub fn shaded<S: Simd>(&self, normal: Vec3<S>, sunlit: Float<S>, openness: Float<S>) -> Light<S> {
-        let diffuse = (diffuse(normal) - normal.dot(LIGHT).max(0.0) * KEY * (1.0 - sunlit)) * openness;
+        let diffuse = (diffuse(normal) - normal.dot(LIGHT).at_least(0.0) * KEY * (1.0 - sunlit)) * openness;
         let highlight = if self.threshold.is_finite() {
             self.sharpen(normal.dot(HALFWAY)) * sunlit
         } else {

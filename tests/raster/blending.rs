@@ -1,6 +1,7 @@
 //! The switches of a draw.
 
-use zview::{Blend, Colour, Draw, Frame, Mesh, Pass, Samples, State};
+use proptest::prelude::*;
+use zview::{Blend, Colour, Draw, Frame, Geometry, Mesh, Pass, Samples, State};
 
 use crate::support::*;
 
@@ -100,4 +101,36 @@ fn a_later_pass_is_hidden_by_pixels_set_before_it() {
         &[Draw::new(&mesh, &shader)],
     );
     assert_eq!([5, 6].map(|x| colour_at(&frame, x, 6)), [[255; 4], RED]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, ..seeded() })]
+
+    /// Each triangle is level and has a depth of its own, so one order is right for every pixel.
+    #[test]
+    fn tangled_meshes_of_every_blend_mix_as_a_painter_would(mut soup in soup(), samples in samples(), limit in 0..2) {
+        let count = soup.indices.len() / 3;
+        let rank = |triangle: usize| triangle * 151 % count;
+        soup.positions.iter_mut().enumerate().for_each(|(corner, position)| position.z = 1.0 + rank(corner / 3) as f32 / 2.0);
+        soup.colours.iter_mut().for_each(|colour| colour[3] = 30 + colour[1] / 2);
+
+        let frame = Frame::new(150, 100);
+        let (shader, pass) = (Plain::in_pixels(&frame), Pass { samples, ..flat_pass() });
+        let mesh_of = |triangles: &[usize]| {
+            let indices = triangles.iter().flat_map(|triangle| &soup.indices[3 * triangle..][..3]).copied().collect();
+            Mesh::new(&Geometry { indices, ..soup.clone() })
+        };
+        let picture = |groups: Vec<Vec<usize>>, depth_test| {
+            let meshes: Vec<_> = groups.iter().map(|group| mesh_of(group)).collect();
+            let draws = meshes.iter().zip(&groups).map(|(mesh, group)| {
+                let (blend, scissor) = ([Blend::Alpha, Blend::Add, Blend::Multiply][group[0] % 3], (limit == 1).then_some([9..99, 30..70]));
+                Draw::new(mesh, &shader).with(State { blend, depth_test, scissor, ..State::default() })
+            });
+            drawn(frame.clone(), &pass, &draws.collect::<Vec<_>>())
+        };
+        let mut far_to_near: Vec<_> = (0..count).map(|triangle| vec![triangle]).collect();
+        far_to_near.sort_by_key(|group| std::cmp::Reverse(rank(group[0])));
+        let tangled = (0..count.min(3)).map(|first| (first..count).step_by(3).collect()).collect();
+        prop_assert!(picture(tangled, true).colours() == picture(far_to_near, false).colours());
+    }
 }

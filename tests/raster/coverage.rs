@@ -1,6 +1,7 @@
 //! Which samples a primitive covers, and which primitive wins.
 
 use proptest::prelude::*;
+use zview::frame::Compare;
 use zview::glam::{Quat, Vec3};
 use zview::{
     Blend, Camera, Colour, Cull, Draw, Frame, Geometry, Mesh, Pass, Samples, State, Topology, shapes,
@@ -69,8 +70,43 @@ fn lines_and_points_are_as_thick_as_asked_and_keep_their_colours() {
     assert_eq!(colour_at(&draw(Topology::Points, 6.0), 112, 8), BLUE);
 }
 
+/// Only whole cache lines of a large frame are written past the cache.
+#[test]
+fn a_large_frame_is_the_same_wherever_its_buffers_start() {
+    let (frame, mut corners) = (
+        Frame::new(2048, 1000),
+        triangles(&[[0.0, 0.0, 9.0], [0.0, 1500.0, 50.0], [3000.0, 0.0, 90.0]], RED),
+    );
+    corners.colours = vec![RED, GREEN, BLUE];
+    let (mesh, shader, len) = (Mesh::new(&corners), Plain::in_pixels(&frame), frame.colours().len());
+    let aligned = drawn(frame, &flat_pass(), &[Draw::new(&mesh, &shader)]);
+
+    let (mut colours, mut depths) = (vec![0; len + 1], vec![0.0; len + 1]);
+    let target = zview::frame::Target::new(2048, 1000, &mut colours[1..], &mut depths[1..]);
+    zview::Renderer::new().render(target, &flat_pass(), &[Draw::new(&mesh, &shader)]);
+    assert!(
+        covered(&aligned) > len / 2 && aligned.colours() == &colours[1..] && aligned.depths() == &depths[1..]
+    );
+}
+
 proptest! {
     #![proptest_config(seeded())]
+
+    /// A draw that keeps its order takes its triangles one by one, and others walk their spans together.
+    #[test]
+    fn slivers_have_the_same_samples_and_depths_either_way(mut soup in soup(), samples in samples(), width in 0.001..0.2f32, turn in 0..3usize) {
+        for [a, b, c] in soup.positions.as_chunks_mut().0 {
+            // Nearly level and nearly upright edges are the hardest for a span.
+            *b = a.lerp(*b, 4.0) * [Vec3::ONE, Vec3::X, Vec3::Y][turn] + a.lerp(*b, 0.001) * [Vec3::ZERO, Vec3::Y, Vec3::X][turn];
+            (b.z, *c) = (c.z, a.lerp(*c, width));
+        }
+        let (frame, mesh) = (Frame::new(150, 100), Mesh::new(&soup));
+        let [together, singly] = [Compare::Nearer, Compare::NearerOrEqual].map(|depth_compare| {
+            let (shader, state) = (Plain::in_pixels(&frame), State { depth_compare, ..State::default() });
+            drawn(frame.clone(), &Pass { samples, ..flat_pass() }, &[Draw::new(&mesh, &shader).with(state)])
+        });
+        prop_assert!(together.depths() == singly.depths());
+    }
 
     #[test]
     fn draw_order_does_not_change_an_opaque_picture(soup in soup(), samples in samples()) {

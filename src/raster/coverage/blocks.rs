@@ -5,7 +5,7 @@
 
 use super::setup::Batch;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Stored, lane_numbers, set_bits, sign_bits};
+use crate::lanes::{Float, Int, Limited, Stored, lane_numbers, set_bits, sign_bits};
 use crate::raster::screen::{BLOCK, BLOCKS_ACROSS, Block, LANE_X, LANE_Y, block_at};
 
 /// Takes what coverage finds.
@@ -87,7 +87,7 @@ impl<S: Simd, const SAMPLES: usize> Triangle<S, SAMPLES> {
             if SAMPLES > 1 {
                 *nearness += self.offsets[sample];
             }
-            *nearness = nearness.max(self.limits.0).min(self.limits.1);
+            *nearness = nearness.at_least(self.limits.0).min(self.limits.1);
             let (Some(corner), [a, b, c]) = (edges, self.edges[sample]) else { continue };
             let outside = (a + corner[0]) | (b + corner[1]) | (c + corner[2]);
             *nearness = (nearness.bitcast::<Int<S>>() | outside & i32::MIN).bitcast();

@@ -6,7 +6,7 @@
 use super::hits::Hits;
 use super::setup::Batch;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Int, Mask};
+use crate::lanes::{Float, Int, Limited, Mask};
 use crate::raster::screen::{BLOCK, sample_index};
 
 const SIDE: i32 = 4;
@@ -83,5 +83,5 @@ fn nearness<S: Simd, const SAMPLES: usize>(
     if SAMPLES > 1 {
         nearness += batch.offsets[sample].load(simd);
     }
-    nearness.max(batch.farthest.load(simd)).min(batch.nearest.load(simd))
+    nearness.at_least(batch.farthest.load(simd)).min(batch.nearest.load(simd))
 }

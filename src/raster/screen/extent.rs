@@ -3,7 +3,7 @@
 use super::grid::Area;
 use super::viewport::{SUBPIXELS, ScreenPoint};
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Mask};
+use crate::lanes::{Float, Limited, Mask};
 
 /// The least and greatest of the points seen so far, in each lane.
 pub(crate) struct Extent<S: Simd> {
@@ -20,10 +20,10 @@ impl<S: Simd> Extent<S> {
     #[inline(always)]
     pub fn include(&mut self, point: ScreenPoint<S>, lanes: Mask<S>) {
         for (low, value) in self.low.iter_mut().zip([point.x, point.y]) {
-            *low = lanes.select(value.min(*low), *low);
+            *low = lanes.select(value.at_most(*low), *low);
         }
         for (high, value) in self.high.iter_mut().zip([point.x, point.y, point.nearness]) {
-            *high = lanes.select(value.max(*high), *high);
+            *high = lanes.select(value.at_least(*high), *high);
         }
     }
 

@@ -7,7 +7,7 @@ use super::deferred::Waiting;
 use super::scene::{Scene, Tested};
 use super::tile::Tile;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
+use crate::lanes::{Bits, Float, Limited, Mask, Stored, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink, Work};
 use crate::raster::plan::Route;
 use crate::raster::screen::{BLOCKS, Block, id};
@@ -140,7 +140,7 @@ impl<const SAMPLES: usize> Queue<'_, SAMPLES> {
                     let (kept, block) = (lanes & blend.keeps(colours), usize::from(block));
                     for ((nearness, depth), id) in depths_left.next().into_iter().flatten().zip(&mut depths[block]).zip(&mut held[block]) {
                         let (nearness, stored) = (kept.select(nearness.load(simd), Float::splat(simd, 0.0)), depth.load(simd));
-                        depth.store(nearness.max(stored));
+                        depth.store(nearness.at_least(stored));
                         id.store(nearness.simd_gt(stored).select(ids | unshaded, id.load(simd)));
                         any_won |= nearness.simd_gt(stored);
                     }

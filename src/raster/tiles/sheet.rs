@@ -4,7 +4,7 @@
 //! entries are shaded and sorted than there were triangles in blocks.
 
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored};
+use crate::lanes::{Bits, Float, Limited, Mask, Stored};
 use crate::raster::screen::{BLOCKS, Block};
 
 /// A tile's worth of entries may arrive before the sheet is next asked whether it is full.
@@ -51,7 +51,7 @@ impl<const SAMPLES: usize> Sheet<SAMPLES> {
             nearness.iter().zip(&mut self.depths[entry]).zip(&mut self.ids[entry])
         {
             ids.store(nearness.simd_gt(0.0).select(Bits::splat(simd, id), ids.load(simd)));
-            depths.store(nearness.max(depths.load(simd)));
+            depths.store(nearness.at_least(depths.load(simd)));
         }
         (self.latest[usize::from(block)], self.blocks[entry]) = (entry as u16, block);
     }

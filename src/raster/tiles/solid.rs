@@ -3,7 +3,7 @@
 use super::scene::Scene;
 use super::tile::Tile;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
+use crate::lanes::{Bits, Float, Limited, Mask, Stored, vectorized};
 use crate::raster::coverage::{Hits, Rasterizer, Sink, Work};
 use crate::raster::screen::{BLOCKS, Block};
 
@@ -21,7 +21,7 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for DepthTest<'_, S, SAMPLE
             let (simd, depth) = (nearness.simd, depths[sample].load(nearness.simd));
             let nearer = nearness.simd_gt(depth);
             // A masked store would stall the next load of this block.
-            depths[sample].store(nearness.max(depth));
+            depths[sample].store(nearness.at_least(depth));
             ids[sample].store(nearer.select(Bits::splat(simd, id), ids[sample].load(simd)));
             self.won |= nearer;
         }

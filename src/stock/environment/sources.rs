@@ -15,7 +15,7 @@ pub(super) fn studio(direction: Vec3) -> Vec3 {
         (Vec3::new(-0.88, 0.45, -0.15), Vec2::new(0.09, 0.40), 6.0),
         (Vec3::new(-0.42, 0.54, -0.73), Vec2::new(0.42, 0.2), 2.2),
     ];
-    let ease = |t: f32| t.clamp(0.0, 1.0).powi(2) * (3.0 - 2.0 * t.clamp(0.0, 1.0));
+    let ease = |t: f32| glam::FloatExt::smoothstep(t, 0.0, 1.0);
     let (floor, walls) = (0.14 + 0.16 * ease(-direction.y), 0.36 + 0.14 * ease(direction.y));
     let mut light = floor + (walls - floor) * ease(direction.y * 5.0 + 0.9);
     for (toward, half, brightness) in SOFTBOXES {

@@ -11,7 +11,7 @@ use super::spot::Spot;
 use super::surface::Carried;
 use super::tone;
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec3, apart, mix, pow, saturate, smoothstep};
+use crate::lanes::{Float, Limited, Vec3, apart, mix, pow, saturate, smoothstep};
 use crate::model::{Physical, Slot, Workflow};
 use crate::raster::Pixel;
 
@@ -98,7 +98,7 @@ impl<S: Simd> Scene<'_, S> {
         roughness: Float<S>,
         (face_on, at_graze): (Vec3<S>, Float<S>),
     ) -> Polish<S> {
-        let roughness = (roughness.max(SMOOTHEST) + self.spot.curvature).min(1.0);
+        let roughness = (roughness.at_least(SMOOTHEST) + self.spot.curvature).min(1.0);
         Polish { normal, roughness, facing: saturate(normal.dot(self.viewer)), face_on, at_graze }
     }
 
@@ -200,7 +200,7 @@ impl<S: Simd> Scene<'_, S> {
     ) -> Vec3<S> {
         let colour = self.spot.colour(Slot::SheenColour, self.factors.sheen_colour);
         let roughness =
-            self.spot.number(Slot::SheenRoughness, self.factors.sheen_roughness).max(0.07).min(1.0);
+            self.spot.number(Slot::SheenRoughness, self.factors.sheen_roughness).at_least(0.07).min(1.0);
         let albedo = self.albedos.of(facing, roughness).z;
         let mut light = ambient * albedo;
         for lamp in &self.lights.lamps {

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::LazyLock;
 
 use crate::lanes::prelude::*;
-use crate::lanes::{Float, Vec2, Vec3, pow, saturate};
+use crate::lanes::{Float, Limited, Vec2, Vec3, pow, saturate};
 use crate::texture::Glow;
 
 const SIDE: usize = 32;
@@ -81,7 +81,7 @@ impl<S: Simd> Angles<S> {
     #[inline(always)]
     pub fn new(normal: Vec3<S>, viewer: Vec3<S>, lamp: Vec3<S>, halfway: Vec3<S>) -> Self {
         Self {
-            facing: normal.dot(viewer).max(1e-4),
+            facing: normal.dot(viewer).at_least(1e-4),
             lit: saturate(normal.dot(lamp)),
             halfway: saturate(normal.dot(halfway)),
         }
