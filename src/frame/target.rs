@@ -59,7 +59,7 @@ impl<'a> Target<'a> {
             },
             height: self.height,
             cell,
-            next_columns: (0..self.height.div_ceil(cell.1)).map(|_| AtomicUsize::new(0)).collect(),
+            next_columns: (0..self.height.div_ceil(cell.1)).map(|_| NextColumn::default()).collect(),
         }
     }
 }
@@ -91,9 +91,13 @@ pub(crate) struct Regions<'a> {
     pixels: Pixels<'a>,
     height: usize,
     cell: (usize, usize),
-    /// For each row of cells, the first that has not been taken.
-    next_columns: Vec<AtomicUsize>,
+    next_columns: Vec<NextColumn>,
 }
+
+/// The first cell of a row that has not been taken. It has a cache line to itself, so that threads do not contend.
+#[derive(Default)]
+#[repr(align(64))]
+struct NextColumn(AtomicUsize);
 
 impl<'a> Regions<'a> {
     /// Takes cells for the calling thread until none is left. `span(column, row)` may ask for more cells
@@ -117,7 +121,7 @@ impl<'a> Regions<'a> {
                 first + taken
             })
         };
-        let first = self.next_columns[row].fetch_update(Relaxed, Relaxed, advance).ok()?;
+        let first = self.next_columns[row].0.fetch_update(Relaxed, Relaxed, advance).ok()?;
         let (left, top) = (first * cell_width, row * cell_height);
         Some(Region {
             pixels: self.pixels,

@@ -14,11 +14,10 @@ pub(crate) type Row = [f32; 4];
 
 /// For each lane, a few consecutive rows of a table.
 pub(crate) struct Records<'a, S: Simd> {
-    simd: S,
     table: &'a [Row],
     rows: usize,
     /// Counted in half rows, since addressing can scale by eight bytes but not by sixteen.
-    starts: [u32; LANES],
+    starts: Bits<S>,
 }
 
 impl<'a, S: Simd> Records<'a, S> {
@@ -26,20 +25,21 @@ impl<'a, S: Simd> Records<'a, S> {
     #[inline(always)]
     pub fn new(table: &'a [Row], index: Bits<S>, rows: usize) -> Self {
         let last = table.len().checked_sub(rows).expect("the table has a record").min(u32::MAX as usize / 2);
-        Self { simd: index.simd, table, rows, starts: in_memory(index.min(last as u32) << 1) }
+        Self { table, rows, starts: index.min(last as u32) << 1 }
     }
 
     /// The columns of one row of each record.
     #[inline(always)]
     pub fn row(&self, row: usize) -> [Float<S>; 4] {
         assert!(row < self.rows);
-        let halves = self.table.as_ptr().wrapping_add(row).cast::<[f32; 2]>();
+        let (halves, starts) =
+            (self.table.as_ptr().wrapping_add(row).cast::<[f32; 2]>(), in_memory(&self.starts));
         transposed(
             #[inline(always)]
             |lane| {
                 // SAFETY: `new` left room for `rows` rows after every start, and `row` is one of them.
-                f32x4::load_array_ref(self.simd, unsafe {
-                    &*halves.add(self.starts[lane] as usize).cast::<Row>()
+                f32x4::load_array_ref(self.starts.simd, unsafe {
+                    &*halves.add(starts[lane] as usize).cast::<Row>()
                 })
             },
         )
@@ -54,35 +54,32 @@ pub(crate) fn look_up<S: Simd>(table: &[u32], index: Int<S>) -> Bits<S> {
 
 /// As [`look_up`], in two steps. It is faster where other work comes between them.
 pub(crate) struct Entries<'a, S: Simd> {
-    simd: S,
     table: &'a [u32],
-    indices: [u32; LANES],
+    indices: Bits<S>,
 }
 
 impl<'a, S: Simd> Entries<'a, S> {
     #[inline(always)]
     pub fn new(table: &'a [u32], index: Int<S>) -> Self {
         let last = table.len().checked_sub(1).expect("the table has a value");
-        Self { simd: index.simd, table, indices: index.bitcast::<Bits<S>>().min(last as u32).to_array() }
+        Self { table, indices: index.bitcast::<Bits<S>>().min(last as u32) }
     }
 
     #[inline(always)]
     pub fn load(&self) -> Bits<S> {
         let mut values = [0; LANES];
-        for (value, &index) in values.iter_mut().zip(std::hint::black_box(&self.indices)) {
+        for (value, &index) in values.iter_mut().zip(in_memory(&self.indices)) {
             // SAFETY: `new` kept every index within the table.
             *value = unsafe { *self.table.get_unchecked(index as usize) };
         }
-        Bits::load_array(self.simd, values)
+        Bits::load_array(self.indices.simd, values)
     }
 }
 
 /// Keeps the compiler from picking each lane out of a register, which is slower than loading it.
 #[inline(always)]
-fn in_memory<S: Simd>(lanes: Bits<S>) -> [u32; LANES] {
-    let mut stored = lanes.to_array();
-    std::hint::black_box(&mut stored);
-    stored
+fn in_memory<S: Simd>(lanes: &Bits<S>) -> &[u32; LANES] {
+    std::hint::black_box(&**lanes)
 }
 
 /// For each lane, 2x2 values of a picture. Rows are read four values at a time, so the picture needs
@@ -105,7 +102,7 @@ impl<'a, S: Simd> Squares<'a, S> {
     /// The left and right values of one row of each square.
     #[inline(always)]
     pub fn row(&self, row: usize) -> [Bits<S>; 2] {
-        let (first, starts) = (self.rows[row].as_ptr(), self.starts());
+        let (first, starts) = (self.rows[row].as_ptr(), in_memory(&self.starts));
         let [left, right, ..] = transposed(
             #[inline(always)]
             |lane| {
@@ -120,7 +117,7 @@ impl<'a, S: Simd> Squares<'a, S> {
     /// Starts loading what the block below this one is likely to need.
     #[inline(always)]
     pub fn prefetch_below(&self) {
-        let starts = self.starts();
+        let starts = in_memory(&self.starts);
         let ahead = 2 * (starts[12] as isize - starts[0] as isize);
         for (lane, row) in [(0, 0), (3, 1), (5, 0), (6, 1), (9, 0), (10, 1), (12, 0), (15, 1)] {
             prefetch(
@@ -133,16 +130,10 @@ impl<'a, S: Simd> Squares<'a, S> {
     /// Starts loading the squares at a block's corners.
     #[inline(always)]
     pub fn prefetch(&self) {
-        let starts = self.starts();
+        let starts = in_memory(&self.starts);
         for (lane, row) in [(0, 0), (3, 1), (12, 1), (15, 0)] {
             prefetch(self.starts.simd, self.rows[row].as_ptr().wrapping_add(starts[lane] as usize));
         }
-    }
-
-    /// Keeps the compiler from picking each lane out of a register, which is slower than loading it.
-    #[inline(always)]
-    fn starts(&self) -> &[u32; LANES] {
-        std::hint::black_box(&*self.starts)
     }
 }
 

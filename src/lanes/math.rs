@@ -124,12 +124,6 @@ pub(crate) fn lanes_of<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {
     set_bits(mask.to_bitmask()).map(|lane| lane % LANES)
 }
 
-/// A bit for each lane that is negative.
-#[inline(always)]
-pub(crate) fn sign_bits<S: Simd>(values: Int<S>) -> u64 {
-    values.simd_lt(0).to_bitmask()
-}
-
 /// The places of the bits that are 1, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -25,9 +25,9 @@ pub use vector::{Vec2, Vec3, Vec4};
 
 pub(crate) use gather::{Entries, Records, Row, Squares, look_up};
 pub(crate) use level::{apart, apart_if_narrow, call, call_if_narrow, level, vectorized};
-pub(crate) use native::{Limited, prefetch};
+pub(crate) use native::{Limited, prefetch, sign_bits};
 
-pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, sign_bits};
+pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits};
 #[cfg(feature = "import")]
 pub(crate) use packed::dim;
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};

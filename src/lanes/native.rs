@@ -5,7 +5,7 @@ use fearless_simd::f32x4;
 use fearless_simd::f32x8;
 
 use super::prelude::*;
-use super::{Bits, Float};
+use super::{Bits, Float, Int};
 
 #[inline(always)]
 pub(super) fn join<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> Float<S> {
@@ -84,6 +84,17 @@ impl<S: Simd> Limited<S> for Float<S> {
     }
 }
 
+/// A bit for each lane that is negative.
+#[inline(always)]
+pub(crate) fn sign_bits<S: Simd>(values: Int<S>) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let (None, Some(avx2)) = (values.simd.level().as_avx512(), values.simd.level().as_avx2()) {
+        let (low, high) = values.split();
+        return x86::signs_256(avx2, low.to_array()) | x86::signs_256(avx2, high.to_array()) << 8;
+    }
+    values.simd_lt(0).to_bitmask()
+}
+
 /// Whether there is a [`Picker`].
 #[inline(always)]
 pub(super) fn picks_from_registers<S: Simd>(simd: S) -> bool {
@@ -152,6 +163,12 @@ mod x86 {
         }
     );
 
+    kernel!(
+        #[inline(always)]
+        pub fn signs_256(_avx2: Avx2, values: [i32; 8]) -> u64 {
+            _mm256_movemask_ps(cast(values)) as u64
+        }
+    );
     kernel!(
         #[inline(always)]
         pub fn zip_256(_avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {

@@ -76,10 +76,9 @@ impl Camera {
         let (back, centre) = (back.normalize(), outline.bounds.centre());
         let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
         let (up, slope) = (back.cross(right), FILL * (fov.to_radians() / 2.0).tan());
-        let needed = outline.points().map(|point| {
-            point.dot(back) + (point.dot(right).abs() / aspect).max(point.dot(up).abs()) / slope
-        });
-        let distance = Some(needed.fold(0.0, f32::max)).filter(|distance| distance.is_normal());
+        let needed =
+            [right / aspect, -right / aspect, up, -up].map(|side| outline.reach(back + side / slope));
+        let distance = Some(needed.into_iter().fold(0.0, f32::max)).filter(|distance| distance.is_normal());
         let distance = distance.unwrap_or(1.0).max(centre.abs().max_element() * 1e-5);
         Self { fov, ..Self::new(centre + back * distance, centre) }
     }

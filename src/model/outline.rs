@@ -1,6 +1,7 @@
 //! A close shape around a model, for framing it.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -41,14 +42,16 @@ impl Outline {
         Self { bounds, radii: squares.map(|square| square.sqrt() * unit) }
     }
 
-    /// Points on the discs' rims, measured from the middle.
-    pub(super) fn points(&self) -> impl Iterator<Item = Vec3> {
+    /// The greatest dot product with `along` of any point on the discs' rims, measured from the middle.
+    pub(super) fn reach(&self, along: Vec3) -> f32 {
         const SPOKES: usize = 24;
-        (0..SPOKES).map(|spoke| Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32)).flat_map(move |spoke| {
-            self.radii.iter().enumerate().flat_map(move |(disc, radius)| {
-                let height = |face: usize| (face as f32 / Self::DISCS as f32 - 0.5) * self.bounds.size().y;
-                [disc, disc + 1].map(|face| Vec3::new(spoke.x * radius, height(face), spoke.y * radius))
-            })
-        })
+        static RIM: LazyLock<[Vec2; SPOKES]> = LazyLock::new(|| {
+            std::array::from_fn(|spoke| Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32))
+        });
+        let outward = RIM.iter().map(|spoke| spoke.dot(along.xz())).fold(0.0, f32::max);
+        let rise = self.bounds.size().y * along.y / Self::DISCS as f32;
+        let heights =
+            (0..Self::DISCS).map(|disc| (disc as f32 - Self::DISCS as f32 / 2.0) * rise + rise.max(0.0));
+        heights.zip(self.radii).map(|(height, radius)| height + radius * outward).fold(f32::MIN, f32::max)
     }
 }
