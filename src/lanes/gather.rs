@@ -126,15 +126,6 @@ impl<'a, S: Simd> Squares<'a, S> {
             );
         }
     }
-
-    /// Starts loading the squares at a block's corners.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        let starts = in_memory(&self.starts);
-        for (lane, row) in [(0, 0), (3, 1), (12, 1), (15, 0)] {
-            prefetch(self.starts.simd, self.rows[row].as_ptr().wrapping_add(starts[lane] as usize));
-        }
-    }
 }
 
 /// Writes each lane's row, `stride` rows apart.

@@ -73,21 +73,15 @@ impl<P: Paint> Shader for Stock<P> {
                 for group in stretch.groups() {
                     located.set(group, texture.locate(&lookups[group]));
                 }
-            }
-            for group in stretch.groups() {
-                normals.set(group, self.surface.normal(&stretch.pixel(group)));
-                // The texels arrive while the light is worked out.
-                if texture.is_some() {
-                    located[group].prefetch();
-                }
-            }
-            for group in stretch.groups() {
-                lights.set(group, self.highlight.on(normals[group]));
-            }
-            if texture.is_some() {
                 for group in stretch.groups() {
                     mixtures.set(group, located[group].mixture());
                 }
+            }
+            for group in stretch.groups() {
+                normals.set(group, self.surface.normal(&stretch.pixel(group)));
+            }
+            for group in stretch.groups() {
+                lights.set(group, self.highlight.on(normals[group]));
             }
             for group in stretch.groups() {
                 let pixel = stretch.pixel(group);

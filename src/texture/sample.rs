@@ -66,9 +66,7 @@ impl Texture {
     /// The colour at `uv` with alpha multiplied in. `level` is in 256ths.
     #[inline(always)]
     pub(crate) fn mixture<S: Simd>(&self, uv: Vec2<S>, level: Int<S>) -> Mixture<S> {
-        let located = self.locate(&self.prepared(uv, level));
-        located.prefetch_below();
-        located.mixture()
+        self.locate(&self.prepared(uv, level)).mixture()
     }
 
     #[inline(always)]
@@ -145,24 +143,7 @@ pub(crate) struct Located<'a, S: Simd> {
 }
 
 impl<S: Simd> Located<'_, S> {
-    /// Starts loading the texels.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        self.finer.squares.prefetch();
-        if let Some((coarser, _)) = &self.coarser {
-            coarser.squares.prefetch();
-        }
-    }
-
-    /// Starts loading those that the block below is likely to need.
-    #[inline(always)]
-    pub fn prefetch_below(&self) {
-        self.finer.squares.prefetch_below();
-        if let Some((coarser, _)) = &self.coarser {
-            coarser.squares.prefetch_below();
-        }
-    }
-
+    /// Reads the texels, and starts loading those that the block below is likely to need.
     #[inline(always)]
     pub fn mixture(&self) -> Mixture<S> {
         let nothing = Mixture::new(self.finer.up.simd);
@@ -197,6 +178,7 @@ impl<S: Simd> Footprint<'_, S> {
             Some(whole) => [whole - part(whole, self.up), part(whole, self.up)],
             None => [256 - self.up, self.up],
         };
+        self.squares.prefetch_below();
         let [[a, b], [c, d]] = [self.squares.row(0), self.squares.row(1)];
         for (share, left, right) in [(shares[0], a, b), (shares[1], c, d)] {
             mixture =
