@@ -44,7 +44,7 @@ pub(super) fn model() -> Model {
     model
 }
 
-/// Where a point lies on the face that is square to `normal`, from -1 to 1.
+/// The turn that makes the face with this `normal` look along +Z.
 fn face_from_model(normal: Vec3) -> Quat {
     Quat::from_rotation_arc(normal, Vec3::Z)
 }
