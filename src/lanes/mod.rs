@@ -13,6 +13,7 @@ mod math;
 mod native;
 mod packed;
 mod parts;
+mod stream;
 mod table;
 mod vector;
 
@@ -24,12 +25,13 @@ pub use vector::{Vec2, Vec3, Vec4};
 
 pub(crate) use gather::{Entries, Records, Row, Squares, look_up};
 pub(crate) use level::{apart, apart_if_narrow, call, call_if_narrow, level, vectorized};
-pub(crate) use native::prefetch;
+pub(crate) use native::{Limited, prefetch};
 
 pub(crate) use math::{first_lane, lane_numbers, lanes_of, rough_sqrt, set_bits, sign_bits};
 #[cfg(feature = "import")]
 pub(crate) use packed::dim;
 pub(crate) use packed::{Mixture, Share, average4, mix_packed, pack, share, unpack};
+pub(crate) use stream::Stream;
 pub(crate) use table::{PAGE, Reader, Table};
 
 /// How many values are worked on at once.

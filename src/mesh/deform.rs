@@ -4,10 +4,11 @@ use glam::Mat4;
 use rayon::prelude::*;
 
 use super::cluster::Order;
-use super::clustered::{Mesh, columns, regroup};
+use super::clustered::Mesh;
+use super::fill::{columns, regroup};
 use super::geometry::{Geometry, GeometryError};
 use crate::lanes::prelude::*;
-use crate::lanes::{LANES, Records, Row, Stored, Vec3, Vec4, select, vectorized};
+use crate::lanes::{LANES, Limited, Records, Row, Stored, Vec3, Vec4, select, vectorized};
 
 /// So many groups of vertices are worth a thread.
 const SHARE: usize = 128;
@@ -57,7 +58,7 @@ impl Deformer {
             let changes = sources.iter().map(|group| {
                 [&target.positions, &target.normals, &target.tangents].map(|list| {
                     let sound = |vertex: u32| list.get(vertex as usize).filter(|change| change.is_finite());
-                    columns(group.map(|vertex| sound(vertex).map_or([0.0; 3], glam::Vec3::to_array)))
+                    columns(group, |vertex| sound(vertex).map_or([0.0; 3], glam::Vec3::to_array))
                 })
             });
             let moves =
@@ -130,7 +131,7 @@ impl Share<'_> {
                     let matrices = Records::new(rows, bones.load(simd).min(rows.len() as u32) << 2, 4);
                     for (column, sum) in blend.iter_mut().enumerate() {
                         let [x, y, z, w] = matrices.row(column);
-                        *sum += Vec4::new(x, y, z, w) * weights.load(simd).max(0.0);
+                        *sum += Vec4::new(x, y, z, w) * weights.load(simd).at_least(0.0);
                     }
                 }
             }
