@@ -202,7 +202,7 @@ fn first_picture(value: &str) -> Option<&str> {
 
 fn colour(value: &str) -> Option<Colour> {
     let parts = value.split([',', ' ', '\t']).filter(|part| !part.is_empty());
-    let [r, g, b] = parts.take(4).map(|part| part.parse().ok()).collect::<Option<Vec<u8>>>()?[..] else {
+    let [r, g, b] = parts.take(4).map(|part| part.parse::<u8>().ok()).collect::<Option<Vec<_>>>()?[..] else {
         return None;
     };
     Some(Colour::from_rgba8([r, g, b, 255]))
