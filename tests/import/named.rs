@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::ImageFormat;
 use serde_json::json;
-use zview::import::{ErrorKind, Loader, Progress, load_level};
+use zview::import::{Loader, Progress, load_level};
 
 use crate::gltf::Sample;
 use crate::mtl::SQUARE;
@@ -62,6 +62,8 @@ fn textures_past_the_limit_are_all_shrunk_before_any_is_decoded() {
 #[cfg(unix)]
 #[test]
 fn buffers_come_only_from_the_folder_or_from_bin_files() {
+    use zview::import::ErrorKind;
+
     let (folder, sample) = (Folder::new(), Sample::square());
     for name in ["secret", "shared.bin", "model/inner/data"] {
         folder.write(name, &sample.buffer);

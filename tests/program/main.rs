@@ -12,8 +12,8 @@ mod graphics;
 mod health;
 mod lessons;
 mod maps;
-#[cfg(unix)]
 mod materials;
+#[cfg(unix)]
 mod outputs;
 #[cfg(unix)]
 mod pty;
