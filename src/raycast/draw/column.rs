@@ -88,7 +88,7 @@ impl Columns {
             veils: Vec::new(),
             has_roofs: false,
             first_spans: [0; LANES],
-            below: Vec::new(),
+            below: Vec::with_capacity(4),
             window: 0..0,
         };
         for (lane, x) in columns.enumerate() {
@@ -98,7 +98,9 @@ impl Columns {
             this.window = 0..stage.lens.size.y as usize;
             this.follow(stage, &ray);
             this.close_above(f32::MAX, Surface::Sky, Paint::default);
-            this.spans.extend(this.below.drain(..).rev());
+            while let Some(span) = this.below.pop() {
+                this.spans.push(span);
+            }
         }
         this
     }

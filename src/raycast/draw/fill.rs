@@ -17,7 +17,7 @@ const BATCH: usize = 8;
 /// A group's pixels in one row, on their way to being colours.
 #[derive(Clone, Copy, Default)]
 struct Pending {
-    /// First their places in the atlas, if they need fetching, and then their values.
+    /// Their places in the atlas if they need fetching, and otherwise their values.
     texels: Stored<u32>,
     light: Stored<u32>,
     haze: Stored<u32>,
@@ -32,7 +32,7 @@ impl Pending {
         self.texels.store(if is_wire {
             wire::cell_edges(simd, group, &stage.lens, row)
         } else {
-            pixels.texel.bitcast()
+            pixels.texel.bitcast::<Bits<S>>().min(row.texels.len() as u32 - 1)
         });
         self.light.store(pixels.light);
         self.haze.store(pixels.haze);
@@ -41,19 +41,17 @@ impl Pending {
     }
 
     #[inline(always)]
-    fn fetch(&mut self, atlas: &[u32]) {
-        if self.needs_fetching {
-            for texel in &mut self.texels.0 {
-                if let Some(&value) = atlas.get(*texel as usize) {
-                    *texel = value;
-                }
+    fn colours<S: Simd>(&self, simd: S, atlas: &[u32]) -> Bits<S> {
+        let texels = if self.needs_fetching {
+            let mut values = [0; LANES];
+            for (value, &place) in values.iter_mut().zip(&std::hint::black_box(self).texels.0) {
+                *value = atlas[place as usize];
             }
-        }
-    }
-
-    #[inline(always)]
-    fn colours<S: Simd>(&self, simd: S) -> Bits<S> {
-        dim(self.texels.load(simd), self.light.load(simd)) + self.haze.load(simd)
+            Bits::load_array(simd, values)
+        } else {
+            self.texels.load(simd)
+        };
+        dim(texels, self.light.load(simd)) + self.haze.load(simd)
     }
 }
 
@@ -62,8 +60,14 @@ impl Pending {
 pub(super) fn shade<S: Simd>(simd: S, stage: &Stage, group: &Group, row: &Row) -> (Bits<S>, Float<S>) {
     let mut pending = Pending::default();
     let nearness = pending.start(simd, stage, group, row);
-    pending.fetch(row.texels);
-    (pending.colours(simd), nearness)
+    (pending.colours(simd, row.texels), nearness)
+}
+
+/// One thread's groups, and the row that they have come to.
+#[derive(Default)]
+pub(super) struct Front {
+    groups: Vec<Group>,
+    row: Option<usize>,
 }
 
 #[inline(always)]
@@ -71,12 +75,12 @@ pub(super) fn fill<S: Simd>(
     simd: S,
     stage: &Stage,
     columns: &[Columns],
-    groups: &mut Vec<Group>,
+    Front { groups, row }: &mut Front,
     band: &mut Region,
 ) {
-    groups.resize_with(columns.len(), Group::default);
-    for (group, columns) in groups.iter_mut().zip(columns) {
-        group.start(columns, band.rows().start);
+    if row.replace(band.rows().end) != Some(band.rows().start) {
+        groups.resize_with(columns.len(), Group::default);
+        groups.iter_mut().zip(columns).for_each(|(group, columns)| group.start(columns, band.rows().start));
     }
     let has_roofs = columns.iter().any(|columns| columns.has_roofs);
     let mut batch = [Pending::default(); BATCH];
@@ -94,11 +98,8 @@ pub(super) fn fill<S: Simd>(
                 }
                 store_some(&mut depths[index * LANES..], pending.start(simd, stage, group, &row).to_array());
             }
-            for pending in &mut *batch {
-                pending.fetch(row.texels);
-            }
             for (index, pending) in batch.iter().enumerate() {
-                store_some(&mut colours[index * LANES..], pending.colours(simd).to_array());
+                store_some(&mut colours[index * LANES..], pending.colours(simd, row.texels).to_array());
             }
         }
         if has_roofs && row.below > 0.0 {

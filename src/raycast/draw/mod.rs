@@ -37,9 +37,9 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
     let band_height = height.div_ceil(4 * threads).max(32);
     let bands = target.into_regions(DepthScale::Perspective, width, band_height);
     (0..threads).into_par_iter().with_max_len(1).for_each(|_| {
-        let mut groups = Vec::new();
+        let mut front = fill::Front::default();
         for mut band in bands.take(|_, _| 1) {
-            vectorized!(simd => fill::fill(simd, stage, &columns, &mut groups, &mut band));
+            vectorized!(simd => fill::fill(simd, stage, &columns, &mut front, &mut band));
             sky::draw_stars(&stars, &mut band);
             if let Some(probe) = stage.probe {
                 report(probe, &columns, &mut band);
