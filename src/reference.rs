@@ -4,6 +4,8 @@
 //! It is cut at the near plane, projected onto the screen, and then every pixel of the box around it
 //! is asked whether it lies inside. The fast [`Renderer`](crate::Renderer) is tested against this.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use crate::frame::{Colour, DepthScale, Frame};
@@ -39,9 +41,20 @@ pub fn draw(frame: &mut Frame, corners: [Vec4; 3], shade: impl Fn(&Fragment) -> 
 /// The pixels that a triangle covers in a frame of this `size`, row by row. Each is tested at one
 /// `sample`, which is measured from its top left corner.
 pub fn fragments(corners: [Vec4; 3], size: Vec2, depth: DepthScale, sample: Vec2) -> Vec<Fragment> {
+    fragments_in(0..size.y as i32, corners, size, depth, sample)
+}
+
+/// Those in some of the frame's rows.
+pub(crate) fn fragments_in(
+    rows: Range<i32>,
+    corners: [Vec4; 3],
+    size: Vec2,
+    depth: DepthScale,
+    sample: Vec2,
+) -> Vec<Fragment> {
     let (polygon, mut found) = (clip_to_near_plane(corners), Vec::new());
     for last in 2..polygon.len() {
-        fill([polygon[0], polygon[last - 1], polygon[last]], size, depth, sample, &mut found);
+        fill([polygon[0], polygon[last - 1], polygon[last]], (size, &rows), depth, sample, &mut found);
     }
     found
 }
@@ -64,7 +77,13 @@ pub(crate) fn clip_to_near_plane([a, b, c]: [Vec4; 3]) -> Vec<Corner> {
     kept
 }
 
-fn fill(corners: [Corner; 3], size: Vec2, depth: DepthScale, sample: Vec2, found: &mut Vec<Fragment>) {
+fn fill(
+    corners: [Corner; 3],
+    (size, wanted): (Vec2, &Range<i32>),
+    depth: DepthScale,
+    sample: Vec2,
+    found: &mut Vec<Fragment>,
+) {
     let points = corners.map(|(clip, _)| project(clip, size));
     // With y running down, a counter-clockwise triangle has a negative area.
     let area = edge(points[0], points[1], points[2]);
@@ -77,7 +96,9 @@ fn fill(corners: [Corner; 3], size: Vec2, depth: DepthScale, sample: Vec2, found
     });
     let [right, down] = sample.to_array().map(|share| (share * SUBPIXELS as f32) as i128);
 
-    for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
+    for (x, y) in
+        rows.filter(|&y| wanted.contains(&(y as i32))).flat_map(|y| columns.clone().map(move |x| (x, y)))
+    {
         let spans = edges.map(|(from, to)| edge(from, to, [x * SUBPIXELS + right, y * SUBPIXELS + down]));
         if area == 0 || !(0..3).all(|n| spans[n] > 0 || (spans[n] == 0 && is_top_or_left(edges[n]))) {
             continue;

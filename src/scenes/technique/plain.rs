@@ -6,13 +6,14 @@ use rayon::prelude::*;
 use super::face::Face;
 use super::trace::Trace;
 use super::{Aids, Interpolated, Stripes, Technique};
-use crate::frame::{self, Colour, DepthScale, Frame, Source};
+use crate::frame::{self, Colour, DepthScale, Frame, Probe, Source};
 use crate::reference::{self, Fragment};
 use crate::scanline::{self, Span};
 use crate::scenes::{Fill, Shot};
 
 /// In sixteenths of a pixel from its top left corner.
 const SAMPLES: [[f32; 2]; 4] = [[6.0, 2.0], [14.0, 6.0], [2.0, 10.0], [10.0, 14.0]];
+const BAND_ROWS: usize = 16;
 const STRIPE: Colour = Colour::hex(0xf0203c);
 
 pub(super) struct Plain<'a> {
@@ -23,60 +24,93 @@ pub(super) struct Plain<'a> {
     pub trace: Option<&'a Trace>,
 }
 
+/// Some rows of a picture, which one thread draws.
+struct Band<'a> {
+    top: usize,
+    colours: &'a mut [u32],
+    depths: &'a mut [f32],
+    /// Empty if nothing is counted.
+    records: &'a mut [Record],
+}
+
+/// What is the same for each band, when pixels are tested at one `sample`.
+struct Sheet {
+    size: Vec2,
+    scale: DepthScale,
+    probe: Option<Probe>,
+    sample: Vec2,
+    /// Each face's, for the scanline fill.
+    spans: Vec<Vec<Span>>,
+}
+
 impl Plain<'_> {
     pub fn draw_centres(&self, frame: &mut Frame, tally: Option<&mut Tally>) {
-        self.draw(frame, Vec2::splat(0.5), tally);
+        let sheet = self.sheet(frame, Vec2::splat(0.5));
+        let records = tally.map_or(&mut [][..], |tally| &mut tally.pixels);
+        bands(frame, records).into_par_iter().for_each(|band| self.draw(&sheet, band));
     }
 
-    /// Draws a whole frame for each of four samples, and averages them.
+    /// Draws each band once for each of four samples, and averages them.
     pub fn draw_multisampled(&self, frame: &mut Frame) {
-        let mut layers = SAMPLES.map(|_| Frame::new(frame.width(), frame.height()));
-        layers.par_iter_mut().zip(SAMPLES).for_each(|(layer, sample)| {
-            layer.depth_scale = frame.depth_scale;
-            self.draw(layer, Vec2::from(sample) / 16.0, None);
+        let sheets = SAMPLES.map(|sample| self.sheet(frame, Vec2::from(sample) / 16.0));
+        bands(frame, &mut []).into_par_iter().for_each(|Band { top, colours, depths, .. }| {
+            let mut layers = SAMPLES.map(|_| (vec![0; colours.len()], vec![0.0; depths.len()]));
+            for (sheet, (colours, depths)) in sheets.iter().zip(&mut layers) {
+                self.draw(sheet, Band { top, colours, depths, records: &mut [] });
+            }
+            for (index, (colour, depth)) in colours.iter_mut().zip(depths).enumerate() {
+                // Two channels at a time.
+                let mean = |shift: u32| {
+                    let sum: u32 =
+                        layers.iter().map(|(colours, _)| colours[index] >> shift & 0x00ff_00ff).sum();
+                    ((sum + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift
+                };
+                *colour = mean(0) | mean(8);
+                *depth = layers.iter().map(|(_, depths)| depths[index]).fold(0.0, f32::max);
+            }
         });
-        let (colours, depths) = frame.planes_mut();
-        let layers = layers.each_ref().map(|layer| (layer.colours(), layer.depths()));
-        for (index, (colour, depth)) in colours.iter_mut().zip(depths).enumerate() {
-            let samples = layers.map(|(colours, _)| colours[index].to_be_bytes());
-            let sum = |channel: usize| samples.iter().map(|bytes| u32::from(bytes[channel])).sum::<u32>();
-            *colour = u32::from_be_bytes([0, 1, 2, 3].map(|channel| ((sum(channel) + 2) / 4) as u8));
-            *depth = layers.iter().map(|(_, depths)| depths[index]).fold(0.0, f32::max);
-        }
     }
 
-    fn draw(&self, frame: &mut Frame, sample: Vec2, mut tally: Option<&mut Tally>) {
-        frame.clear(self.shot.background);
-        let (size, scale, width, probe) =
-            (frame.size(), frame.depth_scale, frame.width(), frame.probe.clone());
-        let (colours, depths) = frame.planes_mut();
+    fn sheet(&self, frame: &Frame, sample: Vec2) -> Sheet {
+        let (size, scale) = (frame.size(), frame.depth_scale);
+        let scanned = self.faces.iter().filter(|_| self.shot.fill == Fill::Scanline);
+        let spans = scanned.map(|face| scanline::spans(face.clip, size, scale, sample)).collect();
+        Sheet { size, scale, probe: frame.probe.clone(), sample, spans }
+    }
+
+    fn draw(&self, sheet: &Sheet, Band { top, colours, depths, records }: Band) {
+        let (&Sheet { size, scale, sample, .. }, width) = (sheet, sheet.size.x as usize);
+        let rows = top as i32..(top + colours.len() / width) as i32;
+        colours.fill(self.shot.background.0);
+        depths.fill(0.0);
         for (place, face) in self.faces.iter().enumerate() {
             let trace = self.trace.filter(|_| place + 1 == self.faces.len());
             let offer = |fragment: Fragment| {
                 let is_due = trace.is_none_or(|trace| trace.has_reached(fragment.pixel));
                 let Some(nearness) = self.nearness(face, &fragment, scale).filter(|_| is_due) else { return };
                 let [x, y] = fragment.pixel.to_array().map(|place| place as usize);
-                let (index, colour) = (y * width + x, || self.colour(face, &fragment, trace.is_some()));
+                let (index, colour) =
+                    ((y - top) * width + x, || self.colour(face, &fragment, trace.is_some()));
                 let stored = depths[index];
                 let won = nearness > stored || !self.shot.depth_test;
                 if won {
                     (colours[index], depths[index]) = (colour().0, nearness);
                 }
-                if let Some(tally) = &mut tally {
-                    tally.pixels[index].add(fragment.nearness, won);
+                if let Some(record) = records.get_mut(index) {
+                    record.add(fragment.nearness, won);
                 }
-                if let Some(probe) = &probe {
+                if let Some(probe) = &sheet.probe {
                     let (source, colour, primitive) = (Source::Triangle, colour(), Some(face.primitive));
                     probe.report(x, y, frame::Fragment { source, colour, nearness, stored, primitive, won });
                 }
             };
             match self.shot.fill {
-                Fill::Tiled => {
-                    reference::fragments(face.clip, size, scale, sample).into_iter().for_each(offer)
-                }
+                Fill::Tiled => reference::fragments_in(rows.clone(), face.clip, size, scale, sample)
+                    .into_iter()
+                    .for_each(offer),
                 Fill::Scanline => {
-                    let spans = scanline::spans(face.clip, size, scale, sample);
-                    spans.into_iter().flat_map(Span::fragments).for_each(offer);
+                    let spans = sheet.spans[place].iter().filter(|span| rows.contains(&span.row));
+                    spans.cloned().flat_map(Span::fragments).for_each(offer);
                 }
             }
         }
@@ -99,6 +133,15 @@ impl Plain<'_> {
         let weights = if self.technique.is_affine { fragment.affine_weights } else { fragment.weights };
         face.colour(self.shot.mode, fragment.pixel.as_vec2() + 0.5, weights)
     }
+}
+
+fn bands<'a>(frame: &'a mut Frame, records: &'a mut [Record]) -> Vec<Band<'a>> {
+    let len = BAND_ROWS * frame.width().max(1);
+    let ((colours, depths), mut records) = (frame.planes_mut(), records.chunks_mut(len));
+    let planes = (0..).step_by(BAND_ROWS).zip(colours.chunks_mut(len).zip(depths.chunks_mut(len)));
+    let band =
+        |(top, (colours, depths))| Band { top, colours, depths, records: records.next().unwrap_or_default() };
+    planes.map(band).collect()
 }
 
 /// What happened at one pixel.
