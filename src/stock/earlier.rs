@@ -54,6 +54,8 @@ pub(super) struct Occlusion {
     pub width: usize,
     /// Its size, over that of the picture that is shaded.
     pub scale: glam::Vec2,
+    /// The pixel of that picture at which the frame starts.
+    pub corner: glam::Vec2,
     /// Surfaces whose distances differ by this much have nothing to do with one another.
     pub tolerance: f32,
 }
@@ -66,7 +68,7 @@ impl Occlusion {
         let mut open = total * 255.0;
         around(
             (&self.pixels, self.width),
-            pixel * self.scale,
+            (pixel + self.corner) * self.scale,
             #[inline(always)]
             |bits, weight| {
                 let weight = weight
@@ -81,10 +83,14 @@ impl Occlusion {
     }
 }
 
-/// The picture without its glass.
+/// The picture without its glass, or the part of it that glass can show.
 #[derive(Debug)]
 pub(super) struct Behind {
     pub picture: Texture,
+    /// A scale, and then an offset.
+    pub uv_from_clip: [glam::Vec2; 2],
+    /// How many mip levels the whole picture would have.
+    pub levels: f32,
     /// The light where the picture is empty, unless that is the environment's.
     pub background: Option<glam::Vec3>,
 }
@@ -93,8 +99,8 @@ impl Behind {
     /// At a `blur` of 1, the whole picture is one colour.
     #[inline(always)]
     pub fn at<S: Simd>(&self, clip: Vec4<S>, blur: Float<S>) -> Vec4<S> {
-        let levels = (self.picture.size().0 as f32).log2();
-        self.picture.sample_level(clip.xy() * (0.5 / clip.w.max(1e-20)) + 0.5, blur * levels)
+        let [scale, offset] = self.uv_from_clip;
+        self.picture.sample_level(clip.xy() * (1.0 / clip.w.max(1e-20)) * scale + offset, blur * self.levels)
     }
 }
 

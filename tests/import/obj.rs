@@ -189,6 +189,36 @@ fn a_long_file_reads_like_a_short_one() {
 }
 
 #[test]
+fn long_lists_of_unequal_lengths_keep_their_values_apart() {
+    const FACES: usize = 1500;
+    let mut text = String::new();
+    // Only late positions have colours, and the normals outnumber them.
+    for face in 0..FACES {
+        let colour = if face == FACES - 1 { " 1 0 0" } else { "" };
+        writeln!(text, "v {face} 0 0{colour}\nv {} 0 0{colour}\nv {face} 1 0{colour}", face + 1).unwrap();
+    }
+    (0..5 * FACES).for_each(|number| writeln!(text, "vn {} 0 1000", number / 5).unwrap());
+    for (first, normal) in (0..FACES).map(|face| (3 * face + 1, 5 * face + 5)) {
+        writeln!(text, "f {first}//{normal} {}//{normal} {}//{normal}", first + 1, first + 2).unwrap();
+    }
+    let model = load_clean("a.obj", text);
+    for face in [0.0, 700.0, 1499.0] {
+        assert_normal(&model, [face + 0.2, 0.2], Vec3::new(face, 0.0, 1000.0));
+        assert_colour(&model, [face + 0.2, 0.2], if face == 1499.0 { RED } else { WHITE });
+    }
+}
+
+#[test]
+fn exponents_are_read_and_held_to_the_limit() {
+    let loaded = load(
+        "a.obj",
+        "v 0e+00 0 0\nv 2.0E+01 0 0\nv 0 5e-001 0\nv 1e+16 0 0\nv 1e- 0 0\nf 1 2 3\nf 1 2 4\nf 5 1 2",
+    );
+    assert_warns(&loaded, &["line 4: skipped what uses this vertex"]);
+    assert_eq!((counts(&loaded.value)[0], areas(&loaded.value)), (1, [5.0, 0.0]));
+}
+
+#[test]
 fn the_embedded_cube_parses() {
     assert_eq!(
         counts(&clean(parse_model("cube.obj", include_bytes!("../../assets/cube.obj")).unwrap())),

@@ -99,6 +99,30 @@ fn the_cube_stretches_along_each_axis_and_unlit_has_one_colour() {
 }
 
 #[test]
+fn the_donut_s_winners_are_those_of_a_depth_test_of_every_sample() {
+    let folder = Folder::new();
+    for settings in ["", "--set major=50 --set minor=9", "--set depth-test=off", "--set triangles=30001"] {
+        let depths = |inspect: &str| {
+            let line = format!("donut --view depth --size 600x600 --set inspect={inspect} {settings}");
+            folder.picture(&line)
+        };
+        let (quick, watched) = (depths("off"), depths("on"));
+        // The inspector writes above the donut, and marks one cell.
+        let differing = quick.pixels().zip(watched.pixels()).skip(40 * 600).filter(|(a, b)| a != b).count();
+        assert!(differing < 200, "{settings}: {differing}");
+    }
+}
+
+#[test]
+fn the_donut_keeps_clear_of_the_edge() {
+    let picture = Folder::new().picture("donut --size 440x440 --set tilt=0");
+    let paper = picture.get_pixel(0, 0);
+    assert!(
+        (0..440).all(|along| picture.get_pixel(along, 9) == paper && picture.get_pixel(9, along) == paper)
+    );
+}
+
+#[test]
 fn the_donut_is_bright_and_zooms() {
     let folder = Folder::new();
     let bright = |zoom| {

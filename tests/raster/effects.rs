@@ -16,9 +16,14 @@ fn panel(material: Material, place: fn(Vec3) -> Vec3) -> Part {
 struct Picture(Frame, zview::View);
 
 impl Picture {
-    fn new(model: &Model, camera: Camera, mut style: Style, choose: fn(&mut Effects)) -> Self {
-        let (mut effects, mut frame) = (Effects::default(), Frame::new(200, 200));
+    fn new(model: &Model, camera: Camera, style: Style, choose: fn(&mut Effects)) -> Self {
+        let mut effects = Effects::default();
         choose(&mut effects);
+        Self::with(&mut effects, model, camera, style)
+    }
+
+    fn with(effects: &mut Effects, model: &Model, camera: Camera, mut style: Style) -> Self {
+        let mut frame = Frame::new(200, 200);
         let (pose, bounds) = (Pose::rest(model), model.bounds());
         let view = camera.view(1.0, effects.reach(bounds));
         let mut pass = Pass { clear: Some(Colour::hex(0xbcbcbc)), ..Pass::default() };
@@ -32,6 +37,14 @@ impl Picture {
         list.add_posed(pose, DAffine3::IDENTITY, &style);
         effects.add_ground(&mut list);
         Self(drawn(frame, &pass, &list.draws()), view)
+    }
+
+    /// How many pixels differ by more than a little.
+    fn differences(&self, other: &Self) -> usize {
+        let differ = |(a, b): &(&u32, &u32)| {
+            a.to_le_bytes().into_iter().zip(b.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 3)
+        };
+        self.0.colours().iter().zip(other.0.colours()).filter(differ).count()
     }
 
     fn at(&self, x: f32, y: f32, z: f32) -> [u8; 4] {
@@ -59,6 +72,53 @@ fn a_shadow_falls_away_from_the_key_light_and_nowhere_else() {
             assert!(plain.at(x, y, z)[0].abs_diff(shadowed.at(x, y, z)[0]) <= 1, "{x}, {y}");
         }
     }
+}
+
+#[test]
+fn shadows_are_kept_only_while_a_model_is_said_to_be_still() {
+    let model =
+        |shade: fn(Vec3) -> Vec3| Model::new(vec![panel(white(matt()), |p| p), panel(white(matt()), shade)]);
+    let (left, right) =
+        (model(|p| p * 0.2 + Vec3::new(-0.5, 0.5, 0.6)), model(|p| p * 0.2 + Vec3::new(0.3, 0.5, 0.6)));
+    let (aside, sunny) = (
+        Camera::new(Vec3::new(2.0, 1.0, 4.0), Vec3::ZERO),
+        lit_by(|toward| toward.max(Vec3::ZERO).powf(20.0) * 20.0),
+    );
+    // The simple light moves with the camera, and the environment's does not.
+    for style in [Style::default(), sunny] {
+        let fresh =
+            |model: &Model| Picture::new(model, aside, style.clone(), |effects| effects.shadows = true);
+        let mut effects = Effects::default();
+        effects.shadows = true;
+        Picture::with(&mut effects, &left, front(), style.clone());
+        effects.hold_still();
+        assert_eq!(Picture::with(&mut effects, &left, aside, style.clone()).differences(&fresh(&left)), 0);
+        effects.hold_still();
+        assert!(Picture::with(&mut effects, &right, aside, style.clone()).differences(&fresh(&right)) > 50);
+        assert_eq!(Picture::with(&mut effects, &right, aside, style.clone()).differences(&fresh(&right)), 0);
+    }
+}
+
+#[test]
+fn a_small_pane_shows_what_it_would_if_glass_were_everywhere() {
+    let glass = white(Physical { transmission: 1.0, roughness: 0.0, thickness: 0.3, ..matt() });
+    let lamp = |emission: Vec3, place| panel(white(Physical { emission, ..matt() }), place);
+    let picture = |has_specks: bool| {
+        let specks =
+            [|p: Vec3| p * 1e-5 + Vec3::new(2.0, 2.0, 0.0), |p: Vec3| p * 1e-5 - Vec3::new(2.0, 2.0, 0.0)];
+        let mut parts = vec![
+            panel(glass.clone(), |p| Vec3::new(0.1 * p.x + 0.7, 0.1 * p.y + 0.6, 0.15 * p.x)),
+            lamp(Vec3::X, |p| Vec3::new(p.x, 0.1 * p.y + 0.9, -1.0)),
+            lamp(Vec3::Y, |p| Vec3::new(0.1 * p.x + 1.3, p.y, -1.1)),
+            lamp(Vec3::Z, |p| Vec3::new(3.0 * p.x, 0.4 * p.y + 0.3, -1.2)),
+        ];
+        parts
+            .extend(specks.map(|place| panel(if has_specks { glass.clone() } else { white(matt()) }, place)));
+        Picture::new(&Model::new(parts), front(), lit_by(|_| Vec3::splat(0.2)), |effects| {
+            effects.occlusion = true
+        })
+    };
+    assert_eq!(picture(false).differences(&picture(true)), 0);
 }
 
 #[test]

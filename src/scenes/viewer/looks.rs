@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Parts;
 use crate::model::{Material, Model, Workflow};
 use crate::scenes::{List, Setting, choice};
 use crate::stock::{Effects, Shading, Style};
@@ -18,6 +19,10 @@ pub(super) struct Looks {
     variant: List,
     /// Pairs of a mesh and the material that the variant took from it.
     replaced: Vec<(usize, usize)>,
+    /// Whether a person is at the controls. Only then is anything kept from one picture to the next.
+    is_live: bool,
+    /// The time and the parts' version in the last picture, unless a setting has changed since.
+    last: Option<(f64, u64)>,
 }
 
 impl Looks {
@@ -28,6 +33,7 @@ impl Looks {
     }
 
     pub fn welcome(&mut self, model: &Model) {
+        self.is_live = true;
         let is_light = (1..=MOST_TRIANGLES_FOR_EFFECTS).contains(&model.counts().triangles);
         [self.effects.shadows, self.effects.occlusion] = [self.shading == Shading::Physical && is_light; 2];
     }
@@ -63,6 +69,7 @@ impl Looks {
 
     /// Gives the model the materials of the chosen variant.
     pub fn dress(&mut self, model: &mut Model) {
+        self.last = None;
         self.replaced.drain(..).rev().for_each(|(mesh, material)| model.set_material(mesh, material));
         for (mesh, material) in model
             .variants
@@ -72,6 +79,14 @@ impl Looks {
         {
             self.replaced.push((mesh, model.material_of(mesh)));
             model.set_material(mesh, material);
+        }
+    }
+
+    /// Keeps the last picture's shadows if only the camera has moved since.
+    pub fn follow(&mut self, time: f64, parts: &Parts) {
+        let now = (time, parts.version());
+        if self.last.replace(now) == Some(now) && self.is_live {
+            self.effects.hold_still();
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::parallel_view;
+use super::depths::parallel_view;
 use crate::frame::{Blend, Colour, Frame};
 use crate::mesh::{Bounds, Geometry, Mesh};
 use crate::model::{Material, Model, Part, View};
@@ -29,8 +29,8 @@ pub(super) fn from_below(model: Bounds, frame: &mut Frame) -> View {
     parallel_view(bounds(model).centre(), Vec3::Y, Vec3::Z, Vec3::splat(bounds(model).size().x))
 }
 
-/// The ground, given the depths that are seen [`from_below`].
-pub(super) fn model(model: Bounds, seen: &Frame) -> Model {
+/// The shadow, given the depths that are seen [`from_below`].
+pub(super) fn shadow(model: Bounds, seen: &Frame) -> Texture {
     let (ground, mut light) = (bounds(model), vec![1.0; SIDE * SIDE]);
     for (height, blur, darkness) in LAYERS {
         let closeness = |&nearness: &f32| {
@@ -43,7 +43,12 @@ pub(super) fn model(model: Bounds, seen: &Frame) -> Model {
     }
     let texel =
         |x: usize, y: usize| Colour::from_rgba8([0, 0, 0, (255.5 - 255.0 * light[y * SIDE + x]) as u8]);
-    let texture = Some(Arc::new(Texture::from_fn(SIDE, SIDE, [Wrap::Clamp; 2], texel)));
+    Texture::from_fn(SIDE, SIDE, [Wrap::Clamp; 2], texel)
+}
+
+/// The ground, with a [`shadow`] on it.
+pub(super) fn model(model: Bounds, shadow: Arc<Texture>) -> Model {
+    let (ground, texture) = (bounds(model), Some(shadow));
     let uvs = vec![Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
     let positions = uvs.iter().map(|uv| ground.min + ground.size() * Vec3::new(uv.x, 0.0, uv.y)).collect();
     Model::new(vec![Part {

@@ -45,7 +45,13 @@ pub(super) fn find(seen: &Frame, setup: &Setup, size: glam::Vec2) -> Occlusion {
             }
         });
     });
-    Occlusion { pixels, width: seen.width(), scale: seen.size() / size, tolerance: reach / 2.0 }
+    Occlusion {
+        pixels,
+        width: seen.width(),
+        scale: seen.size() / size,
+        corner: glam::Vec2::ZERO,
+        tolerance: reach / 2.0,
+    }
 }
 
 /// Each pixel looks all round, near and far. The nine of a square fill in one another's gaps.
