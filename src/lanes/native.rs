@@ -22,9 +22,9 @@ pub(super) fn quarters<S: Simd>(lanes: Float<S>) -> [f32x4<S>; 4] {
 /// Interleaves within each quarter, which is one instruction on every processor.
 #[inline(always)]
 pub(super) fn zip_quarters<S: Simd>(a: Float<S>, b: Float<S>) -> (Float<S>, Float<S>) {
-    let simd = a.simd;
     #[cfg(target_arch = "x86_64")]
     {
+        let simd = a.simd;
         if let Some(avx512) = simd.level().as_avx512() {
             let (low, high) = x86::zip_512(avx512, a.to_array(), b.to_array());
             return (Float::load_array(simd, low), Float::load_array(simd, high));
@@ -61,6 +61,27 @@ pub(super) fn rough_inverse_sqrt<S: Simd>(x: Float<S>) -> Float<S> {
         }
     }
     1.0 / x.sqrt()
+}
+
+/// `max` and `min` for values that may be NaN, which give the limit. Those two do so only on x86: on Arm and
+/// in WebAssembly they pass the NaN on. The precise forms are one instruction on Arm, but three on x86.
+pub(crate) trait Limited<S: Simd> {
+    fn at_least(self, limit: impl SimdInto<Float<S>, S>) -> Float<S>;
+    fn at_most(self, limit: impl SimdInto<Float<S>, S>) -> Float<S>;
+}
+
+const IS_X86: bool = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
+
+impl<S: Simd> Limited<S> for Float<S> {
+    #[inline(always)]
+    fn at_least(self, limit: impl SimdInto<Self, S>) -> Self {
+        if IS_X86 { self.max(limit) } else { self.max_precise(limit) }
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: impl SimdInto<Self, S>) -> Self {
+        if IS_X86 { self.min(limit) } else { self.min_precise(limit) }
+    }
 }
 
 /// Whether there is a [`Picker`].
@@ -124,10 +145,10 @@ mod x86 {
         #[inline(always)]
         pub fn pick_512(_avx512: Avx512, values: &[f32; 64], indices: [u32; 16]) -> [f32; 16] {
             let ([a, b, c, d], indices): ([__m512; 4], __m512i) = (cast(*values), cast(indices));
-            // The lanes that the first permutation leaves alone still hold their index for the second.
             let is_late = _mm512_test_epi32_mask(indices, _mm512_set1_epi32(32));
-            let early = _mm512_mask2_permutex2var_ps(a, indices, !is_late, b);
-            cast(_mm512_mask2_permutex2var_ps(c, cast(early), is_late, d))
+            let (early, late) =
+                (_mm512_permutex2var_ps(a, indices, b), _mm512_permutex2var_ps(c, indices, d));
+            cast(_mm512_mask_blend_ps(is_late, early, late))
         }
     );
 
