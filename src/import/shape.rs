@@ -21,6 +21,8 @@ pub(super) struct Shape {
     pub uvs: Vec<Vec2>,
     /// From 0 to 1, once [`scale_colours`] has seen them. NaN is white.
     pub colours: Vec<Vec4>,
+    /// What a cloud may have in their place, at a quarter of the size.
+    pub byte_colours: Vec<[u8; 4]>,
     /// How strongly each point of a scan returned, on any scale.
     pub intensities: Vec<f32>,
     pub indices: Vec<u32>,
@@ -73,14 +75,22 @@ impl Shape {
             let colour = if colour.is_nan() { Vec4::ONE } else { colour };
             colour.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
         };
+        // The wide lists go one by one, since a cloud may fill the memory.
+        let colours = if self.colours.is_empty() {
+            self.byte_colours
+        } else {
+            self.colours.iter().map(to_bytes).collect()
+        };
+        let intensities = stretched(&self.intensities);
+        drop((self.colours, self.intensities));
         let positions = self.positions.par_iter().with_min_len(LEAST_SHARE);
         let geometry = Geometry {
             topology: self.topology,
             positions: positions.map(|&position| (position - origin).as_vec3()).collect(),
             normals: self.normals,
             uvs: self.uvs,
-            colours: self.colours.iter().map(to_bytes).collect(),
-            intensities: stretched(&self.intensities),
+            colours,
+            intensities,
             more_uvs: self.extras.more_uvs,
             tangents: self.extras.tangents,
             indices: self.indices,

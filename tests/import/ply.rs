@@ -186,3 +186,19 @@ fn a_cloud_keeps_its_intensities() {
         assert!(load_clean("a.ply", ply).parts().all(|(mesh, _)| mesh.has_intensities()));
     }
 }
+
+#[test]
+fn a_binary_cloud_keeps_its_bytes_of_colour_and_alpha_that_was_never_filled_in_is_solid() {
+    for names in [&["red", "green", "blue"][..], &["red", "green", "blue", "alpha"]] {
+        let properties = colours("uchar", names);
+        let mut file =
+            format!("ply\nformat binary_little_endian 1.0\nelement vertex 2\n{XYZ}{properties}end_header\n")
+                .into_bytes();
+        for (position, colour) in [([0f32; 3], [255, 0, 0, 0]), ([4.0, 1.0, 2.0], [0, 0, 255, 0])] {
+            file.extend(position.map(f32::to_le_bytes).as_flattened().iter().chain(&colour[..names.len()]));
+        }
+        let model = load_clean("a.ply", file);
+        assert_colour(&model, [0.0, 0.0], RED);
+        assert_colour(&model, [4.0, 1.0], BLUE);
+    }
+}

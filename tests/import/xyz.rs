@@ -79,3 +79,10 @@ fn intensities_are_kept_if_they_differ() {
     assert!(has_any("a.pts", PTS) && has_any("a.csv", NAMED) && has_any("a.xyz", "0 0 0 5\n1 1 1 6\n"));
     assert!(!has_any("a.xyz", "0 0 0 5\n1 1 1 5\n"));
 }
+
+#[test]
+fn longitude_and_latitude_are_x_and_y_with_a_warning() {
+    let loaded = load("a.csv", "lat,lon,alt,r,g,b\n0,0,0.5,255,0,0\n1,4,2,0,0,255\n");
+    assert_warns(&loaded, &["degrees"]);
+    assert_pair(&loaded.value);
+}

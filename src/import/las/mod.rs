@@ -3,7 +3,7 @@
 mod compressed;
 mod header;
 
-use glam::{DVec3, IVec3, Vec3, Vec4};
+use glam::{DVec3, IVec3};
 use rayon::prelude::*;
 
 use super::builder::{Builder, Item};
@@ -25,7 +25,7 @@ struct Run<'a> {
 struct Slots<'a> {
     positions: &'a mut [DVec3],
     intensities: &'a mut [f32],
-    colours: &'a mut [Vec4],
+    colours: &'a mut [[u16; 3]],
     filled: usize,
 }
 
@@ -41,22 +41,26 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     let count = runs.iter().map(|run| run.count).sum();
     builder.check_room(count)?;
     limits::unpacked(bytes.len()).check(count * header.point_bytes)?;
-    let mut shape = read_runs(&runs, count, &header, compression.as_ref(), builder)?;
+    let (mut shape, colours) = read_runs(&runs, count, &header, compression.as_ref(), builder)?;
     if let lost @ 1.. = header.count.saturating_sub(shape.positions.len()) {
         let message =
             format_args!("skipped {lost} of its {} points, since it is cut short or damaged", header.count);
         builder.warn("cut short", None, message);
     }
     if header.is_in_degrees() {
-        builder.warn("degrees", None, "its x and y are degrees, so it looks stretched; project it to metres");
+        cloud::warn_of_degrees(builder);
     } else {
         builder.unit = header.unit();
     }
     drop(bytes);
     // Colours should have 16 bits, but many programs write 8.
-    let full =
-        if shape.colours.par_iter().any(|colour| colour.max_element() > 255.0) { 65535.0 } else { 255.0 };
-    shape.colours.par_iter_mut().for_each(|colour| *colour = (*colour / full).with_w(1.0));
+    let full = if colours.par_iter().any(|colour| colour.iter().any(|&channel| channel > 255)) {
+        65535
+    } else {
+        255
+    };
+    let byte = |channel: u16| ((u32::from(channel) * 255 + full / 2) / full) as u8;
+    shape.byte_colours = colours.into_par_iter().map(|[r, g, b]| [byte(r), byte(g), byte(b), 255]).collect();
     cloud::add(shape, builder)
 }
 
@@ -73,7 +77,7 @@ fn read_runs(
     header: &Header,
     compression: Option<&Compression>,
     builder: &Builder,
-) -> Result<Shape, Cause> {
+) -> Result<(Shape, Vec<[u16; 3]>), Cause> {
     let coloured = |count| header.colour_at.map_or(0, |_| count);
     let (mut positions, mut intensities) = (bytemuck::zeroed_vec(count), vec![0.0; count]);
     let mut colours = bytemuck::zeroed_vec(coloured(count));
@@ -110,7 +114,7 @@ fn read_runs(
     close_gaps(&mut positions, runs, &filled);
     close_gaps(&mut intensities, runs, &filled);
     close_gaps(&mut colours, runs, &filled);
-    Ok(Shape { positions, intensities, colours, ..Shape::default() })
+    Ok((Shape { positions, intensities, ..Shape::default() }, colours))
 }
 
 /// Keeps what each run `filled` of its share of a list, which may be empty.
@@ -128,12 +132,12 @@ fn close_gaps<T: Copy>(list: &mut Vec<T>, runs: &[Run], filled: &[usize]) {
 impl Slots<'_> {
     #[inline]
     fn add(&mut self, point: &[u8], header: &Header) {
-        let short = |at: usize| f32::from(u16::from_le_bytes([point[at], point[at + 1]]));
+        let short = |at: usize| u16::from_le_bytes([point[at], point[at + 1]]);
         let steps = IVec3::from([0, 1, 2].map(|axis| i32::from_le_bytes(point.as_chunks().0[axis])));
         self.positions[self.filled] = steps.as_dvec3() * header.scale + header.offset;
-        self.intensities[self.filled] = short(12);
+        self.intensities[self.filled] = short(12).into();
         if let Some(at) = header.colour_at {
-            self.colours[self.filled] = Vec3::new(short(at), short(at + 2), short(at + 4)).extend(1.0);
+            self.colours[self.filled] = [at, at + 2, at + 4].map(short);
         }
         self.filled += 1;
     }

@@ -74,6 +74,12 @@ impl<'a> Layout<'a> {
         matches!(self.types[slot], Some(Number::Signed(_) | Number::Unsigned(_)))
     }
 
+    /// Whether the colour is three or four unsigned bytes.
+    pub fn has_byte_colour(&self) -> bool {
+        let byte = Some(Number::Unsigned(1));
+        self.types[COLOUR..ALPHA] == [byte; 3] && [None, byte].contains(&self.types[ALPHA])
+    }
+
     /// Reads a row, and says whether it had all that is wanted.
     #[inline]
     pub fn read(&self, body: &mut impl Body, values: &mut Values) -> bool {

@@ -53,7 +53,9 @@ fn read_tables<'a>(
     let (mut vertices, mut others) = (Shape::default(), Vec::new());
     let rows: f32 = header.elements.iter().map(|element| element.count as f32).sum();
     for element in header.elements.iter().filter(|element| !element.properties.is_empty()) {
-        let table = table::read(element, &mut body, builder, element.count as f32 / rows)?;
+        let is_bare = header.encoding != Encoding::Text
+            && header.elements.iter().filter(|other| other.count > 0).count() == 1;
+        let table = table::read(element, &mut body, builder, element.count as f32 / rows, is_bare)?;
         match &*element.name {
             "vertex" => vertices.append(table.shape),
             name => others.push((name, table)),

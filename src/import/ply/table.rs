@@ -36,12 +36,13 @@ pub(super) struct Row {
     pub line: Option<NonZeroU32>,
 }
 
-/// The element is a `share` of the file's rows.
+/// The element is a `share` of the file's rows. If it `is_bare`, it is all that a binary file has.
 pub(super) fn read(
     Element { name, count, properties }: &Element,
     body: &mut impl Body,
     builder: &mut Builder,
     share: f32,
+    is_bare: bool,
 ) -> Result<Table, Cause> {
     let (is_vertex, joins_vertices) = (name == "vertex", matches!(&**name, "face" | "tristrips" | "edge"));
     let layout = Layout::new(properties, joins_vertices);
@@ -61,6 +62,8 @@ pub(super) fn read(
     }
 
     let (mut table, mut values) = (Table::default(), Values::default());
+    // No face will paint a cloud's colours over, so they can stay as small as they came.
+    let keeps_bytes = is_bare && layout.has_byte_colour();
     for row in 0..*count {
         builder.progress.step(row, *count, share * progress::PARSING)?;
         let has_started = body.start_row();
@@ -88,7 +91,17 @@ pub(super) fn read(
         } else {
             continue;
         }
-        table.add_colour(&layout, &values);
+        if keeps_bytes {
+            table
+                .shape
+                .byte_colours
+                .push(std::array::from_fn(|channel| values.numbers[COLOUR + channel] as u8));
+        } else {
+            table.add_colour(&layout, &values);
+        }
+    }
+    if table.shape.byte_colours.iter().all(|colour| colour[3] == 0) {
+        table.shape.byte_colours.iter_mut().for_each(|colour| colour[3] = 255);
     }
     shape::scale_colours(
         &mut [&mut table.shape.colours],

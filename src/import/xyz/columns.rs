@@ -8,13 +8,16 @@ type Triple = [usize; 3];
 
 const X: &[&str] = &["x", "easting", "east", "points0"];
 const Y: &[&str] = &["y", "northing", "north", "points1"];
-const Z: &[&str] = &["z", "elevation", "elev", "height", "altitude", "points2"];
+const Z: &[&str] = &["z", "elevation", "elev", "height", "altitude", "alt", "points2"];
+const LONGITUDE: &[&str] = &["longitude", "lon", "long", "lng"];
+const LATITUDE: &[&str] = &["latitude", "lat"];
 /// Words that may stand before or after an axis's name.
 const FILLERS: [&str; 8] = ["position", "pos", "point", "coordinate", "coord", "scalar", "color", "colour"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Columns {
     pub position: Triple,
+    pub is_in_degrees: bool,
     pub colour: Option<Triple>,
     pub normal: Option<Triple>,
     pub intensity: Option<usize>,
@@ -28,7 +31,8 @@ impl Columns {
         };
         let triple = |[a, b, c]: [&[&str]; 3]| Some([find(a)?, find(b)?, find(c)?]);
         Some(Self {
-            position: triple([X, Y, Z])?,
+            position: triple([X, Y, Z]).or(triple([LONGITUDE, LATITUDE, Z]))?,
+            is_in_degrees: triple([X, Y, Z]).is_none(),
             colour: triple([&["red", "r", "rf"], &["green", "g", "gf"], &["blue", "b", "bf"]]),
             normal: triple([
                 &["nx", "normalx", "normals0"],
@@ -73,7 +77,13 @@ impl Columns {
         };
         let is_whole = |triple| values(triple).all(|value| value == value.round());
         let colour = take(&|triple| within(triple, 1.0) || within(triple, 65535.0) && is_whole(triple));
-        Some(Self { position, colour, normal, intensity: stated.or(free.first().copied()) })
+        Some(Self {
+            position,
+            is_in_degrees: false,
+            colour,
+            normal,
+            intensity: stated.or(free.first().copied()),
+        })
     }
 }
 

@@ -59,6 +59,9 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     let line = all.first_skipped.map(|offset| text::lines(&text[..=offset]).count());
     let message = format_args!("skipped a row whose position {}", limits::UNSOUND);
     builder.report.warn_times(all.skipped, "row", builder.path, line, message);
+    if layout.columns.is_in_degrees {
+        cloud::warn_of_degrees(builder);
+    }
     drop(text);
     shape::scale_colours(&mut [&mut all.points.colours], [false; 2]);
     cloud::add(all.points, builder)
@@ -128,7 +131,7 @@ impl<'a> Layout<'a> {
     }
 
     fn read(&self, section: &[u8], text: &[u8]) -> Section {
-        let Columns { position, colour, normal, intensity } = self.columns;
+        let Columns { position, colour, normal, intensity, .. } = self.columns;
         let (mut read, mut numbers) = (Section::default(), Vec::new());
         for row in text::lines(section).filter(|row| !is_comment(text::trim(row))) {
             numbers.clear();
