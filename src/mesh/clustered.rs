@@ -7,13 +7,15 @@ use super::tree::Tree;
 use crate::lanes::{LANES, Stored};
 
 /// Whether a mesh stands in for something finer.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     #[default]
     Itself,
     Samples,
     /// Samples of loose things, nearly all. No one will miss a few where little of them shows.
     Flakes,
+    /// Flakes that stick out of a box that is thin on this axis. Each has the depths of the level plane through its middle.
+    Layer(u8),
     /// Copies of the triangles that were too large to sample.
     Survivors,
 }
@@ -21,7 +23,12 @@ pub(crate) enum Role {
 impl Role {
     #[inline(always)]
     pub fn is_sampled(self) -> bool {
-        matches!(self, Self::Samples | Self::Flakes)
+        self == Self::Samples || self.is_loose()
+    }
+
+    #[inline(always)]
+    pub fn is_loose(self) -> bool {
+        matches!(self, Self::Flakes | Self::Layer(_))
     }
 }
 

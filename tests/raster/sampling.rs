@@ -1,17 +1,21 @@
 //! Sampled pictures against exact ones.
 
+mod levels;
+
+use std::ops::Range;
 use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use zview::glam::{DAffine3, DQuat, DVec3, Vec2, Vec3, vec3};
-use zview::model::{Change, Child, Pose};
+use zview::model::{Change, Child, Pose, View};
 use zview::raster::{Sampling, Tally};
 use zview::*;
 
 use crate::support::{GREEN, RED};
 
 const SKY: Colour = Colour::hex(0x0000ff);
+const AROUND: Bounds = Bounds { min: Vec3::splat(-1e9), max: Vec3::splat(1e9) };
 
 fn sampled() -> Style {
     let state = State { sampling: Some(Sampling::default()), ..State::default() };
@@ -24,9 +28,8 @@ fn draw_with(
     (eye, target): (Vec3, Vec3),
     style: &Style,
 ) -> (Frame, Tally) {
-    let around = Bounds { min: Vec3::splat(-1e9), max: Vec3::splat(1e9) };
     let (mut list, mut frame) =
-        (DrawList::new(Camera::new(Vec3::ZERO, target - eye).view(1.0, around)), Frame::new(128, 128));
+        (DrawList::new(Camera::new(Vec3::ZERO, target - eye).view(1.0, AROUND)), Frame::new(128, 128));
     list.add_posed(pose, DAffine3::from_translation((-eye).into()), style);
     renderer.render(
         &mut frame,
@@ -73,12 +76,17 @@ fn thicket(levels: u32) -> Model {
             .add_mesh(Mesh::new(&Geometry { positions, ..Geometry::default() }), material)
             .at(DAffine3::IDENTITY)
     });
-    let mut below = model.add_node(parts);
-    for side in (0..levels).map(|level| f64::from(1 << (2 * level))) {
+    let plot = model.add_node(parts);
+    repeat(&mut model, plot, 0..levels);
+    model
+}
+
+/// Sets out sixteen of a square, and then sixteen of that, for each of these powers of 4 that its side is.
+fn repeat(model: &mut Model, mut below: Child, levels: Range<u32>) {
+    for side in levels.map(|level| f64::from(1 << (2 * level))) {
         let corner = |n: u32| DVec3::new((n % 4).into(), 0.0, (n / 4).into()) * side;
         below = model.add_node((0..16).map(|n| below.at(DAffine3::from_translation(corner(n)))));
     }
-    model
 }
 
 fn over(middle: f32, height: f32) -> (Vec3, Vec3) {

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
 
+use super::offer::{List, Move, Offer, accept};
+use super::room::Room;
 use super::sample::{Place, Random, Sample, Shape};
 use super::store::Store;
-use super::thin::{FLAKE_AREA, Flakes, cell_of, thin};
+use super::thin::{Flakes, cell_of, thin};
 use super::{Level, Purpose, Request};
 use crate::lanes::set_bits;
 use crate::mesh::{Branch, Bulk, Cluster, Mesh, Topology};
 use crate::model::node::stretch;
 use crate::model::{Child, Model, Placement};
 
-/// So many flakes are gathered for each that is kept.
-const FLAKES_OFFERED: f32 = 2.0;
 /// So many of a cluster's primitives are gathered for each cell that it spans.
 const TRIANGLES_OFFERED: f32 = 24.0;
 const POINTS_OFFERED: f32 = 3.0;
@@ -25,34 +25,32 @@ struct Gatherer<'a> {
     request: Request,
     /// The middle of the branch. Samples are measured from here, which keeps them precise.
     origin: Vec3,
-    flake_area: f32,
     random: Random,
     samples: Vec<Sample>,
+    offers: Vec<Offer>,
 }
 
 /// The same request always gives the same samples.
-pub(super) fn samples(model: &Model, store: &Store, request: Request, purpose: Purpose) -> Vec<Sample> {
+pub(super) fn samples(model: &Model, store: &Store, request: Request, purpose: Purpose) -> (List, Room) {
     let Request { child, branch, level, layers } = request;
     let (bulk, Child::Mesh(number) | Child::Node(number)) = (model.tree(child).bulk(branch), child);
-    // Enough to fill a cluster, or else to be fair to the whole, since its every instance offers the same.
-    let least_flakes = if purpose == Purpose::Drawing { 15.0 } else { 48.0 };
     let mut gatherer = Gatherer {
         model,
         store,
         request,
         origin: bulk.centre,
-        flake_area: (FLAKE_AREA * level.area()).min(bulk.amount.area / least_flakes),
         random: Random(u64::from(number) << 32 | branch.first() as u64),
         samples: Vec::new(),
+        offers: Vec::new(),
     };
     gatherer.add_branch(branch);
-    thin(
-        gatherer.samples,
-        level.side(),
-        Flakes { area: gatherer.flake_area, layers },
-        purpose,
-        &mut gatherer.random,
-    )
+    let Gatherer { mut random, mut samples, offers, .. } = gatherer;
+    let mut flakes = Flakes::new(level, layers, bulk.amount.area, purpose);
+    let flake_area = flakes.area_among(offers.iter().map(Offer::flake_area).sum());
+    flakes.owed = accept(&offers, flake_area, &mut random, &mut samples);
+    let half = if purpose == Purpose::Drawing { bulk.half } else { Vec3::INFINITY };
+    let room = Room::new(level.side(), half, flakes.area_among(bulk.amount.area));
+    (thin(model, samples, room, flakes, &mut random), room)
 }
 
 /// The coarsest level at which something is sampled for those above it. Any coarser would lose its shape.
@@ -73,9 +71,12 @@ impl Gatherer<'_> {
                     // The lowest branches are too many to remember.
                     let (bulk, level) = (tree.bulk(below), coarsest(tree.bulk(below)));
                     if level <= self.request.level && tree.inside(below, 0).is_err() {
-                        let samples = self.samples_of(Request { branch: below, level, ..self.request });
-                        let shift = bulk.centre - self.origin;
-                        self.add_all(&samples, 1.0, |sample| sample.shifted(shift));
+                        let list = self.samples_of(Request { branch: below, level, ..self.request });
+                        self.offers.push(Offer {
+                            list,
+                            way: Move::Shift(bulk.centre - self.origin),
+                            stretch: 1.0,
+                        });
                     } else {
                         self.add_branch(below);
                     }
@@ -126,36 +127,18 @@ impl Gatherer<'_> {
         let Some(branch) = self.model.tree(child).root() else { return };
         let (bulk, stretch) = (self.model.tree(child).bulk(branch), stretch(&parent_from_child));
         let nearest = Level::within(self.request.level.area() / stretch * std::f32::consts::SQRT_2);
-        let samples =
+        let list =
             self.samples_of(Request { child, branch, level: nearest.min(coarsest(bulk)), ..self.request });
         let [from, to] = [bulk.centre, -self.origin].map(|shift| DAffine3::from_translation(shift.into()));
         let place = Place::new((to * parent_from_child * from).as_affine3a());
-        self.add_all(&samples, stretch, |sample| sample.placed(&place));
-    }
-
-    /// Most small flakes would be dropped later, so they are dropped before they are moved, and the rest grow.
-    fn add_all(&mut self, samples: &[Sample], stretch: f32, moved: impl Fn(&Sample) -> Sample) {
-        let (chance_by_area, mut due) = (FLAKES_OFFERED * stretch / self.flake_area, self.random.next());
-        for sample in samples {
-            let chance =
-                if sample.shape == Shape::Flake { (sample.area * chance_by_area).min(1.0) } else { 1.0 };
-            due += chance;
-            if due >= 1.0 {
-                due -= 1.0;
-                let sample = moved(sample);
-                self.add(Sample { area: sample.area / chance, ..sample });
-            }
-        }
+        self.offers.push(Offer { list, way: Move::Place(place), stretch });
     }
 
     fn add(&mut self, sample: Sample) {
-        let has_extent = sample.area > 0.0 || matches!(sample.shape, Shape::Line | Shape::Point);
-        if has_extent && sample.centre().is_finite() {
-            self.samples.push(Sample { area: sample.area.min(1e30), ..sample });
-        }
+        self.samples.extend(sample.if_sound());
     }
 
-    fn samples_of(&self, request: Request) -> Arc<[Sample]> {
+    fn samples_of(&self, request: Request) -> Arc<List> {
         self.store.samples(self.model, request)
     }
 }

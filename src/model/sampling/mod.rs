@@ -3,12 +3,15 @@
 //! After Wand, Fischer, Peter, Meyer auf der Heide and Straßer, "The Randomized z-Buffer Algorithm", SIGGRAPH 2001.
 //! Any branch of any node's or mesh's tree can be sampled at any [`Level`]:
 //!
-//! 1. `gather` collects the samples of what is below, so an instance costs no more than its samples.
-//! 2. `thin` keeps a few in each cell of a grid. Each carries the area of those that it stands for.
-//! 3. `stand_in` makes ordinary meshes of them, which any shader can draw.
+//! 1. `gather` collects the samples that are on `offer` below, so an instance costs no more than its samples.
+//! 2. `thin` keeps a few in each cell of a grid. Together they `cover` as much as those that they stand for.
+//! 3. `stand_in` makes ordinary meshes of them within the branch's `room`, which any shader can draw.
 //! 4. `store` keeps all of these, within a budget, until they are next needed.
 
+mod cover;
 mod gather;
+mod offer;
+mod room;
 mod sample;
 mod shelves;
 mod stand_in;

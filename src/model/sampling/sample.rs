@@ -1,6 +1,6 @@
 //! One sample, and the random numbers that choose it.
 
-use glam::{Affine3A, Mat3, Vec3, Vec4};
+use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
 
 use crate::mesh::{Cluster, Mesh, Topology};
 
@@ -37,6 +37,10 @@ pub(super) struct Sample {
     pub corners: [Vec3; 3],
     /// How much surface it stands for.
     pub area: f32,
+    /// The sine of the angle by which that surface curves away toward a patch's edges. It is negative in a hollow.
+    pub bulge: f32,
+    /// Whether it is known to be a piece of a wide surface, which must not leak whatever grows on it.
+    pub is_of_sheet: bool,
     /// For shading, or zero.
     pub normal: Vec3,
     /// Red, green, blue and alpha, from 0 to 255.
@@ -65,6 +69,8 @@ impl Sample {
             shape,
             corners,
             area: (b - a).as_dvec3().cross((c - a).into()).length() as f32 / 2.0,
+            bulge: 0.0,
+            is_of_sheet: false,
             normal: own().map(|&vertex| mesh.normal(vertex)).sum::<Vec3>().normalize_or_zero(),
             colour: own().map(|&vertex| mesh.colour(vertex)).sum::<Vec4>() / count as f32,
             look: look as u32,
@@ -86,6 +92,35 @@ impl Sample {
     pub fn facing(&self) -> Vec3 {
         let [a, b, c] = self.corners;
         (b - a).as_dvec3().cross((c - a).into()).normalize_or_zero().as_vec3()
+    }
+
+    /// Its area, times each product of its facing's parts and 1. Things whose leanings have the same sum show
+    /// about the same area to any eye, and catch about the same light.
+    pub fn leaning(&self) -> Mat4 {
+        let facing = self.facing().extend(1.0);
+        let [x, y, z, w] = facing.to_array().map(|part| facing * (part * self.area));
+        Mat4::from_cols(x, y, z, w)
+    }
+
+    /// The sides of a square of its area, in its plane.
+    pub fn square(&self) -> [Vec3; 2] {
+        let along = (self.corners[1] - self.corners[0]).normalize_or_zero() * self.area.sqrt();
+        [along, self.facing().cross(along)]
+    }
+
+    /// Its corners, drawn in or out until they span its area.
+    pub fn true_to_area(&self) -> [Vec3; 3] {
+        let ([a, b, c], centre, unit) = (self.corners, self.centre(), self.area.sqrt());
+        let spanned = ((b - a) / unit).cross((c - a) / unit).length();
+        // A patch has more area than it spans only if it stands for layers that lie on one another.
+        let scale = (if self.shape == Shape::Patch { 1.0 / spanned.max(1.0) } else { 2.0 / spanned }).sqrt();
+        self.corners.map(|corner| centre + (corner - centre) * if scale.is_finite() { scale } else { 1.0 })
+    }
+
+    /// Unless it has no extent, or no place.
+    pub fn if_sound(self) -> Option<Self> {
+        let has_extent = self.area > 0.0 || matches!(self.shape, Shape::Line | Shape::Point);
+        (has_extent && self.centre().is_finite()).then(|| Self { area: self.area.min(1e30), ..self })
     }
 
     /// Its corners, with the fourth of a patch.
@@ -143,6 +178,12 @@ impl Place {
         let volume = x.dot(y.cross(z));
         let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * volume.signum();
         Self { points, scale, normals, is_even: volume.abs() > 0.999, is_mirrored: volume < 0.0 }
+    }
+
+    /// What becomes of a [leaning](Sample::leaning), but for its scale.
+    pub fn turned(&self, leaning: Mat4) -> Mat4 {
+        let turn = Mat4::from_mat3(self.normals);
+        turn * leaning * turn.transpose()
     }
 }
 

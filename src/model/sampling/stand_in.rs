@@ -5,43 +5,37 @@
 
 use glam::{Vec2, Vec3};
 
+use super::room::Room;
 use super::sample::{Sample, Shape, Source};
-use super::thin::FLAKE_AREA;
 use crate::mesh::{Geometry, Mesh, Role};
 use crate::model::Model;
-
-/// By this share of a cell a surface's patch grows, to overlap neighbours that do not lie in quite its plane.
-const OVERLAP: f32 = 0.25;
-/// A patch is cut off at a wall of its box only if it meets it this steeply. One that lies along it would be lost.
-const LEAST_SLOPE: f32 = 0.3;
-/// A flake that stands for a dense cell is drawn at up to this many times the usual area.
-const LARGEST_FLAKE: f32 = 1.5;
 
 /// Up to this share of the area of flakes or of patches, the other kind goes with them, and needs no mesh.
 const FEW: f32 = 0.4;
 
-/// Where a branch's samples are drawn.
-#[derive(Clone, Copy)]
-pub(super) struct Room {
-    /// Of a cell.
-    pub side: f32,
-    /// Half of each side of the branch's box, whose middle is at zero.
-    pub half: Vec3,
-}
+/// Flakes that are too large for a flat box are squashed, up to this share of all the area.
+const SQUASHED: f32 = 0.02;
 
 /// A mesh for each look and role, with that look's number.
-pub(super) fn meshes(model: &Model, samples: &[Sample], room: Room) -> Vec<(Mesh, usize)> {
-    let area =
-        |shape| samples.iter().filter(|sample| sample.shape == shape).map(|sample| sample.area).sum::<f32>();
-    let (flakes, patches) = (area(Shape::Flake), area(Shape::Patch));
+pub(super) fn meshes(model: &Model, samples: &[Sample], mut room: Room) -> Vec<(Mesh, usize)> {
+    let area = |counts: &dyn Fn(&&Sample) -> bool| {
+        samples.iter().filter(counts).map(|sample| sample.area).sum::<f32>()
+    };
+    let [flakes, patches] = [Shape::Flake, Shape::Patch].map(|shape| area(&|sample| sample.shape == shape));
+    if area(&|sample| sample.shape == Shape::Flake && room.is_too_flat_for(sample))
+        <= SQUASHED * (flakes + patches)
+    {
+        room.flat = None;
+    }
+    let loose = room.flat.map_or(Role::Flakes, |axis| Role::Layer(axis as u8));
     let role = |sample: &Sample| match sample.shape {
         Shape::Triangle => Role::Survivors,
-        Shape::Patch if patches < FEW * flakes => Role::Flakes,
-        Shape::Flake if flakes >= FEW * patches => Role::Flakes,
+        Shape::Patch if patches < FEW * flakes && !sample.is_of_sheet => loose,
+        Shape::Flake if flakes >= FEW * patches || room.flat.is_some() => loose,
         _ => Role::Samples,
     };
     let (mut sorted, kind): (Vec<&Sample>, _) =
-        (samples.iter().collect(), |sample: &&Sample| (sample.look, role(sample) as u8));
+        (samples.iter().collect(), |sample: &&Sample| (sample.look, role(sample)));
     sorted.sort_by_key(kind);
     let mesh = |alike: &[&Sample]| {
         let look = alike[0].look as usize;
@@ -119,52 +113,19 @@ fn add(
     }
 }
 
-/// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram, which keeps to the
-/// branch's box so as not to poke through a neighbour.
-fn drawn_as(sample: &Sample, Room { side, half }: Room, overlaps: bool) -> [Vec3; 3] {
-    let (corners @ [a, b, c], centre, cell_area) = (sample.corners, sample.centre(), side * side);
+/// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
+fn drawn_as(sample: &Sample, room: Room, overlaps: bool) -> [Vec3; 3] {
+    let corners @ [a, b, _] = sample.corners;
     match sample.shape {
         Shape::Triangle | Shape::Delegate | Shape::Point => corners,
         Shape::Line => {
-            let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(side) / 2.0;
+            let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(room.side) / 2.0;
             [a.midpoint(b) - reach, a.midpoint(b) + reach, a]
         }
-        Shape::Patch if overlaps => {
-            let [along, across] = [b - a, c - a].map(|edge| edge + edge.normalize_or_zero() * OVERLAP * side);
-            let (centre, along) = trimmed(centre, along, across, half);
-            let (centre, across) = trimmed(centre, across, along, half);
-            around(centre, along, across)
-        }
-        Shape::Patch => {
-            let fill = sample.area / cell_area / ((b - a) / side).cross((c - a) / side).length();
-            corners.map(|corner| centre + (corner - centre) * fill.min(1.0).sqrt())
-        }
-        Shape::Flake => {
-            let along =
-                (b - a).normalize_or_zero() * sample.area.min(LARGEST_FLAKE * FLAKE_AREA * cell_area).sqrt();
-            let across = sample.facing().cross(along);
-            // It is moved into the box, and flattened if the box is too thin.
-            let reach = (along.abs() + across.abs()) / 2.0;
-            let squash = Vec3::select(reach.cmpgt(half), half / reach, Vec3::ONE);
-            let play = (half - reach).max(Vec3::ZERO);
-            around(centre.max(-play).min(play), along * squash, across * squash)
-        }
+        Shape::Patch if overlaps => room.patch(sample),
+        Shape::Patch => sample.true_to_area(),
+        Shape::Flake => room.flake(sample),
     }
-}
-
-/// A parallelogram's centre and its side `along`, without the ends that lie wholly outside a box.
-fn trimmed(centre: Vec3, along: Vec3, across: Vec3, half: Vec3) -> (Vec3, Vec3) {
-    let (room, ahead) = (half + across.abs() / 2.0, centre * along.signum());
-    let is_steep = along.abs().cmpgt(Vec3::splat(LEAST_SLOPE * along.length()));
-    let share =
-        |room: Vec3| Vec3::select(is_steep, room / along.abs(), Vec3::ONE).min_element().clamp(0.0, 0.5);
-    let (back, forth) = (share(room + ahead), share(room - ahead));
-    (centre + along * (forth - back) / 2.0, along * (back + forth))
-}
-
-fn around(centre: Vec3, along: Vec3, across: Vec3) -> [Vec3; 3] {
-    let corner = centre - (along + across) / 2.0;
-    [corner, corner + along, corner + across]
 }
 
 /// The plane of a sample's source, as the weights of its second and third corners.

@@ -8,9 +8,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
-use super::sample::Sample;
+use super::offer::List;
 use super::shelves::{Shelves, Slot};
-use super::stand_in::Room;
 use super::{Purpose, Request, gather, stand_in};
 use crate::mesh::Mesh;
 use crate::model::Model;
@@ -32,7 +31,7 @@ struct Kept<T> {
 
 #[derive(Default)]
 struct Tables {
-    lists: HashMap<Key, Kept<Arc<[Sample]>>>,
+    lists: HashMap<Key, Kept<Arc<List>>>,
     /// Those that this pass has made.
     stand_ins: HashMap<Key, Kept<Slot>>,
     /// Slots that were emptied.
@@ -117,11 +116,8 @@ impl Store {
             }
         }
         let (start, key) = (Instant::now(), (model.version(), request));
-        let meshes = stand_in::meshes(
-            model,
-            &gather::samples(model, self, request, Purpose::Drawing),
-            Room { side: request.level.side(), half: model.tree(request.child).bulk(request.branch).half },
-        );
+        let (list, room) = gather::samples(model, self, request, Purpose::Drawing);
+        let meshes = stand_in::meshes(model, &list.samples, room);
         let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
         self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
 
@@ -137,19 +133,19 @@ impl Store {
     }
 
     /// Finds or makes the samples that others are gathered from.
-    pub(super) fn samples(&self, model: &Model, request: Request) -> Arc<[Sample]> {
+    pub(super) fn samples(&self, model: &Model, request: Request) -> Arc<List> {
         let key = (model.version(), request);
         if let Some(kept) = self.read().lists.get(&key) {
             return self.used(kept);
         }
-        let samples: Arc<[Sample]> = gather::samples(model, self, request, Purpose::Gathering).into();
+        let list = Arc::new(gather::samples(model, self, request, Purpose::Gathering).0);
         let Tables { lists, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
         lists.entry(key).or_insert_with(|| {
-            let size = OVERHEAD + size_of_val(&*samples);
+            let size = OVERHEAD + size_of::<List>() + size_of_val(&*list.samples);
             *bytes += size;
-            Kept { value: samples.clone(), bytes: size, used: self.pass.into() }
+            Kept { value: list.clone(), bytes: size, used: self.pass.into() }
         });
-        samples
+        list
     }
 
     fn read(&self) -> RwLockReadGuard<'_, Tables> {

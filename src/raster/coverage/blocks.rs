@@ -17,6 +17,12 @@ pub(crate) trait Sink<S: Simd, const SAMPLES: usize> {
     /// the inner loops, whose values can then stay in registers.
     #[inline(always)]
     fn pause(&mut self, _simd: S) {}
+
+    /// What these samples of the tile hold so far, or less.
+    #[inline(always)]
+    fn nearness_at(&mut self, samples: Int<S>) -> Float<S> {
+        Float::splat(samples.simd, 0.0)
+    }
 }
 
 /// Three edge functions and the nearness, in sixteen places.

@@ -8,14 +8,21 @@ use super::blocks::Sink;
 use super::hits::Hits;
 use super::setup::Placement;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, Mask, Stored, Vec2, lane_numbers, lanes_of, select};
+use crate::lanes::{Bits, Float, Int, Mask, Stored, Vec2, Vec4, lane_numbers, lanes_of, select};
+use crate::mesh::Role;
 use crate::raster::screen::{
     Area, BLOCK, Extent, LANE_X, LANE_Y, SUBPIXELS, ScreenPoint, block_at, id, sample_index, sample_offset,
 };
-use crate::raster::shader::ClipPositions;
+use crate::raster::shader::{ClipPositions, Placed};
 
 /// Up to this many pixels across, a patch's samples are listed. Larger ones go by blocks.
 const LISTED_UP_TO: f32 = 4.0;
+/// So do all, unless a cluster has this many to list.
+const LISTED_FROM: u32 = 6;
+/// In foliage, a flake that is hidden at these places along its diagonal is not drawn.
+const SPOTS: [f32; 2] = [0.25, 0.75];
+/// Below about this sine, a line of sight is too nearly level to slide a flake's corners along.
+const GRAZING: f32 = 0.06;
 
 /// A cluster of patches.
 #[derive(Default)]
@@ -25,6 +32,8 @@ pub(super) struct Patches {
     corner: [Stored<f32>; 3],
     sides: [[Stored<f32>; 3]; 2],
     present: u64,
+    /// Whether they are flakes of a draw that is all foliage.
+    is_foliage: bool,
 }
 
 /// One patch for each lane, or the same in all.
@@ -82,8 +91,14 @@ impl Patches {
     pub fn load<S: Simd>(&mut self, simd: S, work: &Work) -> Option<(Area, f32)> {
         let (Work { shown, viewport, .. }, mut extent) = (work, Extent::new(simd));
         self.positions.fill(simd, shown.placed, shown.brush.program);
-        let [a, b, c] =
+        let mut corners =
             [self.positions.group(simd, 0), self.positions.group(simd, 1), self.positions.group(simd, 2)];
+        if let (Role::Layer(axis), Some(matrix)) = (shown.placed.mesh.role, shown.placed.clip_from_mesh) {
+            lay_level(&mut corners, shown.placed, matrix, usize::from(axis) % 3);
+        }
+        let [a, b, c] = corners;
+        self.is_foliage = shown.brush.state.sampling.is_some_and(|sampling| sampling.is_foliage)
+            && shown.placed.mesh.role.is_loose();
         let present = lane_numbers(simd).simd_lt(shown.primitives as i32)
             & viewport.holds(a)
             & viewport.holds(b)
@@ -139,9 +154,19 @@ impl Patches {
             & from.y.simd_le(to.y);
         let ids = id::of_patch(lane_numbers(simd).bitcast()) | place.cluster_id;
 
+        if self.is_foliage {
+            let mut shows = Mask::splat(simd, false);
+            for along in SPOTS {
+                let spot = (corner + (u + v) * along + 0.5).floor().max(first).min(last);
+                let held = sink.nearness_at(sample_index::<S, SAMPLES>(spot.x.to_int(), spot.y.to_int(), 0));
+                shows |= held.simd_lt(nearness + (rise.x + rise.y) * along);
+            }
+            live &= shows;
+        }
         if let Some(hits) = hits {
             let size = (high - low).min(to - from + 1.0);
             let small = live & size.x.max(size.y).simd_le(LISTED_UP_TO);
+            let small = small & Mask::splat(simd, small.to_bitmask().count_ones() >= LISTED_FROM);
             live &= !small;
             let size = select(small, size, glam::Vec2::ZERO).ceil();
             let (columns, rows) = (size.x.reduce_max() as i32, size.y.reduce_max() as i32);
@@ -170,6 +195,23 @@ impl Patches {
             let pixels = [from.x[lane], from.y[lane], to.x[lane], to.y[lane]].map(|side| side as usize);
             cover_blocks(planes.of_lane(lane), pixels, ids[lane], sink);
         }
+    }
+}
+
+/// Slides each flake's corners along the line of sight, to the height of its middle on an axis. It then covers
+/// the same pixels, but neither sinks into the ground nor rises through a roof.
+#[inline(always)]
+fn lay_level<S: Simd>(corners: &mut [Vec4<S>; 3], placed: Placed, matrix: &glam::Mat4, axis: usize) {
+    let (simd, first) = (corners[0].x.simd, &corners[0]);
+    let [across, down] = [(0, first.x[0]), (1, first.y[0])].map(|(row, along)| {
+        (matrix.row(row) - matrix.row(3) * (along / first.w[0])).truncate().normalize_or_zero()
+    });
+    let sight = across.cross(down).normalize_or_zero();
+    let step = *matrix * sight.extend(0.0) * (sight[axis] / (sight[axis].powi(2) + GRAZING.powi(2)));
+    let groups = &placed.mesh.positions[placed.cluster.groups()];
+    let middle = (groups[1][axis].load(simd) + groups[2][axis].load(simd)) * 0.5;
+    for (corner, group) in corners.iter_mut().zip(groups) {
+        *corner += Vec4::splat(simd, step) * (middle - group[axis].load(simd));
     }
 }
 

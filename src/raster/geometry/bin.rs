@@ -115,11 +115,13 @@ impl Bins {
         let is_sampled = plan.steps[step as usize].draw.state.sampling.is_some();
         let most_instances = if is_sampled { instance as usize + MOST_LARGE_INSTANCES } else { usize::MAX };
         while let Some(entry) = walk.stack.pop() {
+            // What the near plane cuts never counts as small, however far off a section puts it. So it is sampled here.
+            let is_cut = entry.nearest == all.nearest;
             if walk.instances.len() > most_instances {
                 walk.stack.clear();
             } else if entry.is_small {
                 bins[0].file(entry);
-            } else if let Some(cluster) = walk.open(simd, plan, &entry, false) {
+            } else if let Some(cluster) = walk.open(simd, plan, &entry, is_cut.then_some(1.0)) {
                 unmeasured.push((entry.instance, cluster));
             }
         }
@@ -209,7 +211,7 @@ impl Bin {
             let needs_no_clipping = held.count_ones() as usize == groups * LANES;
             (held, needs_no_clipping || is_beyond_one_side(simd, &positions, groups, viewport.margin(1.5 * shown.brush.half_width())))
         });
-        if is_outside || shown.brush.topology == Topology::Points {
+        if is_outside || shown.brush.topology == Topology::Points || shown.placed.mesh.is_of_patches() {
             return;
         }
         let first_piece = self.pieces.len();

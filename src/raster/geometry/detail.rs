@@ -4,6 +4,7 @@ use glam::{Mat4, Vec3, Vec3Swizzles};
 
 use crate::mesh::{Branch, Bulk};
 use crate::model::sampling::{Level, Random};
+use crate::raster::draw::Sampling;
 use crate::raster::screen::{SUBPIXELS, Viewport};
 
 /// Fewer primitives are as quick to draw as their samples.
@@ -17,11 +18,28 @@ const MOST_LAYERS: f32 = 64.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
 const MOST_CROWDING: f32 = 3.0;
 
-/// What the grain is multiplied by for one branch of one instance. It spans a level, so that neighbours change
-/// level at different distances, and no line forms where they do.
-pub(super) fn dither(instance: u64, branch: Branch) -> f32 {
+/// Behind foliage, samples thin out in step with its openness, down to this share of their number.
+const MOST_VEILED: f32 = 0.15;
+
+/// Foliage with fewer layers than this leaves room between its flakes, which then pass for leaves even if they are larger,
+const AIRY_BELOW: f32 = 1.15;
+/// by up to this many times.
+const MOST_AIRY: f32 = 2.2;
+
+/// How to sample what is seen through foliage of this `openness`. Chinks do not show how large a flake is.
+#[inline(always)]
+pub(super) fn veiled(sampling: &Sampling, openness: f32) -> Sampling {
+    let share = openness.clamp(MOST_VEILED, 1.0);
+    Sampling { grain: sampling.grain / share.sqrt(), ..*sampling }
+}
+
+/// The grain for one branch of one instance. It varies by a level, so that neighbours change level at different
+/// distances, and no line forms where they do.
+pub(super) fn grain(sampling: &Sampling, instance: u64, branch: Branch, bulk: &Bulk) -> f32 {
     let chance = Random(instance ^ (branch.first() as u64).rotate_right(24)).next();
-    ((chance - 0.5) / 2.0).exp2()
+    let airiness =
+        if sampling.is_foliage { AIRY_BELOW * bulk.size().powi(2) / bulk.amount.area } else { 1.0 };
+    sampling.grain * (0.83 + 0.35 * chance) * airiness.clamp(1.0, MOST_AIRY).sqrt()
 }
 
 /// The level at which samples are at most `grain` pixels apart, if they are worth drawing.

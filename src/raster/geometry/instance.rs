@@ -3,7 +3,7 @@
 use glam::{DAffine3, Mat4, Vec4};
 
 use super::detail;
-use crate::mesh::{Branch, Mesh, Role, Tree};
+use crate::mesh::{Branch, Mesh, Tree};
 use crate::model::Child;
 use crate::model::sampling::{Request, Slot};
 use crate::raster::draw::{Cull, Posed, Sampling, Subject};
@@ -17,7 +17,7 @@ pub(crate) struct Instance {
     pub child: Child,
     /// The samples that it shows in place of a part of the child, and which of their meshes.
     stand_in: Option<(Slot, u32)>,
-    /// Whether those are [flakes](Role::Flakes).
+    /// Whether it may be left out where it could only show through chinks.
     pub is_loose: bool,
     brush: u32,
     /// How many instances of its draw come before it, and how many primitives of its pass.
@@ -61,7 +61,7 @@ impl Instance {
             step: number,
             child: Child::Mesh(0),
             stand_in: None,
-            is_loose: false,
+            is_loose: step.draw.state.sampling.is_some_and(|sampling| sampling.is_foliage),
             brush: step.first_brush,
             number: 0,
             first_primitive: step.first_primitive,
@@ -121,7 +121,7 @@ impl Instance {
         let (model, child) = (posed.pose.model(), self.child);
         let branch = branch.or(model.tree(child).root()).filter(|_| posed.pose.can_sample(child))?;
         let bulk = model.tree(child).bulk(branch);
-        let grain = sampling.grain * detail::dither(self.number, branch);
+        let grain = detail::grain(sampling, self.number, branch, bulk);
         let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, grain)?;
         let slot = plan.store.stand_in(
             model,
@@ -132,7 +132,7 @@ impl Instance {
         let placed =
             Self { view_from_local, clip_from_local: Some(posed.clip_from(&view_from_local)), ..self };
         Some((0..).zip(plan.store.meshes(slot)).map(move |(part, (mesh, look))| {
-            Self { stand_in: Some((slot, part)), is_loose: mesh.role == Role::Flakes, ..placed }
+            Self { stand_in: Some((slot, part)), is_loose: self.is_loose || mesh.role.is_loose(), ..placed }
                 .with_look(plan, posed, *look)
         }))
     }

@@ -11,6 +11,17 @@ use crate::raster::plan::Plan;
 use crate::raster::screen::{Area, BLOCK, Block, LANE_X, LANE_Y, block_corner, id};
 use crate::raster::shader::Corners;
 
+/// Foliage is slow to close its last chinks, and more foliage behind them would look much the same as what does show.
+/// So it is skipped where only this share of its pixels is open,
+const CHINKS: f32 = 0.2;
+/// unless so many of them could make one hole.
+const LARGEST_GAP: f32 = 128.0;
+/// A chink that shows the sky, or what is this many times as far off, counts for so many.
+const FAR_BEHIND: f32 = 4.0;
+const GLARE: f32 = 16.0;
+/// What stands out against that also shows its grain this much more.
+const BARE: f32 = 3.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'a> {
     pub plan: &'a Plan<'a>,
@@ -57,12 +68,26 @@ impl<'a> Scene<'a> {
         (area, nearest): (Area, f32),
         tile: &mut Tile<SAMPLES>,
     ) -> bool {
-        self.plan.steps[instance.step as usize].skips_hidden
-            && if instance.is_loose {
-                tile.nearly_hides(simd, area.in_tile(), nearest)
-            } else {
-                tile.hides(simd, area.in_tile(), nearest)
-            }
+        self.plan.steps[instance.step as usize].skips_hidden && tile.hides(simd, area.in_tile(), nearest)
+    }
+
+    /// How open the tile is to an entry, unless it may be skipped. Only what is loose is ever less than wholly open.
+    #[inline(always)]
+    pub fn openness<S: Simd, const SAMPLES: usize>(
+        &self,
+        simd: S,
+        instance: &Instance,
+        entry: &Entry,
+        tile: &mut Tile<SAMPLES>,
+    ) -> Option<f32> {
+        if instance.is_loose && self.plan.steps[instance.step as usize].skips_hidden {
+            let ([open, bare], all) =
+                tile.open_pixels(simd, entry.area.in_tile(), [entry.nearest, entry.nearest / FAR_BEHIND]);
+            let shows = open.max(GLARE * bare) > (CHINKS * all).min(LARGEST_GAP);
+            shows.then_some(open.max(BARE * bare) / all)
+        } else {
+            (!self.skips(simd, instance, (entry.area, entry.nearest), tile)).then_some(1.0)
+        }
     }
 
     /// Projects a cluster's vertices, and says whether they may still show.

@@ -3,7 +3,7 @@
 use super::scene::Scene;
 use super::tile::Tile;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Limited, Mask, Stored, vectorized};
+use crate::lanes::{Bits, Float, Int, LANES, Limited, Mask, Stored, vectorized};
 use crate::raster::coverage::{Hits, Rasterizer, Sink, Work};
 use crate::raster::screen::{BLOCKS, Block};
 
@@ -25,6 +25,17 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for DepthTest<'_, S, SAMPLE
             ids[sample].store(nearer.select(Bits::splat(simd, id), ids[sample].load(simd)));
             self.won |= nearer;
         }
+    }
+
+    #[inline(always)]
+    fn nearness_at(&mut self, samples: Int<S>) -> Float<S> {
+        let depths: &[Stored<f32>] = self.depths.as_flattened();
+        let at = |sample: i32| depths[sample as usize / LANES % depths.len()].0[sample as usize % LANES];
+        let mut found = [0.0; LANES];
+        for (found, sample) in found.iter_mut().zip(samples.to_array()) {
+            *found = at(sample);
+        }
+        Float::load_array(samples.simd, found)
     }
 }
 

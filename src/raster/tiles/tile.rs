@@ -120,8 +120,6 @@ pub(super) struct Tile<const SAMPLES: usize> {
     pub colours: Plane<u32, SAMPLES>,
     /// The upper level of the depth pyramid: no sample of a block is farther than its value here.
     floors: [Stored<f32>; BLOCKS_ACROSS],
-    /// The same for three quarters of the samples of each block.
-    leaky_floors: [Stored<f32>; BLOCKS_ACROSS],
 }
 
 impl<const SAMPLES: usize> Default for Tile<SAMPLES> {
@@ -132,7 +130,6 @@ impl<const SAMPLES: usize> Default for Tile<SAMPLES> {
             ids: Plane::new(id::NONE),
             colours: Plane::new(0),
             floors: Default::default(),
-            leaky_floors: Default::default(),
         }
     }
 }
@@ -146,6 +143,10 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
             self.depths.fill(0.0);
             return self.colours.fill(background.0);
         }
+        // Whole blocks are looked at, and what lies past the frame's edge must not be the last tile's.
+        if !(region.rows().len().is_multiple_of(BLOCK) && region.columns().len().is_multiple_of(BLOCK)) {
+            self.depths.fill(0.0);
+        }
         for (tile_y, y) in region.rows().enumerate() {
             let (colours, depths) = region.row(y);
             self.colours.load_row(tile_y, colours);
@@ -155,7 +156,7 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
 
     #[inline(always)]
     pub fn forget_floors(&mut self) {
-        (self.floors, self.leaky_floors) = Default::default();
+        self.floors = Default::default();
     }
 
     /// Whether every sample of `area` is already at least this near. What it finds out raises the floors,
@@ -188,29 +189,19 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
         true
     }
 
-    /// Whether three quarters of the samples of each block of `area` are already at least this near. Foliage is slow to
-    /// close its last chinks, and more foliage behind them would look much the same as what does show.
+    /// About how many of the pixels in the blocks of `area` are not yet as near as each of these, and how many there are.
     #[inline(always)]
-    pub fn nearly_hides<S: Simd>(&mut self, simd: S, area: Area, nearness: f32) -> bool {
-        let (columns, rows) = area.squares(BLOCK);
+    pub fn open_pixels<S: Simd>(&self, simd: S, area: Area, nearness: [f32; 2]) -> ([f32; 2], f32) {
+        let ((columns, rows), mut open) = (area.squares(BLOCK), [Float::splat(simd, 0.0); 2]);
+        let all = columns.len() * rows.len() * LANES;
         for row in rows {
-            let floors = &mut self.leaky_floors[row % BLOCKS_ACROSS];
-            let unsure = floors.load(simd).simd_lt(nearness).to_bitmask()
-                & ((1 << columns.end) - (1 << columns.start));
-            for column in set_bits(unsure) {
-                let mut open = 0;
-                for depths in self.depths.get(block_at(column, row)) {
-                    open += depths.load(simd).simd_lt(nearness).to_bitmask().count_ones();
-                }
-                if open as usize > LANES * SAMPLES / 4 {
-                    return false;
+            for depths in &self.depths.0[usize::from(block_at(columns.start, row))..][..columns.len()] {
+                for (open, nearness) in open.iter_mut().zip(nearness) {
+                    *open = depths[0].load(simd).simd_lt(nearness).select(*open + 1.0, *open);
                 }
             }
-            floors.store(
-                Mask::from_bitmask(simd, unsure).select(Float::splat(simd, nearness), floors.load(simd)),
-            );
         }
-        true
+        ([open[0].reduce_sum(), open[1].reduce_sum()], all as f32)
     }
 
     /// Lets two samples of a pixel share one patch's colour, where theirs are of one brush and nearly level.

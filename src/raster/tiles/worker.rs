@@ -75,9 +75,11 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
         order.clear();
         for entry in bins.row(usize::from(area.top) / TILE) {
             if entry.area.right >= area.left && entry.area.left <= area.right {
-                let run = plan.steps[bins.instance(entry).step as usize].run;
-                order
-                    .push((u64::from(run) << 32 | u64::from(!entry.nearest.to_bits()), entries.len() as u32));
+                // Foliage comes last in its run, so that it knows what its chinks would show.
+                let (instance, distance) = (bins.instance(entry), !entry.nearest.to_bits() & u32::MAX >> 1);
+                let (run, place) =
+                    (plan.steps[instance.step as usize].run, u32::from(instance.is_loose) << 31 | distance);
+                order.push((u64::from(run) << 32 | u64::from(place), entries.len() as u32));
                 entries.push(Entry { area: entry.area.within(*area), ..*entry });
             }
         }
@@ -91,8 +93,8 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                     walk.start(entry, bins.instance(entry));
                     while let Some(entry) = walk.next() {
                         let instance = entry.instance as usize;
-                        if !scene.skips(simd, &walk.instances[instance], (entry.area, entry.nearest), &mut routes.tile)
-                            && let Some(cluster) = walk.open(simd, plan, &entry, true)
+                        if let Some(openness) = scene.openness(simd, &walk.instances[instance], &entry, &mut routes.tile)
+                            && let Some(cluster) = walk.open(simd, plan, &entry, Some(openness))
                         {
                             walk.prefetch(simd, plan);
                             routes.take(scene, &entry, cluster, walk);

@@ -171,8 +171,10 @@ impl Scene for Forest {
         let stride = self.pace.begin((view.precise_view_from_world() * to_eye, size, 0.0), true);
         let is_resting = self.pace.is_live && stride.roughness == 0;
         let grain = GRAIN / (self.density * if is_resting { RESTING_DENSITY } else { 1.0 }).sqrt();
-        let (sampling, samples) =
-            stride.roughen((Sampling { grain, layers: 1, patience: None }, shot.samples), SINGLE_FROM);
+        let (sampling, samples) = stride.roughen(
+            (Sampling { grain, layers: 1, is_foliage: true, patience: None }, shot.samples),
+            SINGLE_FROM,
+        );
 
         let (mut list, mut style) = (DrawList::new(view), shot.style());
         list.add_posed(Pose::rest(&self.world.ground), to_eye, &style);

@@ -1,18 +1,22 @@
 //! Keeping a few samples in each cell of a grid.
 //!
 //! Where a cell holds a piece of an unbroken surface, one sample grows to cover all of that piece, so no
-//! hole opens. Loose things are chosen at random in proportion to their area, which the chosen take over,
-//! so foliage hides as much as it did and no more.
+//! hole opens. Loose things are chosen at random in proportion to their area, and the chosen grow
+//! until foliage hides as much as it did and no more.
 
 mod flakes;
 mod patches;
+mod sheets;
 
 use glam::{Vec3, Vec4};
 
-pub(super) use self::flakes::{FLAKE_AREA, Flakes};
+pub(super) use self::flakes::Flakes;
 use self::patches::Piece;
 use super::Purpose;
+use super::offer::List;
+use super::room::Room;
 use super::sample::{Random, Sample, Shape};
+use crate::model::Model;
 
 /// More pieces than this in a cell would only hide one another.
 const MOST_PIECES: usize = 64;
@@ -45,12 +49,13 @@ struct Grid<'a> {
 }
 
 pub(super) fn thin(
+    model: &Model,
     mut samples: Vec<Sample>,
-    side: f32,
+    room: Room,
     flakes: Flakes,
-    purpose: Purpose,
     random: &mut Random,
-) -> Vec<Sample> {
+) -> List {
+    let side = room.side;
     let (mut grid, mut filed) = (Grid { side, random, kept: Vec::new(), loose: Vec::new() }, Vec::new());
     for (index, sample) in (0..).zip(&samples) {
         let cell = curve_through_cells(sample.centre() / side);
@@ -75,11 +80,14 @@ pub(super) fn thin(
             cells += usize::from(grid.kept.len() > before);
         }
     }
-    if purpose == Purpose::Drawing {
+    if flakes.purpose == Purpose::Drawing {
         grid.loosen_foliage(&mut samples, cells);
     }
+    let first_flake = grid.kept.len();
     grid.keep_flakes(&samples, flakes);
-    grid.kept
+    let loose = grid.loose.iter().map(|filed| &samples[filed.index as usize]);
+    let open = flakes::fit(model, &mut grid.kept[first_flake..], loose, room);
+    List::new(grid.kept, open)
 }
 
 fn is_same_cell<K: PartialEq>(a: &Filed<K>, b: &Filed<K>) -> bool {
@@ -117,18 +125,21 @@ impl Grid<'_> {
     }
 }
 
-/// One of some samples, by its share of their `area`. It takes all of that, and the mean colour of its look.
-fn chosen<'a>(group: impl Iterator<Item = &'a Sample> + Clone, area: f32, random: &mut Random) -> Sample {
-    let mut left = random.next() * area;
-    let passed = group.clone().take_while(|sample| {
-        let is_reached = left >= 0.0;
-        left -= sample.area;
+/// The sample that is reached after passing so much of a group's area.
+fn reached<'a>(group: impl Iterator<Item = &'a Sample>, mut area: f32) -> &'a Sample {
+    let passed = group.take_while(|sample| {
+        let is_reached = area >= 0.0;
+        area -= sample.area;
         is_reached
     });
-    let one = *passed.last().expect("a group is never empty");
+    passed.last().expect("a group is never empty")
+}
+
+/// One of a group, with all of its `area`, and the mean colour of its look.
+fn standing_for<'a>(one: &Sample, group: impl Iterator<Item = &'a Sample>, area: f32) -> Sample {
     let alike = group.filter(|sample| sample.look == one.look);
     let (colour, total) = alike.fold((Vec4::ZERO, 0.0), |(colour, total), sample| {
         (colour + sample.colour * sample.area, total + sample.area)
     });
-    Sample { area, colour: colour / total, ..one }
+    Sample { area, colour: colour / total, ..*one }
 }

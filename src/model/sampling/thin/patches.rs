@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Filed, Grid, Kind, Look, MOST_PIECES, chosen};
+use super::{Filed, Grid, Kind, Look, MOST_PIECES, reached, standing_for};
 use crate::model::sampling::sample::{Sample, Shape};
 
 /// Below this share of a cell's side, what has joined no patch is loose.
@@ -126,7 +126,19 @@ impl Grid<'_> {
             && roughness.sqrt() <= MOST_ROUGHNESS * size.max_element()
             && size.min_element() > 0.0;
         if is_patch {
-            let mut patch = chosen(pieces.iter().map(|piece| piece.sample), area, self.random);
+            let group = pieces.iter().map(|piece| piece.sample);
+            let mut patch = standing_for(reached(group.clone(), self.random.next() * area), group, area);
+            // Facings spread over an arc agree by about 1 less a sixth of the square of half its angle.
+            let Vec3 { x: outward, y: own, z: own_squared } =
+                mean(&|Piece { sample, facing: own, .. }| {
+                    Vec3::new(
+                        (sample.centre() - centre).dot(*own - facing) / self.side,
+                        sample.bulge,
+                        sample.bulge.powi(2),
+                    )
+                });
+            patch.bulge =
+                (6.0 * (1.0 - agreement) + own_squared).clamp(0.0, 1.0).sqrt().copysign(outward + 0.1 * own);
             let corner = centre + along * low.x + across * low.y;
             (patch.shape, patch.corners) =
                 (Shape::Patch, [corner, corner + along * size.x, corner + across * size.y]);

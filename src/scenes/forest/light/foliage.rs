@@ -6,6 +6,9 @@ use super::{BOUNCE, Daylight, SKYLIGHT, SUNLIGHT, TO_SUN, remoteness, some, turn
 use crate::prelude::*;
 
 const TINT: glam::Vec4 = glam::vec4(0.95, 0.3, 0.8, 0.0);
+/// Well above any blue, and how many of them a leaf has.
+const STEP: f32 = 4.0;
+const STEPS: f32 = 8.0;
 
 pub(in crate::scenes::forest) struct Foliage<'a> {
     pub daylight: Daylight<'a>,
@@ -13,8 +16,9 @@ pub(in crate::scenes::forest) struct Foliage<'a> {
 }
 
 impl Shader for Foliage<'_> {
-    /// The colour, and how squarely the front faces the sun and the zenith.
-    type Varyings<S: Simd> = (Vec4<S>, Vec2<S>);
+    /// The colour, and how squarely the front faces the sun and the zenith. A sixth float would take a third
+    /// longer to fetch, so how much the colour can turn is added to its blue, in whole [`STEP`]s.
+    type Varyings<S: Simd> = (Vec3<S>, Vec2<S>);
 
     #[inline(always)]
     fn vertex<S: Simd>(&self, vertex: Vertex<S>) -> (Vec4<S>, Self::Varyings<S>) {
@@ -23,6 +27,8 @@ impl Shader for Foliage<'_> {
             [TO_SUN, glam::Vec3::Y].map(|way| self.daylight.world_from_view.transpose() * way);
         let is_tinted = self.tints_samples && vertex.is_sampled();
         let colour = if is_tinted { vertex.colour * 0.2 + TINT * 0.8 } else { vertex.colour };
+        let colour =
+            Vec3::new(colour.x, colour.y, (colour.w * STEPS).round_ties_even().mul_add(STEP, colour.z));
         (vertex.position.extend(1.0), (colour, Vec2::new(normal.dot(sun), normal.dot(zenith))))
     }
 
@@ -31,7 +37,9 @@ impl Shader for Foliage<'_> {
         let ((colour, facing), sight) = (pixel.varyings, self.daylight.sight(pixel.position, pixel.w()));
         let place = self.daylight.maps.place(Vec2::new(sight.point.x, sight.point.z));
         let (height, remoteness) = (sight.point.y - place.ground, remoteness(&sight));
-        let colour = saturate(colour);
+        let steps = (colour.z * (1.0 / STEP)).round_ties_even();
+        let colour =
+            saturate(Vec4::new(colour.x, colour.y, steps.mul_add(-STEP, colour.z), steps * (1.0 / STEPS)));
         let base = turned(colour.xyz() * colour.xyz(), place.autumn, place.character, colour.w);
 
         // Far off, a sample is larger than a tree, and its height says nothing.
