@@ -13,6 +13,7 @@ pub struct Surface {
     pub geometry: Geometry,
     pub material: Material,
     /// The texture's texels from the top left, for a contestant with its own textures.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub texels: Vec<u32>,
 }
 

@@ -1,5 +1,6 @@
 //! Watching the depth test at work.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -72,7 +73,7 @@ impl Probe {
         self.counts.iter().map(|count| count.load(Relaxed))
     }
 
-    /// The picked pixel's fragments, in the order in which they arrived.
+    /// The picked pixel's fragments, in the order in which they arrived. See-through ones arrive from far to near.
     pub fn fragments(&self) -> Vec<Fragment> {
         self.fragments.lock().expect("no holder panics").clone()
     }
@@ -81,6 +82,18 @@ impl Probe {
     #[inline]
     pub(crate) fn lists(&self, x: usize, y: usize) -> bool {
         self.picked == Some((x, y))
+    }
+
+    /// How many fragments are listed so far, if the picked pixel is one of these.
+    pub(crate) fn listed_within(&self, columns: Range<usize>, rows: Range<usize>) -> Option<usize> {
+        self.picked.filter(|(x, y)| columns.contains(x) && rows.contains(y))?;
+        Some(self.fragments.lock().expect("no holder panics").len())
+    }
+
+    /// Puts the fragments since then in order from far to near.
+    pub(crate) fn sort_from(&self, first: usize) {
+        self.fragments.lock().expect("no holder panics")[first..]
+            .sort_by(|a, b| a.nearness.total_cmp(&b.nearness));
     }
 
     #[inline]

@@ -7,7 +7,8 @@
 //! 2. `tiles` of 64x64 pixels are drawn on all threads. Each carries the walk on, leaving out what is hidden,
 //!    and with [`Sampling`] taking samples in place of what is too fine to see.
 //! 3. `coverage` finds the samples inside each cluster that is reached. They get a depth and an id.
-//! 4. `shader` colours what is still visible at the end, packed by material.
+//! 4. `shader` colours what is still visible at the end, packed by material. What is see-through is
+//!    shaded after that, as it is covered.
 
 mod coverage;
 mod draw;

@@ -70,16 +70,35 @@ fn a_models_solid_parts_come_first_under_any_state() {
 }
 
 #[test]
-fn thirty_sheets_that_cross_are_sorted_on_both_sides() {
+fn a_hundred_and_twenty_sheets_that_cross_are_sorted_on_both_sides() {
     let sheet = |number: u8| {
-        let (left, right) = (10.0 + f32::from(number) / 2.0, 90.0 - f32::from(number) / 2.0);
-        let corners = [[0.0, 0.0, left], [0.0, 8.0, left], [8.0, 8.0, right], [8.0, 0.0, right]];
+        let (left, right) = (10.0 + f32::from(number) / 8.0, 90.0 - f32::from(number) / 8.0);
+        let corners = [[0.0, 0.0, left], [0.0, 64.0, left], [64.0, 64.0, right], [64.0, 0.0, right]];
         let colour = if number < 15 { [255, 0, 0, 230] } else { [0, 0, 255, 230] };
         Mesh::new(&Geometry { indices: vec![0, 1, 2, 0, 2, 3], ..triangles(&corners, colour) })
     };
-    let (sheets, shader): (Vec<_>, _) = ((0..30).map(sheet).collect(), Plain::in_pixels(&Frame::new(8, 8)));
+    let (sheets, shader): (Vec<_>, _) =
+        ((0..120).map(sheet).collect(), Plain::in_pixels(&Frame::new(64, 64)));
     let glass = State { blend: Blend::Alpha, ..State::default() };
     let draws: Vec<_> = sheets.iter().map(|mesh| Draw::new(mesh, &shader).with(glass.clone())).collect();
-    let frame = drawn(Frame::new(8, 8), &flat_pass(), &draws);
-    assert_eq!([0, 7].map(|x| colour_at(&frame, x, 3)), [RED, BLUE]);
+    let frame = drawn(Frame::new(64, 64), &flat_pass(), &draws);
+    assert_eq!([0, 63].map(|x| colour_at(&frame, x, 3)), [RED, BLUE]);
+}
+
+/// The limit is on a sample's layers, and not on how many primitives share its block.
+#[test]
+fn a_fragment_sinks_below_hundreds_of_strands_that_miss_it() {
+    let strand = |number: u16| {
+        let (x, y, z) = (f32::from(number % 4), f32::from(number / 4 % 4), 60.0 - f32::from(number) / 40.0);
+        let corners = [[x + 0.2, y + 0.2, z], [x + 0.5, y + 0.9, z], [x + 0.8, y + 0.2, z]];
+        Mesh::new(&triangles(&corners, [255, 0, 0, 10]))
+    };
+    // Its near corner makes it the last to be drawn, but here it is the farthest.
+    let pane = Mesh::new(&triangles(&[[0.0, 0.0, 95.0], [0.0, 60.0, 1.0], [60.0, 0.0, 1.0]], BLUE));
+    let (meshes, shader): (Vec<_>, _) =
+        ((0..1600).map(strand).chain([pane]).collect(), Plain::in_pixels(&Frame::new(64, 64)));
+    let glass = State { blend: Blend::Alpha, ..State::default() };
+    let draws: Vec<_> = meshes.iter().map(|mesh| Draw::new(mesh, &shader).with(glass.clone())).collect();
+    let [red, _, blue, _] = colour_at(&drawn(Frame::new(64, 64), &flat_pass(), &draws), 1, 1);
+    assert!(red > 235 && blue < 20, "{red} and {blue}");
 }

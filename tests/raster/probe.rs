@@ -3,7 +3,7 @@
 use zview::frame::{Probe, Source};
 use zview::glam::{DAffine3, DVec3, Mat4};
 use zview::model::Pose;
-use zview::{Colour, Draw, Frame, Material, Mesh, Model, View, shapes};
+use zview::{Blend, Colour, Draw, Frame, Material, Mesh, Model, State, View, shapes};
 
 use crate::support::*;
 
@@ -28,6 +28,24 @@ fn every_fragment_is_counted_and_listed_in_order_with_its_fate() {
         (Source::Point, [255; 4], 99.0, false),
     ];
     assert_eq!(listed, expected);
+}
+
+#[test]
+fn see_through_fragments_are_listed_as_they_are_mixed() {
+    let mut frame = Frame::new(70, 70);
+    let (probe, shader) = (Probe::new(70, 70, Some((66, 2))), Plain::in_pixels(&frame));
+    frame.probe = Some(probe.clone());
+    let panes = [20.0, 40.0, 30.0].map(|z| [[0.0, 0.0, z], [70.0, 70.0, z], [70.0, 0.0, z]]);
+    let (panes, wall) = (
+        Mesh::new(&triangles(panes.as_flattened(), [255, 0, 0, 128])),
+        rectangle([0.0, 0.0, 70.0, 70.0], 35.0, BLUE),
+    );
+    let glass = State { blend: Blend::Alpha, ..State::default() };
+    let frame =
+        drawn(frame, &flat_pass(), &[Draw::new(&wall, &shader), Draw::new(&panes, &shader).with(glass)]);
+    let listed: Vec<_> =
+        probe.fragments().iter().map(|f| (frame.depth_scale.distance(f.nearness).round(), f.won)).collect();
+    assert_eq!(listed, [(35.0, true), (40.0, false), (30.0, true), (20.0, true)]);
 }
 
 #[test]

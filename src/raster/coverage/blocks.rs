@@ -1,9 +1,10 @@
 //! Finding the samples inside a triangle, a block of 4x4 pixels at a time.
 //!
 //! Edge functions and nearness are linear. So their values in any block are those at its corner, plus
-//! a pattern that is the same for all the triangle's blocks.
+//! a pattern that is the same for all the triangle's blocks. `spans` and `small` add the nearness up in the
+//! same order, so that a triangle has the same depths whichever way it goes.
 
-use super::setup::Batch;
+use super::setup::{Batch, float};
 use crate::lanes::prelude::*;
 use crate::lanes::{Float, Int, Limited, Stored, lane_numbers, set_bits, sign_bits};
 use crate::raster::screen::{BLOCK, BLOCKS_ACROSS, Block, LANE_X, LANE_Y, block_at};
@@ -148,9 +149,4 @@ pub(super) fn cover<S: Simd, const SAMPLES: usize>(
         }
     }
     sink.pause(simd);
-}
-
-#[inline(always)]
-fn float<S: Simd>(value: Int<S>) -> Float<S> {
-    value.to_float()
 }

@@ -19,6 +19,9 @@ const FAR: f32 = (1 << 30) as f32;
 /// A triangle narrower or thinner than so many pixels fills few blocks.
 const SLIM: i32 = 16;
 
+/// In a box of no more pixels a side than this, looking for a miss costs more than it saves.
+const MAY_MISS: i32 = 12;
+
 /// An edge function for each lane, over pixels counted from the top left of the triangle's box.
 #[derive(Clone, Copy)]
 pub(super) struct Edge<const SAMPLES: usize> {
@@ -169,7 +172,7 @@ impl<const SAMPLES: usize> Batch<SAMPLES> {
             let at_box = self.edges[from].set_up(normal, to_box);
             depth += Vec3::new(at_box, float(normal[0]), float(normal[1])) * (opposite.nearness - farthest);
         }
-        if (right - left).min(bottom - top).simd_gt(12).any_true() {
+        if (right - left).min(bottom - top).simd_gt(MAY_MISS).any_true() {
             self.drop_missed(right - left, bottom - top);
         }
         let (depth, nearest) = (depth * per_area, a.nearness.max(b.nearness).max(c.nearness));
@@ -278,6 +281,6 @@ fn cross<S: Simd>([ax, ay]: [Int<S>; 2], [bx, by]: [Int<S>; 2]) -> Float<S> {
 }
 
 #[inline(always)]
-fn float<S: Simd>(value: Int<S>) -> Float<S> {
+pub(super) fn float<S: Simd>(value: Int<S>) -> Float<S> {
     value.to_float()
 }

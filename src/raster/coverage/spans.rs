@@ -47,10 +47,10 @@ impl Spans {
         let (left, top) = (batch.left.load(simd), batch.top.load(simd));
         let last_y = (batch.bottom.load(simd) >> BLOCK.ilog2()) - (top >> BLOCK.ilog2());
         let first_block = (top >> BLOCK.ilog2() << BLOCKS_ACROSS.ilog2()) + (left >> BLOCK.ilog2());
-        let outlines = Outlines::new(simd, batch);
-        let (mut y, mut in_row, mut row) = (0, lanes, outlines.row(batch, 0));
+        let sides = Sides::new(simd, batch);
+        let (mut y, mut in_row, mut row) = (0, lanes, sides.row(batch, 0));
         // Working a row ahead lets the processor learn early where this one ends.
-        let mut below = outlines.row(batch, 1);
+        let mut below = sides.row(batch, 1);
         while in_row != 0 {
             let (mut step, mut touched) = (0, 0);
             while step < STEPS && in_row != 0 {
@@ -68,7 +68,7 @@ impl Spans {
                 if row.column.simd_lt(row.last).to_bitmask() & in_row == 0 {
                     y += 1;
                     (in_row, row) = (last_y.simd_ge(y).to_bitmask() & lanes, below);
-                    below = outlines.row(batch, y + 1);
+                    below = sides.row(batch, y + 1);
                 } else {
                     row.column += 1;
                 }
@@ -89,22 +89,22 @@ impl Spans {
 }
 
 /// What stays the same from row to row.
-struct Outlines<S: Simd> {
+struct Sides<S: Simd> {
     /// Each edge function at the corner of the box's first block, and the inverse of its fall over one block.
     edges: [(Int<S>, Float<S>); 3],
     last_column: Float<S>,
 }
 
-impl<S: Simd> Outlines<S> {
+impl<S: Simd> Sides<S> {
     #[inline(always)]
     fn new<const SAMPLES: usize>(simd: S, batch: &Batch<SAMPLES>) -> Self {
         let (left, top) = (batch.left.load(simd), batch.top.load(simd));
         let last_column = ((batch.right.load(simd) >> BLOCK.ilog2()) - (left >> BLOCK.ilog2())).to_float();
         let mut edges = [(left, last_column); 3];
-        for (outline, edge) in edges.iter_mut().zip(&batch.edges) {
+        for (side, edge) in edges.iter_mut().zip(&batch.edges) {
             let (step_x, step_y) = (edge.step_x.load(simd), edge.step_y.load(simd));
             let start = edge.start[0].load(simd) - (left & (SIDE - 1)) * step_x - (top & (SIDE - 1)) * step_y;
-            *outline = (start, (-1.0 / SIDE as f32) / step_x.to_float::<Float<S>>());
+            *side = (start, (-1.0 / SIDE as f32) / step_x.to_float::<Float<S>>());
         }
         Self { edges, last_column }
     }

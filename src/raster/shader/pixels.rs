@@ -80,6 +80,25 @@ impl<S: Simd, V: Varyings<S>> Pixels<'_, S, V> {
 ///
 /// Each step of a shader waits for the one before it, and a processor looks only a little way ahead for
 /// other work. So a long shader is much faster as several short loops, each over all of a stretch.
+///
+/// ```
+/// use zview::prelude::*;
+/// use zview::raster::{Held, Pixels};
+///
+/// /// For a shader's [`Shader::colours`] to call.
+/// #[inline(always)]
+/// fn normals_as_colours<S: Simd>(mut pixels: Pixels<S, Vec3<S>>) {
+///     let mut normals = Held::default();
+///     while let Some(mut stretch) = pixels.next_stretch() {
+///         for group in stretch.groups() {
+///             normals.set(group, stretch.pixel(group).varyings.normalize());
+///         }
+///         for group in stretch.groups() {
+///             stretch.answer(group, (normals[group] * 0.5 + 0.5).extend(1.0));
+///         }
+///     }
+/// }
+/// ```
 pub struct Stretch<'a, S: Simd, V> {
     simd: S,
     interpolator: &'a Interpolator,

@@ -10,7 +10,7 @@ use super::stacks::Stacks;
 use super::tile::{Plane, Tile};
 use crate::frame::Blend;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Mask, Stored, vectorized};
+use crate::lanes::{Bits, Float, LANES, Mask, Stored, vectorized};
 use crate::raster::coverage::{Rasterizer, Sink};
 use crate::raster::geometry::Shown;
 use crate::raster::screen::{BLOCKS, Block, id};
@@ -31,7 +31,7 @@ struct Shaded<const SAMPLES: usize> {
     colours: Plane<u32, SAMPLES>,
     stacks: Stacks<SAMPLES>,
     /// What the tile's depths become afterwards, since these draws must not hide one another.
-    depths: Plane<f32, SAMPLES>,
+    depths_after: Plane<f32, SAMPLES>,
 }
 
 impl<const SAMPLES: usize> Layers<SAMPLES> {
@@ -45,13 +45,15 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
         tile: &mut Tile<SAMPLES>,
     ) {
         let Self { sheet, shaded } = self;
-        shaded.depths.copy_from(&tile.depths);
+        shaded.depths_after.copy_from(&tile.depths);
+        let (columns, rows) = scene.area.squares(1);
+        let listed = scene.plan.probe.and_then(|probe| Some((probe, probe.listed_within(columns, rows)?)));
         for (place, Reached { entry, cluster, instance }) in clusters.iter().enumerate() {
             let shown = &scene.shown(instance, *cluster);
             let work = &scene.work(entry, *shown, waiting.id_for(shown));
             vectorized!(simd => if scene.load(simd, work, rasterizer, tile) {
-                let mut cluster = Cluster { scene, shown, shaded, waiting, tile };
-                let mut filling = Filling { sheet, len: 0, visits: 0, cluster: &mut cluster };
+                let mut source = Source { scene, shown, shaded, waiting, tile };
+                let mut filling = Filling { sheet, len: 0, visits: 0, source: &mut source };
                 rasterizer.cover(simd, work, false, None, &mut filling);
                 filling.empty();
             });
@@ -60,7 +62,10 @@ impl<const SAMPLES: usize> Layers<SAMPLES> {
                 vectorized!(simd => shaded.stacks.mix(simd, &mut tile.colours));
             }
         }
-        std::mem::swap(&mut tile.depths, &mut shaded.depths);
+        std::mem::swap(&mut tile.depths, &mut shaded.depths_after);
+        if let Some((probe, first)) = listed {
+            probe.sort_from(first);
+        }
     }
 }
 
@@ -69,7 +74,7 @@ struct Filling<'a, 'b, const SAMPLES: usize> {
     /// How many entries the sheet has, and how many times a primitive has come to one.
     len: usize,
     visits: usize,
-    cluster: &'b mut Cluster<'a, SAMPLES>,
+    source: &'b mut Source<'a, SAMPLES>,
 }
 
 impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Filling<'_, '_, SAMPLES> {
@@ -90,14 +95,15 @@ impl<S: Simd, const SAMPLES: usize> Sink<S, SAMPLES> for Filling<'_, '_, SAMPLES
 impl<const SAMPLES: usize> Filling<'_, '_, SAMPLES> {
     #[inline(always)]
     fn empty(&mut self) {
-        let is_coarse = 2 * self.visits < 3 * self.len;
-        self.cluster.take(self.sheet, self.len, is_coarse);
+        // Where most entries had one visitor, many lie within one primitive.
+        let is_coarse = self.len > LANES && 2 * self.visits < 3 * self.len;
+        self.source.take(self.sheet, self.len, is_coarse);
         (self.len, self.visits) = (0, 0);
     }
 }
 
-/// What the sheet's fragments come from, and where they go.
-struct Cluster<'a, const SAMPLES: usize> {
+/// The cluster that the sheet's fragments come from, and where they go.
+struct Source<'a, const SAMPLES: usize> {
     scene: &'a Scene<'a>,
     shown: &'a Shown<'a>,
     shaded: &'a mut Shaded<SAMPLES>,
@@ -105,7 +111,7 @@ struct Cluster<'a, const SAMPLES: usize> {
     tile: &'a Tile<SAMPLES>,
 }
 
-impl<const SAMPLES: usize> Cluster<'_, SAMPLES> {
+impl<const SAMPLES: usize> Source<'_, SAMPLES> {
     /// Shades the sheet's first entries, and moves them to the stacks.
     #[inline(never)]
     fn take(&mut self, sheet: &mut Sheet<SAMPLES>, len: usize, is_coarse: bool) {
@@ -168,7 +174,8 @@ impl<const SAMPLES: usize> Cluster<'_, SAMPLES> {
         if self.scene.plan.probe.is_some() {
             self.report(simd, blocks, depths, ids);
         }
-        let (Shaded { colours, stacks, depths: after }, state) = (&mut *self.shaded, &self.shown.brush.state);
+        let (Shaded { colours, stacks, depths_after: after }, state) =
+            (&mut *self.shaded, &self.shown.brush.state);
         let (mut room, after, zero) =
             (stacks.room_for(blocks.len(), state.blend), after.blocks(), Float::splat(simd, 0.0));
         let writes = Mask::splat(simd, state.depth_write);

@@ -36,6 +36,7 @@ impl<const SAMPLES: usize> Sheet<SAMPLES> {
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, len: &mut usize, block: Block, id: u32, nearness: [Float<S>; SAMPLES]) {
         let (simd, latest) = (nearness[0].simd, self.latest[usize::from(block)]);
+        debug_assert!(*len < CAPACITY);
         let mut entry = usize::from(latest).min(*len) % CAPACITY;
         let mut overlaps = Mask::splat(simd, false);
         for (nearness, depths) in nearness.iter().zip(&self.depths[entry]) {

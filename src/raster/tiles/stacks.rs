@@ -1,4 +1,7 @@
 //! For each block of a tile, a stack of shaded layers, sorted for every sample by itself.
+//!
+//! A sample's fragments lie from the bottom up and from far to near, with its empty places above them. So a
+//! stack is only as high as its deepest sample.
 
 use super::tile::Plane;
 use crate::frame::Blend;
@@ -8,8 +11,10 @@ use crate::raster::screen::{BLOCKS, Block};
 
 /// How many layers a late fragment may sink through. Deeper stacks go by their clusters' order.
 const DEEPEST: usize = 256;
+/// The depth of an empty place, which is also clear.
+const EMPTY: f32 = f32::INFINITY;
 
-/// One sample of each pixel of a block. Where there is no fragment it is clear, and level with the layer below.
+/// One sample of each pixel of a block.
 #[derive(Clone, Copy, Default)]
 struct Layer {
     depths: Stored<f32>,
@@ -40,7 +45,7 @@ impl<const SAMPLES: usize> Default for Stacks<SAMPLES> {
 
 /// Stacks with room to grow, in a form that a loop can keep in registers.
 pub(super) struct Room<'a, const SAMPLES: usize> {
-    len: usize,
+    len: &'a mut usize,
     layers: &'a mut [[Layer; SAMPLES]],
     links: &'a mut [Link<SAMPLES>],
     tops: &'a mut [u32; BLOCKS],
@@ -48,14 +53,15 @@ pub(super) struct Room<'a, const SAMPLES: usize> {
 }
 
 impl<const SAMPLES: usize> Stacks<SAMPLES> {
+    /// How many layers all the blocks have.
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Exactly `count` layers must then be pushed.
+    /// Room for up to `count` more blocks of fragments that blend so.
     #[inline(always)]
     pub fn room_for(&mut self, count: usize, blend: Blend) -> Room<'_, SAMPLES> {
-        let (len, end) = (self.len, self.len + count);
+        let end = self.len + count;
         if self.links.len() < end {
             self.layers.resize(end, [Layer::default(); SAMPLES]);
             self.links.resize(end, Link { block: 0, below: 0, blends: [0; SAMPLES] });
@@ -65,9 +71,8 @@ impl<const SAMPLES: usize> Stacks<SAMPLES> {
             Blend::Multiply => 0xffff << LANES,
             _ => 0,
         };
-        self.len = end;
         Room {
-            len,
+            len: &mut self.len,
             layers: &mut self.layers[..end],
             links: &mut self.links[..end],
             tops: &mut self.tops,
@@ -101,18 +106,28 @@ impl<const SAMPLES: usize> Room<'_, SAMPLES> {
     /// Puts each sample that `shows` in its place in a block's stack.
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, block: Block, samples: &[(Mask<S>, Float<S>, Bits<S>); SAMPLES]) {
-        let (simd, top) = (samples[0].1.simd, self.len);
-        let below = std::mem::replace(&mut self.tops[usize::from(block)], top as u32);
+        let (simd, mut top) = (samples[0].1.simd, self.tops[usize::from(block)] as usize);
+        let (mut below, mut is_taken) = (self.links[top].below as usize, Mask::splat(simd, false));
+        for ((shows, ..), layer) in samples.iter().zip(&self.layers[top]) {
+            is_taken |= *shows & layer.depths.load(simd).simd_lt(EMPTY);
+        }
+        if is_taken.any_true() {
+            (below, top) = (top, *self.len);
+            self.layers[top] = [Layer { depths: Stored::splat(EMPTY), colours: Stored::splat(0) }; SAMPLES];
+            self.links[top] = Link { block, below: below as u32, blends: [0; SAMPLES] };
+            (self.tops[usize::from(block)], *self.len) = (top as u32, top + 1);
+        }
+
         let mut is_out_of_order = Mask::splat(simd, false);
         for (sample, &(shows, nearness, colours)) in samples.iter().enumerate() {
-            let (front, layer) =
-                (self.layers[below as usize][sample].depths.load(simd), &mut self.layers[top][sample]);
-            layer.depths.store(shows.select(nearness, front));
-            layer.colours.store(shows.select(colours, Bits::splat(simd, 0)));
-            is_out_of_order |= shows & nearness.simd_lt(front);
+            is_out_of_order |= shows & nearness.simd_lt(self.layers[below][sample].depths.load(simd));
+            let layer = &mut self.layers[top][sample];
+            layer.depths.store(shows.select(nearness, layer.depths.load(simd)));
+            layer.colours.store(shows.select(colours, layer.colours.load(simd)));
+            if self.blends != 0 {
+                self.links[top].blends[sample] |= self.blends & for_both_blends(shows.to_bitmask() as u32);
+            }
         }
-        self.links[top] = Link { block, below, blends: [self.blends; SAMPLES] };
-        self.len = top + 1;
         if is_out_of_order.any_true() {
             self.sink(simd, top);
         }
@@ -135,7 +150,7 @@ impl<const SAMPLES: usize> Room<'_, SAMPLES> {
 
                 let swaps = swaps.to_bitmask() as u32;
                 let traded = (self.links[upper].blends[sample] ^ self.links[lower].blends[sample])
-                    & (swaps | swaps << LANES);
+                    & for_both_blends(swaps);
                 self.links[upper].blends[sample] ^= traded;
                 self.links[lower].blends[sample] ^= traded;
                 moved |= swaps;
@@ -146,6 +161,11 @@ impl<const SAMPLES: usize> Room<'_, SAMPLES> {
             upper = lower;
         }
     }
+}
+
+#[inline(always)]
+fn for_both_blends(lanes: u32) -> u32 {
+    lanes | lanes << LANES
 }
 
 #[inline(always)]
