@@ -68,7 +68,9 @@ pub(super) fn cut(geometry: &Geometry, order: Order) -> Cut {
     if order == Order::Spatial {
         // The middle of the box, unlike the centroid, is the same for both halves of a long quad.
         let item = |index: u32| {
-            let [a, b, c] = geometry.corners(index).map(|vertex| geometry.positions[vertex as usize]);
+            let corners = geometry.corners(index);
+            let position = |corner: usize| geometry.positions[corners[corner] as usize];
+            let (a, b, c) = (position(0), position(1), position(2));
             Item::new(a.min(b).min(c) + a.max(b).max(c), index)
         };
         cut.add_split(

@@ -209,6 +209,15 @@ fn long_lists_of_unequal_lengths_keep_their_values_apart() {
 }
 
 #[test]
+fn a_weight_is_ignored_however_its_neighbours_make_up_the_words() {
+    for text in
+        ["v 0 0 0\nv 2 0 0 2\nv 0 1 0", "v 0 0 0\nv 2 0 0 2\nv 0 1 0\nv 0 0", "v 0 0 0\rv 2 0 0\rv 0 1 0"]
+    {
+        assert_eq!(areas(&load_clean("a.obj", format!("{text}\nf 1 2 3"))), [1.0, 0.0], "{text}");
+    }
+}
+
+#[test]
 fn exponents_are_read_and_held_to_the_limit() {
     let loaded = load(
         "a.obj",

@@ -57,14 +57,15 @@ fn front() -> Camera {
     Camera::new(Vec3::Z * 4.0, Vec3::ZERO)
 }
 
+fn sunny() -> Style {
+    lit_by(|toward| Vec3::splat(if toward.dot(Vec3::new(-1.0, 2.0, 2.0) / 3.0) > 0.98 { 18.0 } else { 0.2 }))
+}
+
 #[test]
 fn a_shadow_falls_away_from_the_key_light_and_nowhere_else() {
     let model =
         Model::new(vec![panel(white(matt()), |p| p), panel(white(matt()), |p| p * 0.2 + Vec3::Z * 0.6)]);
-    let sunny = lit_by(|toward| {
-        Vec3::splat(if toward.dot(Vec3::new(-1.0, 2.0, 2.0) / 3.0) > 0.98 { 18.0 } else { 0.2 })
-    });
-    for style in [Style::default(), sunny] {
+    for style in [Style::default(), sunny()] {
         let plain = Picture::new(&model, front(), style.clone(), |_| {});
         let shadowed = Picture::new(&model, front(), style, |effects| effects.shadows = true);
         assert!(plain.at(0.3, -0.6, 0.0)[0] > shadowed.at(0.3, -0.6, 0.0)[0] + 50);
@@ -80,12 +81,9 @@ fn shadows_are_kept_only_while_a_model_is_said_to_be_still() {
         |shade: fn(Vec3) -> Vec3| Model::new(vec![panel(white(matt()), |p| p), panel(white(matt()), shade)]);
     let (left, right) =
         (model(|p| p * 0.2 + Vec3::new(-0.5, 0.5, 0.6)), model(|p| p * 0.2 + Vec3::new(0.3, 0.5, 0.6)));
-    let (aside, sunny) = (
-        Camera::new(Vec3::new(2.0, 1.0, 4.0), Vec3::ZERO),
-        lit_by(|toward| toward.max(Vec3::ZERO).powf(20.0) * 20.0),
-    );
+    let aside = Camera::new(Vec3::new(2.0, 1.0, 4.0), Vec3::ZERO);
     // The simple light moves with the camera, and the environment's does not.
-    for style in [Style::default(), sunny] {
+    for style in [Style::default(), sunny()] {
         let fresh =
             |model: &Model| Picture::new(model, aside, style.clone(), |effects| effects.shadows = true);
         let mut effects = Effects::default();

@@ -6,6 +6,9 @@ use super::statement::without_comment;
 use super::survey::{NORMAL, POSITION, UV};
 use crate::import::{limits, text};
 
+/// On average, with its spaces. A longer stretch is not worth counting.
+const LONGEST_WORD: usize = 32;
+
 /// A small OBJ text in the making.
 #[derive(Default)]
 pub(super) struct Tidy {
@@ -43,13 +46,26 @@ impl Tidy {
         count > 0
     }
 
+    /// Adds a stretch of the file as it stands, if it has no more words than the `count` statements in it need,
+    /// and says whether it did. Should it be anything but those, tobj will fail or give an unsound number.
+    pub fn add_stretch(&mut self, attribute: usize, stretch: &[u8], count: usize) -> bool {
+        let least = count * if attribute == UV { 3 } else { 4 };
+        let is_bare = stretch.len() < LONGEST_WORD * least && count_words(stretch) == least;
+        if is_bare {
+            self.text.extend(stretch);
+            self.text.push(b'\n');
+            self.counts[attribute] += count;
+        }
+        is_bare
+    }
+
     /// The statements, and one face that uses each in turn, since tobj gives only what is used.
     pub fn into_text(mut self) -> Vec<u8> {
         if self.counts[POSITION] == 0 {
             self.add(POSITION, b"0 0 0");
         }
-        let mut text =
-            if self.uncoloured.len() < self.counts[POSITION] { self.coloured() } else { self.text };
+        let is_mixed = (1..self.counts[POSITION]).contains(&self.uncoloured.len());
+        let mut text = if is_mixed { self.coloured() } else { self.text };
         let fields = &self.counts[..=self.counts.iter().rposition(|&count| count > 0).unwrap_or(0)];
         let mut digits = itoa::Buffer::new();
         text.push(b'f');
@@ -77,6 +93,22 @@ impl Tidy {
         text.extend(&self.text[copied..]);
         text
     }
+}
+
+/// What is not ASCII parts words, since tobj may take it for a space.
+fn count_words(text: &[u8]) -> usize {
+    let is_word = |byte: u8| byte.cast_signed() > b' '.cast_signed();
+    // Sums that fit in a byte are taken many at a time.
+    let ends = |(bytes, next): (&[u8], &[u8])| {
+        usize::from(
+            bytes
+                .iter()
+                .zip(next)
+                .fold(0u8, |sum, (&byte, &next)| sum + u8::from(is_word(byte) & !is_word(next))),
+        )
+    };
+    let inside: usize = text.chunks(256).zip(text.get(1..).unwrap_or_default().chunks(256)).map(ends).sum();
+    inside + usize::from(text.last().is_some_and(|&last| is_word(last)))
 }
 
 /// How many plain numbers within the limit there are, if that is all. Most files have only such lines.

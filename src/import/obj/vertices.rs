@@ -36,7 +36,8 @@ impl Vertices {
             .zip((0..most).step_by(BATCH));
         let read = |(((positions, uvs), normals), first): (((&mut [_], &mut [_]), &mut [_]), usize)| {
             progress.advance(progress::PARSING / 2.0 / most.div_ceil(BATCH) as f32)?;
-            let (mesh, unusable) = read_batch(survey, first)?;
+            let (mesh, unusable) =
+                read_batch(survey, first, true).or_else(|_| read_batch(survey, first, false))?;
             let coordinates = positions.as_flattened_mut();
             coordinates.copy_from_slice(&mesh.positions[..coordinates.len()]);
             narrow(uvs.as_flattened_mut(), &mesh.texcoords);
@@ -73,14 +74,24 @@ fn narrow(place: &mut [f32], numbers: &[f64]) {
     place.iter_mut().zip(numbers).for_each(|(place, &number)| *place = number as f32);
 }
 
-/// The attributes from number `first` on, and which of them are unusable.
-fn read_batch(survey: &Survey, first: usize) -> Result<(tobj::Mesh, Vec<(usize, u32)>), Cause> {
-    let (mut tidy, mut unusable) = (Tidy::default(), Vec::new());
+/// The attributes from number `first` on, and which of them are unusable. If it is `trusting`, it tidies only
+/// what plainly needs that, and fails on the rest.
+fn read_batch(
+    survey: &Survey,
+    first: usize,
+    trusting: bool,
+) -> Result<(tobj::Mesh, Vec<(usize, u32)>), Cause> {
+    let (mut tidy, mut unusable, text) = (Tidy::default(), Vec::new(), survey.text);
     for (attribute, offsets) in survey.attributes.iter().enumerate() {
-        for (number, &offset) in offsets.iter().enumerate().skip(first).take(BATCH) {
+        let Some(offsets) = offsets.chunks(BATCH).nth(first / BATCH) else { continue };
+        let stretch = &text[offsets[0]..Statement::at(text, offsets[offsets.len() - 1]).span.end];
+        if trusting && tidy.add_stretch(attribute, stretch, offsets.len()) {
+            continue;
+        }
+        for (number, &offset) in (first as u32..).zip(offsets) {
             // A bad normal is computed instead, and nothing is lost.
-            if !tidy.add(attribute, Statement::at(survey.text, offset).split().1) && attribute != NORMAL {
-                unusable.push((attribute, number as u32));
+            if !tidy.add(attribute, Statement::at(text, offset).split().1) && attribute != NORMAL {
+                unusable.push((attribute, number));
             }
         }
     }
@@ -88,5 +99,9 @@ fn read_batch(survey: &Survey, first: usize) -> Result<(tobj::Mesh, Vec<(usize, 
     let (mut models, _) =
         tobj::load_obj_buf(&mut &tidy.into_text()[..], &options, |_| Ok(Default::default()))
             .map_err(|error| error.to_string())?;
-    Ok((models.pop().map(|model| model.mesh).unwrap_or_default(), unusable))
+    let mesh = models.pop().map(|model| model.mesh).unwrap_or_default();
+    let is_sound =
+        |list: &Vec<f64>| list.iter().fold(true, |all, number| all & (number.abs() <= limits::COORDINATE));
+    let are_sound = [&mesh.positions, &mesh.texcoords, &mesh.normals].into_iter().all(is_sound);
+    if are_sound { Ok((mesh, unusable)) } else { Err(format!("a vertex {}", limits::UNSOUND).into()) }
 }

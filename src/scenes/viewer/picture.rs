@@ -61,6 +61,7 @@ impl Viewer {
                 view,
                 is_cut: self.tools.is_cut(),
             };
+            self.looks.follow(shot.time, &self.tools.parts);
             self.looks.effects.prepare(&setup, &mut canvas.frame, &mut pass, &mut style);
         }
         self.tools.add_to(&mut list, &pose, &stage, shot, style);
