@@ -143,17 +143,17 @@ fn facing(pixels: f32) -> (Vec3, Vec3) {
 }
 
 #[test]
-fn triangles_of_three_pixels_are_exact_and_those_of_one_are_sampled_and_between_instances_differ() {
+fn triangles_of_three_pixels_are_exact_and_those_of_half_of_one_are_sampled_and_between_instances_differ() {
     let mut model = Model::default();
     let material = model.add_material(paint(1.0, 1.0));
-    let square = model.add_mesh(tiles(8), material);
-    let place = |n: u32| (DVec3::new((n % 4).into(), (n / 4).into(), 1.5) - 1.5) * 12.0;
+    let square = model.add_mesh(tiles(16), material);
+    let place = |n: u32| (DVec3::new((n % 4).into(), (n / 4).into(), 1.5) - 1.5) * 20.0;
     model.add_node((0..16).map(|n| square.at(DAffine3::from_translation(place(n)))));
     let tally = |area: f32| draw(&model, facing((2.0 * area).sqrt()), &sampled()).1;
-    let [large, between, small] = [3.0, 2.0, 1.0].map(tally);
-    assert!(large.samples == 0 && large.primitives >= 16 * 128, "{large:?}");
-    assert!(between.samples > 0 && between.primitives >= 3 * 128, "{between:?}");
-    assert!(small.samples > 0 && small.primitives < 2 * 128, "{small:?}");
+    let [large, between, small] = [3.0, 1.0, 0.45].map(tally);
+    assert!(large.samples == 0 && large.primitives >= 4 * 512, "{large:?}");
+    assert!(between.samples > 0 && between.primitives >= 3 * 512, "{between:?}");
+    assert!(small.samples > 0 && small.primitives < 2 * 512, "{small:?}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::sample::{Place, Random, Sample, Shape};
 /// So many flakes are gathered for each that is kept.
 const FLAKES_OFFERED: f32 = 3.0;
 /// Overlap is lost sooner than flakes merge, by this power, since larger ones also spill past the outline.
-const SPILL: f32 = 0.5;
+const SPILL: f32 = 0.55;
 
 /// A branch's samples.
 pub(super) struct List {

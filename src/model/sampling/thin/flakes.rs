@@ -22,6 +22,8 @@ const CLOSE_ENOUGH: f32 = 0.12;
 const MANY: usize = 56;
 /// Cut down to their areas, a solid's patches would leak at their seams. They keep this share of the rest.
 const SEAMS: f32 = 0.7;
+/// A solid's back lies wholly behind its front, and flat patches do not. Where backs show, the roundest lose this share.
+const BACKS: f32 = 0.25;
 /// Each flake is the best of so many.
 const CANDIDATES: u8 = 4;
 /// Foliage has more pieces than this to a cell, and less than this share of its area in whole ones.
@@ -142,13 +144,19 @@ pub(super) fn fit<'a>(
     if flakes.is_empty() {
         return 1.0;
     }
+    let is_one_sided =
+        |sample: &Sample| model.materials()[model.looks()[sample.look as usize].material].single_sided;
     let shard = |sample: &Sample, corners| Shard {
         corners,
         is_triangle: matches!(sample.shape, Shape::Triangle | Shape::Delegate),
-        is_one_sided: model.materials()[model.looks()[sample.look as usize].material].single_sided,
+        is_one_sided: is_one_sided(sample),
     };
     let as_it_is = |sample: &Sample| match sample.shape {
         Shape::Flake => shard(sample, around(sample.centre(), sample.square())),
+        Shape::Patch if sample.bulge > 0.0 && !is_one_sided(sample) => {
+            let area = sample.area * (1.0 - BACKS * sample.bulge.powi(2));
+            shard(sample, Sample { area, ..*sample }.true_to_area())
+        }
         Shape::Patch => {
             let (fitted, share) = (sample.true_to_area(), SEAMS * sample.bulge.abs());
             shard(sample, [0, 1, 2].map(|corner| fitted[corner].lerp(sample.corners[corner], share)))
