@@ -108,12 +108,11 @@ impl Sample {
         [along, self.facing().cross(along)]
     }
 
-    /// Its corners, drawn in or out until they span its area.
-    pub fn true_to_area(&self) -> [Vec3; 3] {
+    /// Its corners, drawn in or out until they span its area. A patch's grows by at most `most`, since it may stand for layers.
+    pub fn true_to_area(&self, most: f32) -> [Vec3; 3] {
         let ([a, b, c], centre, unit) = (self.corners, self.centre(), self.area.sqrt());
         let spanned = ((b - a) / unit).cross((c - a) / unit).length();
-        // A patch has more area than it spans only if it stands for layers that lie on one another.
-        let scale = (if self.shape == Shape::Patch { 1.0 / spanned.max(1.0) } else { 2.0 / spanned }).sqrt();
+        let scale = if self.shape == Shape::Patch { (1.0 / spanned).min(most) } else { 2.0 / spanned }.sqrt();
         self.corners.map(|corner| centre + (corner - centre) * if scale.is_finite() { scale } else { 1.0 })
     }
 

@@ -123,7 +123,7 @@ fn drawn_as(sample: &Sample, room: Room, overlaps: bool) -> [Vec3; 3] {
             [a.midpoint(b) - reach, a.midpoint(b) + reach, a]
         }
         Shape::Patch if overlaps => room.patch(sample),
-        Shape::Patch => sample.true_to_area(),
+        Shape::Patch => sample.true_to_area(1.0),
         Shape::Flake => room.flake(sample),
     }
 }

@@ -1,5 +1,7 @@
 //! Choosing a few flakes to take over the area of many loose things.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Mat4, Vec3};
 
 use super::{Filed, Grid, Look, curve_through_cells, is_same_cell, reached, sheets, standing_for};
@@ -155,13 +157,16 @@ pub(super) fn fit<'a>(
         Shape::Flake => shard(sample, around(sample.centre(), sample.square())),
         Shape::Patch if sample.bulge > 0.0 && !is_one_sided(sample) => {
             let area = sample.area * (1.0 - BACKS * sample.bulge.powi(2));
-            shard(sample, Sample { area, ..*sample }.true_to_area())
+            shard(sample, Sample { area, ..*sample }.true_to_area(1.0))
         }
         Shape::Patch => {
-            let (fitted, share) = (sample.true_to_area(), SEAMS * sample.bulge.abs());
+            // Half of a tube has this much more area than the patch across it, and from one side all of that shows.
+            let fitted = sample.true_to_area(if is_one_sided(sample) { FRAC_PI_2 } else { 1.0 });
+            let is_cut = fitted[0].distance(fitted[1]) < sample.corners[0].distance(sample.corners[1]);
+            let share = if is_cut { SEAMS * sample.bulge.abs() } else { 0.0 };
             shard(sample, [0, 1, 2].map(|corner| fitted[corner].lerp(sample.corners[corner], share)))
         }
-        _ => shard(sample, sample.true_to_area()),
+        _ => shard(sample, sample.true_to_area(1.0)),
     };
     let sights = if flakes.len() > MANY { &SIGHTS[..2] } else { &SIGHTS };
     let mut shards: Vec<_> = loose.map(as_it_is).collect();
