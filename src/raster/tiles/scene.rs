@@ -13,9 +13,9 @@ use crate::raster::shader::Corners;
 
 /// Foliage is slow to close its last chinks, and more foliage behind them would look much the same as what does show.
 /// So it is skipped where only this share of its pixels is open,
-const CHINKS: f32 = 0.2;
+const CHINKS: f32 = 0.15;
 /// unless so many of them could make one hole.
-const LARGEST_GAP: f32 = 128.0;
+const LARGEST_GAP: f32 = 96.0;
 /// A chink that shows the sky, or what is this many times as far off, counts for so many.
 const FAR_BEHIND: f32 = 4.0;
 const GLARE: f32 = 16.0;

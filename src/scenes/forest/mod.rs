@@ -24,6 +24,9 @@ use crate::stock::DrawList;
 
 /// How many pixels apart samples may be, at a density of 1.
 const GRAIN: f32 = 4.25;
+/// Between these heights, the grain shrinks by this share. Whole crowns need the samples, and fewer lie behind one another.
+const ALOFT: [f32; 2] = [40.0, 120.0];
+const FINER_ALOFT: f32 = 0.17;
 /// A person who stops to look gets so many times the samples.
 const RESTING_DENSITY: f32 = 4.0;
 /// The roughness that gives up multisampling. It goes late, since leaves glitter without it.
@@ -170,7 +173,10 @@ impl Scene for Forest {
             (self.orbit.view_from_eye(all, &canvas.frame, shot), canvas.frame.size());
         let stride = self.pace.begin((view.precise_view_from_world() * to_eye, size, 0.0), true);
         let is_resting = self.pace.is_live && stride.roughness == 0;
-        let grain = GRAIN / (self.density * if is_resting { RESTING_DENSITY } else { 1.0 }).sqrt();
+        let eye = self.flight().eye;
+        let aloft = noise::ease(ALOFT[0], ALOFT[1], (eye.y - self.world.land.surface_under(eye)) as f32);
+        let grain = GRAIN * (1.0 - FINER_ALOFT * aloft)
+            / (self.density * if is_resting { RESTING_DENSITY } else { 1.0 }).sqrt();
         let (sampling, samples) = stride.roughen(
             (Sampling { grain, layers: 1, is_foliage: true, patience: None }, shot.samples),
             SINGLE_FROM,
