@@ -62,10 +62,11 @@ pub fn resampled(cells: &Cells, columns: usize, rows: usize, shrink: f32) -> Cel
         let place = (index as f32 + 0.5 - (len / 2) as f32) * shrink + (from / 2) as f32;
         (0.0..from as f32).contains(&place).then_some(place as usize)
     };
-    let cell = |index: usize| {
-        let (column, row) =
-            (source(index % columns, columns, from_columns)?, source(index / columns, rows, from_rows)?);
-        Some(cells.cells[row * from_columns + column])
-    };
-    Cells { columns, cells: (0..columns * rows).map(|index| cell(index).unwrap_or(Cell::EMPTY)).collect() }
+    let sources: Vec<_> = (0..columns).map(|column| source(column, columns, from_columns)).collect();
+    let mut resampled = Vec::with_capacity(columns * rows);
+    for row in (0..rows).map(|row| source(row, rows, from_rows)) {
+        let cell = |(row, column): (usize, usize)| cells.cells[row * from_columns + column];
+        resampled.extend(sources.iter().map(|&column| row.zip(column).map_or(Cell::EMPTY, cell)));
+    }
+    Cells { columns, cells: resampled }
 }

@@ -13,6 +13,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use glam::{IVec2, Vec2};
+use rayon::prelude::*;
 
 use self::controls::Drawn;
 use crate::frame::{Cells, Colour, DrawMode, Frame, Lettering, MAX_SIDE, Probe};
@@ -298,7 +299,7 @@ impl Studio {
         let (columns, rows) =
             (fit(cells.columns, pane / width), fit(cells.rows().len(), picture.height() / width / 2));
         let corner = ((pane - width * columns) / 2, (picture.height() - 2 * width * rows) / 2);
-        picture.colours_mut().fill(paper.0);
+        picture.colours_mut().par_chunks_mut(1 << 16).for_each(|pixels| pixels.fill(paper.0));
         self.glyphs.paint(
             &ascii::resampled(&cells, columns, rows, 1.0),
             width,

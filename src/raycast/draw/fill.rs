@@ -9,58 +9,53 @@ use super::stage::{Stage, Surfaces};
 use super::wire;
 use crate::frame::Region;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Stored, dim, lanes_of, load_some, store_some};
+use crate::lanes::{Bits, Entries, Float, Int, LANES, dim, lanes_of, load_some, store_some};
 
 /// So many groups take each step together. One alone would mostly wait for its texels' addresses, and then for them.
 const BATCH: usize = 8;
 
 /// A group's pixels in one row, on their way to being colours.
-#[derive(Clone, Copy, Default)]
-struct Pending {
-    /// Their places in the atlas if they need fetching, and otherwise their values.
-    texels: Stored<u32>,
-    light: Stored<u32>,
-    haze: Stored<u32>,
+struct Pending<'a, S: Simd> {
+    texels: Entries<'a, S>,
+    /// What stands in for the texels, unless they need fetching.
+    plain: Bits<S>,
     needs_fetching: bool,
+    light: Bits<S>,
+    haze: Bits<S>,
 }
 
-impl Pending {
+impl<'a, S: Simd> Pending<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, atlas: &'a [u32]) -> Self {
+        let (texels, zero) = (Entries::new(atlas, Int::splat(simd, 0)), Bits::splat(simd, 0));
+        Self { texels, plain: zero, needs_fetching: false, light: zero, haze: zero }
+    }
+
     /// Gives the depths.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, stage: &Stage, group: &Group, row: &Row) -> Float<S> {
+    fn start(&mut self, simd: S, stage: &Stage, group: &Group, row: &Row<'a>) -> Float<S> {
         let (pixels, is_wire) = (group.pixels(simd, row), stage.look.surfaces == Surfaces::Wireframe);
-        self.texels.store(if is_wire {
-            wire::cell_edges(simd, group, &stage.lens, row)
-        } else {
-            pixels.texel.bitcast::<Bits<S>>().min(row.texels.len() as u32 - 1)
-        });
-        self.light.store(pixels.light);
-        self.haze.store(pixels.haze);
+        if is_wire {
+            self.plain = wire::cell_edges(simd, group, &stage.lens, row);
+        }
+        (self.texels, self.light, self.haze) =
+            (Entries::new(row.texels, pixels.texel), pixels.light, pixels.haze);
         self.needs_fetching = !is_wire && !group.is_all_sky();
         pixels.nearness
     }
 
     #[inline(always)]
-    fn colours<S: Simd>(&self, simd: S, atlas: &[u32]) -> Bits<S> {
-        let texels = if self.needs_fetching {
-            let mut values = [0; LANES];
-            for (value, &place) in values.iter_mut().zip(&std::hint::black_box(self).texels.0) {
-                *value = atlas[place as usize];
-            }
-            Bits::load_array(simd, values)
-        } else {
-            self.texels.load(simd)
-        };
-        dim(texels, self.light.load(simd)) + self.haze.load(simd)
+    fn colours(&self) -> Bits<S> {
+        dim(if self.needs_fetching { self.texels.load() } else { self.plain }, self.light) + self.haze
     }
 }
 
 /// The colours and depths of a group in one row.
 #[inline(always)]
 pub(super) fn shade<S: Simd>(simd: S, stage: &Stage, group: &Group, row: &Row) -> (Bits<S>, Float<S>) {
-    let mut pending = Pending::default();
+    let mut pending = Pending::new(simd, row.texels);
     let nearness = pending.start(simd, stage, group, row);
-    (pending.colours(simd, row.texels), nearness)
+    (pending.colours(), nearness)
 }
 
 /// One thread's groups, and the row that they have come to.
@@ -83,7 +78,10 @@ pub(super) fn fill<S: Simd>(
         groups.iter_mut().zip(columns).for_each(|(group, columns)| group.start(columns, band.rows().start));
     }
     let has_roofs = columns.iter().any(|columns| columns.has_roofs);
-    let mut batch = [Pending::default(); BATCH];
+    let mut batch = std::array::from_fn::<_, BATCH, _>(
+        #[inline(always)]
+        |_| Pending::new(simd, stage.level.atlas.texels()),
+    );
     for y in band.rows() {
         let row = Row::new(stage, y, 0.0);
         let (colours, depths) = band.row(y);
@@ -99,7 +97,7 @@ pub(super) fn fill<S: Simd>(
                 store_some(&mut depths[index * LANES..], pending.start(simd, stage, group, &row).to_array());
             }
             for (index, pending) in batch.iter().enumerate() {
-                store_some(&mut colours[index * LANES..], pending.colours(simd, row.texels).to_array());
+                store_some(&mut colours[index * LANES..], pending.colours().to_array());
             }
         }
         if has_roofs && row.below > 0.0 {

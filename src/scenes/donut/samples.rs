@@ -56,7 +56,7 @@ impl Torus {
         let count = (self.steps * self.steps).min(shot.limit);
         // A probe wants to see the losers too.
         let samples = if frame.probe.is_some() {
-            (0..count).map(|index| ((index / self.steps) << 16 | index % self.steps) as Sample).collect()
+            (0..count).map(|index| (((index / self.steps) << 16) | (index % self.steps)) as Sample).collect()
         } else {
             tables.winners(count, shot.depth_test)
         };

@@ -1,5 +1,7 @@
 //! The choices of how a level is shown, and what they mean for its surfaces and characters.
 
+use rayon::prelude::*;
+
 use crate::frame::{Colour, DrawMode, Frame, Lettering};
 use crate::raycast::Surfaces;
 use crate::scenes::{Shot, choice};
@@ -64,9 +66,9 @@ impl Looks {
 
 /// Darkens walls and brightens windows, so that they get characters from opposite ends of the ramp.
 pub(super) fn raise_contrast(frame: &mut Frame) {
-    for pixel in frame.colours_mut() {
+    frame.colours_mut().par_iter_mut().with_min_len(2048).for_each(|pixel| {
         let rgb = Colour(*pixel).rgb();
         let (level, gain) = (rgb.max_element(), 0.25 + 1.6 * rgb.max_element());
         *pixel = Colour::from_rgb(rgb * gain.min(1.0 / level)).0;
-    }
+    });
 }
