@@ -4,7 +4,7 @@
 //! most levels lack, take a second go.
 
 use super::column::Columns;
-use super::group::{Group, Row};
+use super::group::{Group, Pixels, Row};
 use super::stage::{Stage, Surfaces};
 use super::wire;
 use crate::frame::Region;
@@ -58,6 +58,36 @@ pub(super) fn shade<S: Simd>(simd: S, stage: &Stage, group: &Group, row: &Row) -
     (pending.colours(), nearness)
 }
 
+/// What a batch of groups shows.
+#[derive(Clone, Copy, Default)]
+struct Steady {
+    /// The first row in which that may change.
+    until: usize,
+    is_wall: bool,
+    is_plane: bool,
+}
+
+/// The usual case: a whole batch in which every pixel is found alike.
+#[inline(always)]
+fn fill_alike<'a, S: Simd>(
+    batch: &mut [Pending<'a, S>; BATCH],
+    (groups, atlas): (&[Group], &'a [u32]),
+    (colours, depths): (&mut [u32], &mut [f32]),
+    pixels: impl Fn(&Group) -> Pixels<S>,
+) {
+    let groups = &groups[..BATCH];
+    let (colours, depths) = (&mut colours.as_chunks_mut().0[..BATCH], &mut depths.as_chunks_mut().0[..BATCH]);
+    for index in 0..BATCH {
+        let Pixels { texel, nearness, .. } = pixels(&groups[index]);
+        batch[index].texels = Entries::new(atlas, texel);
+        nearness.store_array(&mut depths[index]);
+    }
+    for index in 0..BATCH {
+        let Pixels { light, haze, .. } = pixels(&groups[index]);
+        (dim(batch[index].texels.load(), light) + haze).store_array(&mut colours[index]);
+    }
+}
+
 /// One thread's groups, and the row that they have come to.
 #[derive(Default)]
 pub(super) struct Front {
@@ -82,13 +112,33 @@ pub(super) fn fill<S: Simd>(
         #[inline(always)]
         |_| Pending::new(simd, stage.level.atlas.texels()),
     );
+    let mut steadies = vec![Steady::default(); groups.len().div_ceil(BATCH)];
     for y in band.rows() {
         let row = Row::new(stage, y, 0.0);
         let (colours, depths) = band.row(y);
         let pixels = colours.chunks_mut(BATCH * LANES).zip(depths.chunks_mut(BATCH * LANES));
-        for ((groups, columns), (colours, depths)) in
-            groups.chunks_mut(BATCH).zip(columns.chunks(BATCH)).zip(pixels)
-        {
+        let batches = groups.chunks_mut(BATCH).zip(columns.chunks(BATCH)).zip(&mut steadies);
+        for (((groups, columns), steady), (colours, depths)) in batches.zip(pixels) {
+            if y < steady.until && steady.is_wall {
+                fill_alike(
+                    &mut batch,
+                    (groups, row.texels),
+                    (colours, depths),
+                    #[inline(always)]
+                    |group| group.walls(simd, &row),
+                );
+                continue;
+            }
+            if y < steady.until && steady.is_plane {
+                fill_alike(
+                    &mut batch,
+                    (groups, row.texels),
+                    (colours, depths),
+                    #[inline(always)]
+                    |group| group.planes(simd, &row),
+                );
+                continue;
+            }
             let batch = &mut batch[..groups.len()];
             for (index, (group, pending)) in groups.iter_mut().zip(&mut *batch).enumerate() {
                 if y == group.next_change {
@@ -98,6 +148,16 @@ pub(super) fn fill<S: Simd>(
             }
             for (index, pending) in batch.iter().enumerate() {
                 store_some(&mut colours[index * LANES..], pending.colours().to_array());
+            }
+            if y >= steady.until
+                && colours.len() == BATCH * LANES
+                && stage.look.surfaces != Surfaces::Wireframe
+            {
+                *steady = Steady {
+                    until: groups.iter().fold(usize::MAX, |first, group| first.min(group.next_change)),
+                    is_wall: groups.iter().all(Group::is_all_wall),
+                    is_plane: groups.iter().all(Group::is_all_plane),
+                };
             }
         }
         if has_roofs && row.below > 0.0 {

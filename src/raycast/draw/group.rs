@@ -153,7 +153,7 @@ impl Group {
     }
 
     #[inline(always)]
-    fn planes<S: Simd>(&self, simd: S, row: &Row) -> Pixels<S> {
+    pub fn planes<S: Simd>(&self, simd: S, row: &Row) -> Pixels<S> {
         let PlaneRow { distance, sheet, shade } = row.plane;
         let point = self.rays(simd) * (distance * sheet.side as f32) + row.origin * sheet.side as f32;
         let u = point.x.floor().to_int::<Int<S>>() & (sheet.side - 1);
@@ -164,6 +164,16 @@ impl Group {
             haze: Bits::splat(simd, shade.haze),
             nearness: self.stretch.load(simd) * (1.0 / distance),
         }
+    }
+
+    #[inline(always)]
+    pub fn is_all_wall(&self) -> bool {
+        self.kinds_present == WALL
+    }
+
+    #[inline(always)]
+    pub fn is_all_plane(&self) -> bool {
+        self.kinds_present == PLANE
     }
 
     #[inline(always)]
