@@ -102,7 +102,8 @@ impl Columns {
                 this.spans.push(span);
             }
         }
-        this
+        // Freed here, it serves the next group.
+        Self { below: Vec::new(), ..this }
     }
 
     /// The index of the span that holds row `y` of a lane's column.
