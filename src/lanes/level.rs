@@ -12,7 +12,7 @@ pub struct UnknownLevel(String);
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 const NAMES: &[&str] = &["avx512", "avx2", "sse4.2", "sse2"];
 #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-const NAMES: &[&str] = &["neon"];
+const NAMES: &[&str] = &[if cfg!(target_family = "wasm") { "simd128" } else { "neon" }];
 
 static CAPPED: LazyLock<Result<Level, UnknownLevel>> = LazyLock::new(|| {
     let cap = std::env::var("ZVIEW_SIMD").unwrap_or_default();
