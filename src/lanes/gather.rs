@@ -3,7 +3,7 @@
 //! Gather instructions are slow on many processors. Loading four neighbours for each lane and then
 //! transposing is faster everywhere.
 
-use fearless_simd::f32x4;
+use fearless_simd::{f32x4, u64x8};
 
 use super::native::{join, prefetch, quarters, zip_quarters};
 use super::prelude::*;
@@ -103,14 +103,23 @@ impl<'a, S: Simd> Squares<'a, S> {
     #[inline(always)]
     pub fn row(&self, row: usize) -> [Bits<S>; 2] {
         let (first, starts) = (self.rows[row].as_ptr(), in_memory(&self.starts));
-        let [left, right, ..] = transposed(
-            #[inline(always)]
-            |lane| {
-                // SAFETY: `new` left four values after every start, even in the shorter slice.
-                let values = unsafe { &*first.add(starts[lane] as usize).cast::<Row>() };
-                f32x4::load_array_ref(self.starts.simd, values)
-            },
-        );
+        let pair = |lane: usize| {
+            // SAFETY: `new` left four values after every start, even in the shorter slice.
+            unsafe { first.add(starts[lane] as usize).cast::<u64>().read_unaligned() }
+        };
+        let simd = self.starts.simd;
+        let early: Float<S> = u64x8::load_array(
+            simd,
+            [pair(0), pair(1), pair(4), pair(5), pair(8), pair(9), pair(12), pair(13)],
+        )
+        .bitcast();
+        let late: Float<S> = u64x8::load_array(
+            simd,
+            [pair(2), pair(3), pair(6), pair(7), pair(10), pair(11), pair(14), pair(15)],
+        )
+        .bitcast();
+        let (even, odd) = zip_quarters(early, late);
+        let (left, right) = zip_quarters(even, odd);
         [left.bitcast(), right.bitcast()]
     }
 

@@ -137,15 +137,18 @@ pub(super) fn cover<S: Simd, const SAMPLES: usize>(
                 (sign_bits((worst[0] + a) | (worst[1] + b) | (worst[2] + c)) & in_box ^ in_box) << shift;
             touched |= (sign_bits((best[0] + a) | (best[1] + b) | (best[2] + c)) & in_box ^ in_box) << shift;
         }
-        let place = |bit: usize| (bit % BLOCKS_ACROSS, (first_row + bit / BLOCKS_ACROSS) % BLOCKS_ACROSS);
+        let place = |bit: usize| {
+            let block = block_at(bit, first_row);
+            (block, usize::from(block) % BLOCKS_ACROSS, usize::from(block) / BLOCKS_ACROSS)
+        };
         let nearness = |column: usize, row: usize| across.nearness.0[column] + down.nearness.0[row];
-        for (column, row) in set_bits(inside).map(place) {
-            sink.block(block_at(column, row), triangle.id, triangle.samples(None, nearness(column, row)));
+        for (block, column, row) in set_bits(inside).map(place) {
+            sink.block(block, triangle.id, triangle.samples(None, nearness(column, row)));
         }
-        for (column, row) in set_bits(touched & !inside).map(place) {
+        for (block, column, row) in set_bits(touched & !inside).map(place) {
             let edge = |index: usize| across.edges[index].0[column] + down.edges[index].0[row];
             let samples = triangle.samples(Some([edge(0), edge(1), edge(2)]), nearness(column, row));
-            sink.block(block_at(column, row), triangle.id, samples);
+            sink.block(block, triangle.id, samples);
         }
     }
     sink.pause(simd);

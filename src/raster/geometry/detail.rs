@@ -15,6 +15,8 @@ const LEAST_SAVING: f32 = 2.0;
 const MOST_SAMPLES: f32 = 800.0;
 /// Parts of what has this many layers lie on one another, and would need no fewer.
 const MOST_LAYERS: f32 = 64.0;
+/// Even that is taken in parts if it is wider than so many pixels, since all of its samples would be made at once.
+const WIDEST_PILE: f32 = 300.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
 const MOST_CROWDING: f32 = 3.0;
 
@@ -63,7 +65,9 @@ pub(super) fn level(bulk: &Bulk, matrix: &Mat4, viewport: &Viewport, grain: f32)
 
     let layers = bulk.amount.area / (size * size);
     let samples = layers.min(8.0) * size * size / cell;
+    let is_small_pile =
+        layers > MOST_LAYERS && size * size * across.length() * down.length() < WIDEST_PILE.powi(2);
     let is_worth_it =
-        bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || layers > MOST_LAYERS);
+        bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || is_small_pile);
     is_worth_it.then(|| Level::within(cell))
 }

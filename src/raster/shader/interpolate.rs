@@ -100,8 +100,19 @@ pub(super) struct Interpolator {
     latest: usize,
     /// The one primitive that fills the latest entry, if one does.
     id: u32,
-    /// Each group's weights, its place in the ring, and whether it was the first to need that.
-    weighed: [(Weights, usize, bool); STRETCH],
+    /// Each group's weights, and its place in the ring.
+    weighed: [(Weights, usize, Entry); STRETCH],
+}
+
+/// What a group's entry in the ring is to it.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Entry {
+    /// Its own, with several primitives.
+    #[default]
+    Mixed,
+    /// One primitive, which later groups may show too.
+    First,
+    Reused,
 }
 
 impl Default for Interpolator {
@@ -142,18 +153,18 @@ impl Interpolator {
     fn fetch<S: Simd>(&mut self, simd: S, table: Reader, layout: Layout, ids: &[[u32; LANES]]) {
         let (mut latest, mut filling, count) =
             (self.latest, self.id, (POSITION_FLOATS + layout.varyings).min(MAX_FLOATS));
-        for (ids, (_, place, is_new)) in ids.iter().zip(&mut self.weighed) {
+        for (ids, (_, place, entry)) in ids.iter().zip(&mut self.weighed) {
             let (first, ids) = (ids[0], Bits::load_array_ref(simd, ids));
             let is_one = ids.simd_eq(first).all_true();
-            *is_new = !(is_one && first == filling);
-            if *is_new {
+            *entry = Entry::Reused;
+            if !(is_one && first == filling) {
                 latest = if latest >= STRETCH { 0 } else { latest + 1 };
                 let floats = &mut self.primitives[latest].floats;
                 if is_one {
-                    filling = first;
+                    (filling, *entry) = (first, Entry::First);
                     table.alike_differences(simd, id::vertices(first), &mut floats[..count]);
                 } else {
-                    filling = id::NONE;
+                    (filling, *entry) = (id::NONE, Entry::Mixed);
                     table.differences(
                         id::vertices(ids),
                         id::slot(first) as u32,
@@ -174,10 +185,16 @@ impl Interpolator {
 
     #[inline(always)]
     fn find_weights<S: Simd>(&mut self, simd: S, layout: Layout, places: &[[u32; LANES]]) {
-        for (places, (weights, place, is_new)) in places.iter().zip(&mut self.weighed) {
+        for (places, (weights, place, entry)) in places.iter().zip(&mut self.weighed) {
             let (primitives, pixels) = (&mut self.primitives[*place], jobs::pixels(simd, places));
-            let Vec3 { x: second, y: third, z: total } =
-                if *is_new { primitives.set_planes(layout, pixels) } else { primitives.at(pixels) };
+            let at_pixels @ Vec3 { x: second, y: third, z: total } = if *entry == Entry::Reused {
+                primitives.at(pixels)
+            } else {
+                primitives.set_planes(layout, pixels)
+            };
+            if *entry == Entry::First {
+                primitives.set_anchor(pixels, at_pixels);
+            }
             let inverse_total = 1.0 / total;
             weights.second.store(second * inverse_total);
             weights.third.store(third * inverse_total);
@@ -237,10 +254,14 @@ impl Primitives {
         for (weight, normal) in [second, third, total].into_iter().enumerate() {
             self.slopes[weight][0].store(normal.x);
             self.slopes[weight][1].store(normal.y);
-            self.at_anchor[weight].store(normal.z);
         }
-        self.anchor[0].store(anchor.x);
-        self.anchor[1].store(anchor.y);
         Vec3::new(second.z, third.z, total.z)
+    }
+
+    #[inline(always)]
+    fn set_anchor<S: Simd>(&mut self, anchor: Vec2<S>, weights: Vec3<S>) {
+        self.anchor = [Stored(anchor.x.to_array()), Stored(anchor.y.to_array())];
+        self.at_anchor =
+            [Stored(weights.x.to_array()), Stored(weights.y.to_array()), Stored(weights.z.to_array())];
     }
 }

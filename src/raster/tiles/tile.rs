@@ -64,7 +64,8 @@ impl<T: Pod, const SAMPLES: usize> Plane<T, SAMPLES> {
 
     #[inline(always)]
     pub fn fill(&mut self, value: T) {
-        self.0.fill([Stored::splat(value); SAMPLES]);
+        // A known value would become a call of `memset`, whose string instruction is slower at this size.
+        self.0.fill([Stored::splat(std::hint::black_box(value)); SAMPLES]);
     }
 
     /// Copies a row of pixels into all of their samples.

@@ -60,7 +60,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                     for y in region.rows() {
                         let (colours, depths) = region.row(y);
                         colours.fill(background.0);
-                        depths.fill(0.0);
+                        depths.fill(std::hint::black_box(0.0));
                     }
                 });
             }
