@@ -46,11 +46,27 @@ macro_rules! for_each_in {
     };
 }
 
+/// The blocks whose value passes a test.
+#[inline(always)]
+fn blocks_where<S: Simd>(
+    simd: S,
+    values: &[Stored<u32>; BLOCKS / LANES],
+    test: impl Fn(Bits<S>) -> Mask<S>,
+) -> Set {
+    let mut set = Set::default();
+    for (index, values) in values.iter().enumerate() {
+        set[index * LANES / 64] |= test(values.load(simd)).to_bitmask() << (index * LANES % 64);
+    }
+    set
+}
+
 /// What a first look at each block finds.
 #[derive(Default)]
 struct Kinds {
     one_primitive: Set,
     one_brush: Set,
+    /// The id of its first sample.
+    firsts: [Stored<u32>; BLOCKS / LANES],
     /// A bit for each brush that it shows.
     brushes: [Stored<u32>; BLOCKS / LANES],
 }
@@ -73,8 +89,8 @@ struct Queues {
     /// Blocks that one brush fills, which stay as they are, and the other pixels, which are packed.
     whole: Jobs,
     packed: Jobs,
-    /// Blocks of a face with one colour throughout, each with where in `whole` that colour is found.
-    copies: Vec<(u8, usize)>,
+    /// The blocks of each face with one colour throughout, and where in `whole` that colour is found.
+    copies: Vec<(Set, usize)>,
 }
 
 impl Waiting {
@@ -127,7 +143,7 @@ impl Waiting {
             vectorized!(simd => if unshaded.is_coarse {
                 let [insides, filled, edges] = kinds.of_brush::<_, SAMPLES>(simd, number);
                 let is_one_colour = |id| pure_varyings.is_some_and(|varyings| shading.corners.are_alike(simd, id, varyings));
-                queues.add_insides(simd, insides, unshaded, &is_one_colour);
+                queues.add_insides(simd, (insides, kinds), unshaded.blocks, &is_one_colour);
                 for_each_in!(filled, |index| queues.whole.push_whole(index as u8, unshaded.blocks[index], unshaded.ids[index][0].load(simd)));
                 for_each_in!(edges, |index| queues.add_edge(simd, index, unshaded, number));
             } else {
@@ -148,7 +164,8 @@ impl Kinds {
     #[inline(always)]
     fn find<S: Simd, const SAMPLES: usize>(&mut self, simd: S, ids: &[[Stored<u32>; SAMPLES]]) {
         let (mut several_brushes, brushes) = (Set::default(), &mut self.brushes);
-        (self.one_primitive, self.one_brush, *brushes) = Default::default();
+        (self.one_primitive, self.one_brush) = Default::default();
+        self.firsts.fill(Stored::splat(id::NONE));
         for (word, blocks) in ids.chunks(64).enumerate().take(BLOCKS / 64) {
             let (mut one_primitive, mut one_brush) = (0, 0);
             for (bit, samples) in blocks.iter().enumerate().rev() {
@@ -158,10 +175,13 @@ impl Kinds {
                 }
                 one_primitive = 2 * one_primitive + u64::from(differences.simd_eq(0).all_true());
                 one_brush = 2 * one_brush + u64::from(differences.simd_lt(1 << id::BRUSH_SHIFT).all_true());
-                brushes[4 * word + bit / LANES % 4].0[bit % LANES] = 1 << (first >> id::BRUSH_SHIFT);
+                self.firsts[4 * word + bit / LANES % 4].0[bit % LANES] = first;
             }
             (self.one_primitive[word], self.one_brush[word]) = (one_primitive, one_brush);
             several_brushes[word] = !one_brush & u64::MAX >> (64 - blocks.len());
+        }
+        for (brushes, firsts) in brushes.iter_mut().zip(&self.firsts) {
+            brushes.store(Bits::splat(simd, 1) << (firsts.load(simd) >> id::BRUSH_SHIFT));
         }
         for_each_in!(several_brushes, |index| {
             let mut shown = Bits::splat(simd, 0);
@@ -177,11 +197,13 @@ impl Kinds {
     #[inline(always)]
     fn of_brush<S: Simd, const SAMPLES: usize>(&self, simd: S, brush: u32) -> [Set; 3] {
         let [mut insides, mut filled, mut edges] = [Set::default(); 3];
-        for (word, brushes) in self.brushes.as_chunks::<4>().0.iter().enumerate() {
-            let mut shown = 0;
-            for brushes in brushes.iter().rev() {
-                shown = shown << LANES | (brushes.load(simd) & (1 << brush)).simd_ne(0).to_bitmask();
-            }
+        let shown = blocks_where(
+            simd,
+            &self.brushes,
+            #[inline(always)]
+            |brushes| (brushes & (1 << brush)).simd_ne(0),
+        );
+        for (word, shown) in shown.into_iter().enumerate() {
             insides[word] = shown & self.one_primitive[word];
             filled[word] = if SAMPLES == 1 { shown & self.one_brush[word] & !insides[word] } else { 0 };
             edges[word] = shown & !insides[word] & !filled[word];
@@ -191,29 +213,40 @@ impl Kinds {
 }
 
 impl Queues {
-    /// Taking these first keeps edges from interrupting their runs.
+    /// Takes each primitive's blocks together, so that it is set up only once.
     #[inline(always)]
-    fn add_insides<S: Simd, const SAMPLES: usize>(
+    fn add_insides<S: Simd>(
         &mut self,
         simd: S,
-        insides: Set,
-        Unshaded { blocks, ids, .. }: Unshaded<SAMPLES>,
+        (mut insides, kinds): (Set, &Kinds),
+        blocks: &[Block],
         is_one_colour: &dyn Fn(u32) -> bool,
     ) {
-        // Primitives met lately, each with its first pixel if that serves for the rest.
-        let mut met = [(id::NONE, None); 8];
-        for_each_in!(insides, |index| {
-            let id = ids[index][0].0[0];
-            match &mut met[(id.wrapping_mul(0x9e37_79b1) >> 29) as usize] {
-                (known, Some(first)) if *known == id => self.copies.push((index as u8, *first)),
-                (known, first) => {
-                    if std::mem::replace(known, id) != id {
-                        *first = is_one_colour(id).then_some(self.whole.len());
-                    }
-                    self.whole.push_whole(index as u8, blocks[index], Bits::splat(simd, id));
+        for word in 0..insides.len() {
+            while insides[word] != 0 {
+                let first = 64 * word + insides[word].trailing_zeros() as usize;
+                let id = kinds.firsts[first / LANES].0[first % LANES];
+                let mut own = blocks_where(
+                    simd,
+                    &kinds.firsts,
+                    #[inline(always)]
+                    |firsts| firsts.simd_eq(id),
+                );
+                for (own, left) in own.iter_mut().zip(&mut insides) {
+                    (*own, *left) = (*own & *left, *left & !*own);
+                }
+                if own.iter().map(|bits| bits.count_ones()).sum::<u32>() > 1 && is_one_colour(id) {
+                    self.copies.push((own, self.whole.len()));
+                    self.whole.push_whole(first as u8, blocks[first], Bits::splat(simd, id));
+                } else {
+                    for_each_in!(own, |index| self.whole.push_whole(
+                        index as u8,
+                        blocks[index],
+                        Bits::splat(simd, id)
+                    ));
                 }
             }
-        });
+        }
     }
 
     /// A pixel whose samples show several primitives takes a round for each.
@@ -259,9 +292,9 @@ impl Queues {
         colours: &mut Plane<u32, SAMPLES>,
     ) {
         let colours = colours.blocks();
-        for (index, first) in self.copies.drain(..) {
-            colours[usize::from(index)] =
-                [Stored((self.whole.colours(simd, first) | least_alpha).to_array()); SAMPLES];
+        for (blocks, first) in self.copies.drain(..) {
+            let colour = Stored((self.whole.colours(simd, first) | least_alpha).to_array());
+            for_each_in!(blocks, |index| colours[index] = [colour; SAMPLES]);
         }
         for jobs in [&mut self.whole, &mut self.packed] {
             jobs.for_each_answer(
