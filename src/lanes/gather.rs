@@ -82,8 +82,7 @@ fn in_memory<S: Simd>(lanes: &Bits<S>) -> &[u32; LANES] {
     std::hint::black_box(&**lanes)
 }
 
-/// For each lane, 2x2 values of a picture. Rows are read four values at a time, so the picture needs
-/// two to spare at its end.
+/// For each lane, 2x2 values of a picture.
 pub(crate) struct Squares<'a, S: Simd> {
     /// The picture from its first row, and from its second.
     rows: [&'a [u32]; 2],
@@ -95,7 +94,7 @@ impl<'a, S: Simd> Squares<'a, S> {
     #[inline(always)]
     pub fn new(picture: &'a [u32], stride: usize, index: Bits<S>) -> Self {
         let rows = [picture, &picture[stride..]];
-        let last = rows[1].len().checked_sub(4).expect("the picture has a square");
+        let last = rows[1].len().checked_sub(2).expect("the picture has a square");
         Self { rows, starts: index.min(last as u32) }
     }
 
@@ -104,7 +103,7 @@ impl<'a, S: Simd> Squares<'a, S> {
     pub fn row(&self, row: usize) -> [Bits<S>; 2] {
         let (first, starts) = (self.rows[row].as_ptr(), in_memory(&self.starts));
         let pair = |lane: usize| {
-            // SAFETY: `new` left four values after every start, even in the shorter slice.
+            // SAFETY: `new` left two values after every start, even in the shorter slice.
             unsafe { first.add(starts[lane] as usize).cast::<u64>().read_unaligned() }
         };
         let simd = self.starts.simd;
@@ -188,6 +187,6 @@ mod tests {
             let squares = Squares::new(&picture, 5, Bits::load_array(simd, INDICES));
             [squares.row(0), squares.row(1)].concat().iter().map(|values| **values).collect::<Vec<_>>()
         });
-        assert_eq!(got, [0, 1, 5, 6].map(|offset| INDICES.map(|index| index.min(8) + offset)));
+        assert_eq!(got, [0, 1, 5, 6].map(|offset| INDICES.map(|index| index.min(10) + offset)));
     }
 }

@@ -65,6 +65,7 @@ impl<P: Paint> Shader for Stock<P> {
     fn colours<S: Simd>(&self, mut pixels: Pixels<S, Self::Varyings<S>>) {
         let (mut lookups, mut located, mut mixtures) = (Held::default(), Held::default(), Held::default());
         let (mut normals, mut lights, texture) = (Held::default(), Held::default(), self.surface.texture());
+        let mut light = self.highlight.on(Vec3::splat(pixels.simd, glam::Vec3::Z));
         while let Some(mut stretch) = pixels.next_stretch() {
             if let Some(texture) = texture {
                 for group in stretch.groups() {
@@ -77,11 +78,17 @@ impl<P: Paint> Shader for Stock<P> {
                     mixtures.set(group, located[group].mixture());
                 }
             }
+            // A flat face's normal, which is the first three floats, is lit once.
             for group in stretch.groups() {
-                normals.set(group, self.surface.normal(&stretch.pixel(group)));
+                if stretch.repeated(group) < 3 {
+                    normals.set(group, self.surface.normal(&stretch.pixel(group)));
+                }
             }
             for group in stretch.groups() {
-                lights.set(group, self.highlight.on(normals[group]));
+                if stretch.repeated(group) < 3 {
+                    light = self.highlight.on(normals[group]);
+                }
+                lights.set(group, light);
             }
             for group in stretch.groups() {
                 let pixel = stretch.pixel(group);

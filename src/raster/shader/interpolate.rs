@@ -100,6 +100,8 @@ pub(super) struct Interpolator {
     latest: usize,
     /// The one primitive that fills the latest entry, if one does.
     id: u32,
+    /// How many of its varyings, from the first, are the same all over it.
+    constants: u8,
     /// Each group's weights, and its place in the ring.
     weighed: [(Weights, usize, Entry); STRETCH],
 }
@@ -112,14 +114,15 @@ enum Entry {
     Mixed,
     /// One primitive, which later groups may show too.
     First,
-    Reused,
+    /// That of the group before, with so many constant varyings.
+    Reused(u8),
 }
 
 impl Default for Interpolator {
     fn default() -> Self {
         let (anchor, at_anchor, slopes, weighed) = Default::default();
         let blank = Primitives { anchor, at_anchor, slopes, floats: [Default::default(); MAX_FLOATS] };
-        Self { primitives: Box::new([blank; _]), latest: 0, id: id::NONE, weighed }
+        Self { primitives: Box::new([blank; _]), latest: 0, id: id::NONE, constants: 0, weighed }
     }
 }
 
@@ -133,6 +136,15 @@ impl Interpolator {
     pub fn group(&self, index: usize) -> (&Weights, &Primitives) {
         let (weights, primitives, _) = &self.weighed[index % STRETCH];
         (weights, &self.primitives[(*primitives).min(STRETCH)])
+    }
+
+    /// How many varyings, from the first, a group is known to share with the one before it.
+    #[inline(always)]
+    pub fn repeated(&self, index: usize) -> usize {
+        match self.weighed[index % STRETCH].2 {
+            Entry::Reused(constants) => constants.into(),
+            Entry::Mixed | Entry::First => 0,
+        }
     }
 
     /// Weighs up to [`STRETCH`] groups.
@@ -156,13 +168,16 @@ impl Interpolator {
         for (ids, (_, place, entry)) in ids.iter().zip(&mut self.weighed) {
             let (first, ids) = (ids[0], Bits::load_array_ref(simd, ids));
             let is_one = ids.simd_eq(first).all_true();
-            *entry = Entry::Reused;
+            *entry = Entry::Reused(self.constants);
             if !(is_one && first == filling) {
                 latest = if latest >= STRETCH { 0 } else { latest + 1 };
                 let floats = &mut self.primitives[latest].floats;
                 if is_one {
                     (filling, *entry) = (first, Entry::First);
                     table.alike_differences(simd, id::vertices(first), &mut floats[..count]);
+                    let is_constant = |[_, b, c]: &&[Stored<f32>; 3]| b.0[0] == 0.0 && c.0[0] == 0.0;
+                    self.constants =
+                        floats[POSITION_FLOATS..count].iter().take_while(is_constant).count() as u8;
                 } else {
                     (filling, *entry) = (id::NONE, Entry::Mixed);
                     table.differences(
@@ -187,7 +202,7 @@ impl Interpolator {
     fn find_weights<S: Simd>(&mut self, simd: S, layout: Layout, places: &[[u32; LANES]]) {
         for (places, (weights, place, entry)) in places.iter().zip(&mut self.weighed) {
             let (primitives, pixels) = (&mut self.primitives[*place], jobs::pixels(simd, places));
-            let at_pixels @ Vec3 { x: second, y: third, z: total } = if *entry == Entry::Reused {
+            let at_pixels @ Vec3 { x: second, y: third, z: total } = if matches!(entry, Entry::Reused(_)) {
                 primitives.at(pixels)
             } else {
                 primitives.set_planes(layout, pixels)

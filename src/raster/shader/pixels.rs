@@ -123,6 +123,13 @@ impl<'a, S: Simd, V: Varyings<S>> Stretch<'a, S, V> {
         Pixel::new(self.interpolator.group(group), position, self.mirrored)
     }
 
+    /// How many of the varyings' floats, from the first, are known to be just those of the group before, which
+    /// may be the last of an earlier stretch. What follows from those alone need not be worked out again.
+    #[inline(always)]
+    pub fn repeated(&self, group: usize) -> usize {
+        self.interpolator.repeated(group)
+    }
+
     /// Gives one group its colour or alpha.
     #[inline(always)]
     pub fn answer(&mut self, group: usize, shade: impl Shade<S>) {

@@ -57,12 +57,13 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                 self.draw(&Scene { plan, bins, area }, &mut region, stream.as_ref());
             } else if let Some(background) = plan.pass.clear {
                 vectorized!(_ => {
-                    for y in region.rows() {
-                        let (colours, depths) = region.row(y);
-                        colours.fill(background.0);
-                        depths.fill(std::hint::black_box(0.0));
-                    }
-                });
+                                   for y in region.rows() {
+                                       let (colours, depths) = region.row(y);
+                                       colours.fill(background.0);
+                                       // As in `Plane::fill`.
+                depths.fill(std::hint::black_box(0.0));
+                                   }
+                               });
             }
         }
         self.routes.samples_shaded = 0;
