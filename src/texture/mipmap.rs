@@ -50,7 +50,7 @@ impl Layout {
         (wrap, mixing): ([Wrap; 2], Mixing),
         fill_row: &(dyn Fn(usize, &mut [u32]) + Sync),
     ) -> (Pages<u32>, Opacity) {
-        let mut texels = Pages::new(self.second_level() + (self.size(1).1 + 2) * self.stride + 2);
+        let mut texels = Pages::new(self.second_level() + (self.size(1).1 + 2) * self.stride);
         let rows = texels.par_chunks_mut(self.stride).skip(1).take(self.height).enumerate().with_min_len(64);
         let (holes, partial) = rows
             .map(|(y, row)| {

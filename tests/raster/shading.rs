@@ -103,6 +103,36 @@ fn the_stock_light_follows_its_formula_on_both_sides_with_or_without_normals() {
     }
 }
 
+/// A face whose normal is constant is lit once, and its twin's normals differ just enough to prevent that.
+#[test]
+fn large_textured_faces_each_get_their_own_light() {
+    let texture = Texture::from_fn(2, 2, [Wrap::Repeat; 2], |x, _| [Colour::WHITE, Colour::hex(0xc08040)][x]);
+    let material = Material::textured(texture.into());
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    let picture = |normals: [Point; 6], wobble: f32| {
+        let geometry = zview::Geometry {
+            positions: corners.map(|[x, y]| Point::new(x, y, 0.0)).into(),
+            uvs: corners.map(Into::into).into(),
+            normals: (0..6u8)
+                .map(|corner| normals[usize::from(corner)] + wobble * f32::from(corner))
+                .collect(),
+            ..zview::Geometry::default()
+        };
+        stock_picture(Part { mesh: Mesh::new(&geometry), material: material.clone() }, Point::Z * 3.0)
+    };
+    let (tilted, turned) = (Point::new(0.0, 0.6, 0.8), Point::new(0.0, 0.6, -0.8));
+    for normals in [
+        [tilted, tilted, tilted, Point::X, Point::X, Point::X],
+        [tilted, tilted, turned, tilted, turned, tilted],
+    ] {
+        let (once, each) = (picture(normals, 0.0), picture(normals, 1e-5));
+        assert!(covered(&once) > 5000);
+        for (x, y) in (0..101 * 101).map(|index| (index % 101, index / 101)) {
+            assert_close(colour_at(&once, x, y), Colour::from_rgba8(colour_at(&each, x, y)).rgb());
+        }
+    }
+}
+
 #[test]
 fn a_fine_checkerboard_turns_grey_in_the_distance_rather_than_shimmering() {
     let checks =
