@@ -47,7 +47,7 @@ impl Tidy {
     }
 
     /// Adds a stretch of the file as it stands, if it has no more words than the `count` statements in it need,
-    /// and says whether it did. Should it be anything but those, tobj will fail or give an unsound number.
+    /// and says whether it did. If a word is not a sound number, that shows once tobj has read it.
     pub fn add_stretch(&mut self, attribute: usize, stretch: &[u8], count: usize) -> bool {
         let least = count * if attribute == UV { 3 } else { 4 };
         let is_bare = stretch.len() < LONGEST_WORD * least && count_words(stretch) == least;

@@ -61,8 +61,8 @@ impl Effects {
         if self.shadows { bounds.union(ground::bounds(bounds)) } else { bounds }
     }
 
-    /// Promises that the next [`prepare`](Self::prepare) is of the same model, pose and materials as the last,
-    /// turned the same way, so that their shadows need not be drawn again.
+    /// Promises that the next [`prepare`](Self::prepare) is of the same model, pose, materials, bounds and culling as
+    /// the last, turned the same way, so that their shadows need not be drawn again.
     pub fn hold_still(&mut self) {
         self.is_still = true;
     }

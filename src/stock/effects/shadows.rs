@@ -21,7 +21,8 @@ pub(super) struct Caster {
     on_ground: Option<Arc<Texture>>,
     /// The way to the light that the last map was drawn for, and where that has the model.
     last_map: Option<(Vec3, DMat4)>,
-    /// Whether those were drawn from samples, which may since have been refined.
+    /// How far apart the samples were that those were drawn from, if any, and whether some were still lacking.
+    grain: Option<f32>,
     is_rough: bool,
 }
 
@@ -39,13 +40,14 @@ impl Caster {
         mut map: Frame,
         rows: usize,
     ) -> (Shadows, Model) {
-        if std::mem::take(&mut self.is_rough) {
+        let grain = style.state.sampling.map(|sampling| sampling.grain);
+        if std::mem::take(&mut self.is_rough) | (std::mem::replace(&mut self.grain, grain) != grain) {
             self.forget();
         }
         let state = State { cull: Cull::None, ..style.state.clone() };
         let mut draw = |view, frame: &mut Frame| {
-            self.is_rough = state.sampling.is_some();
             depths::draw(renderer, &Setup { view, ..*setup }, &state, Wanted::Solid, frame);
+            self.is_rough |= renderer.tally().is_rough;
         };
         let on_ground = self.on_ground.get_or_insert_with(|| {
             draw(ground::from_below(setup.bounds, &mut self.from_below), &mut self.from_below);

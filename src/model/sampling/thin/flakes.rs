@@ -153,7 +153,7 @@ pub(super) fn fit<'a>(
         is_triangle: matches!(sample.shape, Shape::Triangle | Shape::Delegate),
         is_one_sided: is_one_sided(sample),
     };
-    let as_it_is = |sample: &Sample| match sample.shape {
+    let as_it_hides = |sample: &Sample| match sample.shape {
         Shape::Flake => shard(sample, around(sample.centre(), sample.square())),
         Shape::Patch if sample.bulge > 0.0 && !is_one_sided(sample) => {
             let area = sample.area * (1.0 - BACKS * sample.bulge.powi(2));
@@ -169,7 +169,7 @@ pub(super) fn fit<'a>(
         _ => shard(sample, sample.true_to_area(1.0)),
     };
     let sights = if flakes.len() > MANY { &SIGHTS[..2] } else { &SIGHTS };
-    let mut shards: Vec<_> = loose.map(as_it_is).collect();
+    let mut shards: Vec<_> = loose.map(as_it_hides).collect();
     let (wanted, mut open, mut scale) = (cover(&shards, room.side, sights).area, 1.0, 1.0);
     for _ in 0..2 {
         shards.clear();

@@ -6,8 +6,9 @@ use super::{BOUNCE, Daylight, SKYLIGHT, SUNLIGHT, TO_SUN, remoteness, some, turn
 use crate::prelude::*;
 
 const TINT: glam::Vec4 = glam::vec4(0.95, 0.3, 0.8, 0.0);
-/// Well above any blue, and how many of them a leaf has.
+/// How far a leaf's colour can turn rides on its blue, as a whole number of steps. A step is well above any blue.
 const STEP: f32 = 4.0;
+/// A leaf that turns fully has so many.
 const STEPS: f32 = 8.0;
 
 pub(in crate::scenes::forest) struct Foliage<'a> {
