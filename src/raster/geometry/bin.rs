@@ -121,7 +121,7 @@ impl Bins {
                 walk.stack.clear();
             } else if entry.is_small {
                 bins[0].file(entry);
-            } else if let Some(cluster) = walk.open(simd, plan, &entry, is_cut.then_some(1.0)) {
+            } else if let Some(cluster) = walk.open(simd, plan, &entry, is_cut) {
                 unmeasured.push((entry.instance, cluster));
             }
         }

@@ -20,20 +20,10 @@ const WIDEST_PILE: f32 = 300.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
 const MOST_CROWDING: f32 = 3.0;
 
-/// Behind foliage, samples thin out in step with its openness, down to this share of their number.
-const MOST_VEILED: f32 = 0.15;
-
 /// Foliage with fewer layers than this leaves room between its flakes, which then pass for leaves even if they are larger,
 const AIRY_BELOW: f32 = 1.15;
 /// by up to this many times.
 const MOST_AIRY: f32 = 2.2;
-
-/// How to sample what is seen through foliage of this `openness`. Chinks do not show how large a flake is.
-#[inline(always)]
-pub(super) fn veiled(sampling: &Sampling, openness: f32) -> Sampling {
-    let share = openness.clamp(MOST_VEILED, 1.0);
-    Sampling { grain: sampling.grain / share.sqrt(), ..*sampling }
-}
 
 /// The grain for one branch of one instance. It varies by a level, so that neighbours change level at different
 /// distances, and no line forms where they do.

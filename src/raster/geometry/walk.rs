@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use super::boxes::{self, OnScreen, Window};
-use super::detail;
 use super::instance::Instance;
 use crate::lanes::prelude::*;
 use crate::lanes::{Int, LANES, lane_numbers, set_bits};
@@ -73,15 +72,8 @@ impl Walk {
     }
 
     /// Puts what is inside an entry on the stack. A cluster is the end of the walk, and is handed back by number.
-    /// Given how open the picture is to the entry, samples may take its place.
     #[inline(always)]
-    pub fn open<S: Simd>(
-        &mut self,
-        simd: S,
-        plan: &Plan,
-        entry: &Entry,
-        openness: Option<f32>,
-    ) -> Option<u32> {
+    pub fn open<S: Simd>(&mut self, simd: S, plan: &Plan, entry: &Entry, may_sample: bool) -> Option<u32> {
         let (instance, branch) = match entry.contents {
             Contents::Clipped { cluster, .. } => return Some(cluster),
             Contents::Branch(branch) => (entry.instance, Some(branch)),
@@ -94,11 +86,10 @@ impl Walk {
             }
         };
         let (mut opened, mut branch) = (instance..instance + 1, branch);
-        if let Some(openness) = openness
+        if may_sample
             && let Some(sampling) =
                 &plan.steps[self.instances[instance as usize].step as usize].draw.state.sampling
-            && let Some(stand_ins) =
-                self.add_stand_ins(plan, instance, branch, &detail::veiled(sampling, openness))
+            && let Some(stand_ins) = self.add_stand_ins(plan, instance, branch, sampling)
         {
             (opened, branch) = (stand_ins, None);
         }

@@ -19,8 +19,6 @@ const LARGEST_GAP: f32 = 96.0;
 /// A chink that shows the sky, or what is this many times as far off, counts for so many.
 const FAR_BEHIND: f32 = 4.0;
 const GLARE: f32 = 16.0;
-/// What stands out against that also shows its grain this much more.
-const BARE: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'a> {
@@ -71,23 +69,21 @@ impl<'a> Scene<'a> {
         self.plan.steps[instance.step as usize].skips_hidden && tile.hides(simd, area.in_tile(), nearest)
     }
 
-    /// How open the tile is to an entry, unless it may be skipped. Only what is loose is ever less than wholly open.
+    /// The same for an entry of the walk. What is loose is also skipped where it could only show through chinks.
     #[inline(always)]
-    pub fn openness<S: Simd, const SAMPLES: usize>(
+    pub fn skips_entry<S: Simd, const SAMPLES: usize>(
         &self,
         simd: S,
         instance: &Instance,
-        entry: &Entry,
+        &Entry { area, nearest, .. }: &Entry,
         tile: &mut Tile<SAMPLES>,
-    ) -> Option<f32> {
-        if instance.is_loose && self.plan.steps[instance.step as usize].skips_hidden {
-            let ([open, bare], all) =
-                tile.open_pixels(simd, entry.area.in_tile(), [entry.nearest, entry.nearest / FAR_BEHIND]);
-            let shows = open.max(GLARE * bare) > (CHINKS * all).min(LARGEST_GAP);
-            shows.then_some(open.max(BARE * bare) / all)
-        } else {
-            (!self.skips(simd, instance, (entry.area, entry.nearest), tile)).then_some(1.0)
+    ) -> bool {
+        if !(instance.is_loose && self.plan.steps[instance.step as usize].skips_hidden) {
+            return self.skips(simd, instance, (area, nearest), tile);
         }
+        let (columns, rows) = area.squares(BLOCK);
+        let most = (CHINKS * (columns.len() * rows.len() * LANES) as f32).min(LARGEST_GAP);
+        !tile.has_gaps(simd, area.in_tile(), [(nearest, most), (nearest / FAR_BEHIND, most / GLARE)])
     }
 
     /// Projects a cluster's vertices, and says whether they may still show.

@@ -190,19 +190,21 @@ impl<const SAMPLES: usize> Tile<SAMPLES> {
         true
     }
 
-    /// About how many of the pixels in the blocks of `area` are not yet as near as each of these, and how many there are.
+    /// Whether, for either nearness, the blocks of `area` have more than so many pixels that are not yet as near.
     #[inline(always)]
-    pub fn open_pixels<S: Simd>(&self, simd: S, area: Area, nearness: [f32; 2]) -> ([f32; 2], f32) {
-        let ((columns, rows), mut open) = (area.squares(BLOCK), [Float::splat(simd, 0.0); 2]);
-        let all = columns.len() * rows.len() * LANES;
+    pub fn has_gaps<S: Simd>(&self, simd: S, area: Area, limits: [(f32, f32); 2]) -> bool {
+        let ((columns, rows), mut open) = (area.squares(BLOCK), [0; 2]);
         for row in rows {
             for depths in &self.depths.0[usize::from(block_at(columns.start, row))..][..columns.len()] {
-                for (open, nearness) in open.iter_mut().zip(nearness) {
-                    *open = depths[0].load(simd).simd_lt(nearness).select(*open + 1.0, *open);
+                for (open, (nearness, _)) in open.iter_mut().zip(limits) {
+                    *open += depths[0].load(simd).simd_lt(nearness).to_bitmask().count_ones();
                 }
             }
+            if (open[0] as f32 > limits[0].1) | (open[1] as f32 > limits[1].1) {
+                return true;
+            }
         }
-        ([open[0].reduce_sum(), open[1].reduce_sum()], all as f32)
+        false
     }
 
     /// Lets two samples of a pixel share one patch's colour, where theirs are of one brush and nearly level.

@@ -94,8 +94,8 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                     walk.start(entry, bins.instance(entry));
                     while let Some(entry) = walk.next() {
                         let instance = entry.instance as usize;
-                        if let Some(openness) = scene.openness(simd, &walk.instances[instance], &entry, &mut routes.tile)
-                            && let Some(cluster) = walk.open(simd, plan, &entry, Some(openness))
+                        if !scene.skips_entry(simd, &walk.instances[instance], &entry, &mut routes.tile)
+                            && let Some(cluster) = walk.open(simd, plan, &entry, true)
                         {
                             walk.prefetch(simd, plan);
                             routes.take(scene, &entry, cluster, walk);

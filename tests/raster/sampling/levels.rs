@@ -114,13 +114,13 @@ fn foliage_behind_foliage_takes_fewer_samples_and_looks_much_the_same() {
     let bush = model.add_mesh(Mesh::new(&Geometry { positions: leaves, ..Geometry::default() }), material);
     let place = |n: u32| DVec3::new((n % 8).into(), (n / 8 % 8).into(), (n / 64).into()) - 3.5;
     model.add_node((0..1024).map(|n| bush.at(DAffine3::from_translation(place(n)))));
-    let [(plain, all), (veiled, fewer)] = [false, true].map(|is_foliage| {
+    let [(plain, all), (loose, fewer)] = [false, true].map(|is_foliage| {
         let mut style = sampled();
         style.state.sampling = Some(Sampling { is_foliage, ..Sampling::default() });
         draw(&model, (Vec3::Z * 18.0, Vec3::ZERO), &style)
     });
     assert!(
-        4 * fewer.samples < 3 * all.samples && mean(&plain).abs_diff_eq(mean(&veiled), 25.0),
+        4 * fewer.samples < 3 * all.samples && mean(&plain).abs_diff_eq(mean(&loose), 25.0),
         "{all:?} {fewer:?}"
     );
 }
