@@ -145,3 +145,16 @@ fn the_light_has_no_seam_where_two_plots_meet() {
     let usual = (150..160).chain(161..171).map(step).sum::<u32>() / 20;
     assert!(2 * step(160) < 3 * usual, "{} against {usual}", step(160));
 }
+
+#[test]
+fn a_far_target_leaves_the_nearest_trees_in_the_picture() {
+    let nearest = |target: &str| {
+        let folder = Folder::new();
+        folder.run(&format!(
+            "render forest --size 64x36 --eye -16750,0,-5500 --target {target} -o a.png --depth a.pfm"
+        ));
+        folder.floats("a.pfm").1.into_iter().fold(f32::INFINITY, f32::min)
+    };
+    let (near, far) = (nearest("-16740,174,-5490"), nearest("-6750,174,4500"));
+    assert!(near < 10.0 && far < 10.0, "{near} and {far}");
+}

@@ -23,10 +23,10 @@ use crate::raster::{Pass, Sampling, Tally};
 use crate::stock::DrawList;
 
 /// How many pixels apart samples may be, at a density of 1.
-const GRAIN: f32 = 4.25;
+const GRAIN: f32 = 4.8;
 /// Between these heights, the grain shrinks by this share. Whole crowns need the samples, and fewer lie behind one another.
 const ALOFT: [f32; 2] = [40.0, 120.0];
-const FINER_ALOFT: f32 = 0.17;
+const FINER_ALOFT: f32 = 0.265;
 /// A person who stops to look gets so many times the samples.
 const RESTING_DENSITY: f32 = 4.0;
 /// The roughness that gives up multisampling. It goes late, since leaves glitter without it.
