@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use super::clip::Polygon;
+use super::detail::Scope;
 use super::instance::{Instance, Shown};
 use super::walk::{Contents, Entry, Walk};
 use crate::frame::MAX_SIDE;
@@ -116,12 +117,12 @@ impl Bins {
         let most_instances = if is_sampled { instance as usize + MOST_LARGE_INSTANCES } else { usize::MAX };
         while let Some(entry) = walk.stack.pop() {
             // What the near plane cuts never counts as small, however far off a section puts it. So it is sampled here.
-            let is_cut = entry.nearest == all.nearest;
+            let scope = if entry.nearest == all.nearest { Scope::Small } else { Scope::Nothing };
             if walk.instances.len() > most_instances {
                 walk.stack.clear();
             } else if entry.is_small {
                 bins[0].file(entry);
-            } else if let Some(cluster) = walk.open(simd, plan, &entry, is_cut) {
+            } else if let Some(cluster) = walk.open(simd, plan, &entry, scope) {
                 unmeasured.push((entry.instance, cluster));
             }
         }

@@ -15,8 +15,6 @@ const LEAST_SAVING: f32 = 2.0;
 const MOST_SAMPLES: f32 = 800.0;
 /// Parts of what has this many layers lie on one another, and would need no fewer.
 const MOST_LAYERS: f32 = 64.0;
-/// Even that is taken in parts if it is wider than so many pixels, since all of its samples would be made at once.
-const WIDEST_PILE: f32 = 300.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
 const MOST_CROWDING: f32 = 3.0;
 
@@ -24,6 +22,15 @@ const MOST_CROWDING: f32 = 3.0;
 const AIRY_BELOW: f32 = 1.15;
 /// by up to this many times.
 const MOST_AIRY: f32 = 2.2;
+
+/// What samples may stand in for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    Nothing,
+    /// Only what needs few. A solid block that is large on the screen could need millions.
+    Small,
+    All,
+}
 
 /// The grain for one branch of one instance. It varies by a level, so that neighbours change level at different
 /// distances, and no line forms where they do.
@@ -36,7 +43,13 @@ pub(super) fn grain(sampling: &Sampling, instance: u64, branch: Branch, bulk: &B
 
 /// The level at which samples are at most `grain` pixels apart, if they are worth drawing.
 #[inline(always)]
-pub(super) fn level(bulk: &Bulk, matrix: &Mat4, viewport: &Viewport, grain: f32) -> Option<Level> {
+pub(super) fn level(
+    bulk: &Bulk,
+    matrix: &Mat4,
+    viewport: &Viewport,
+    grain: f32,
+    scope: Scope,
+) -> Option<Level> {
     let (clip, w_row) = (*matrix * bulk.centre.extend(1.0), matrix.row(3).truncate());
     if bulk.amount.count < LEAST_PRIMITIVES || bulk.half.dot(w_row.abs()) > 0.3 * clip.w {
         return None;
@@ -55,9 +68,7 @@ pub(super) fn level(bulk: &Bulk, matrix: &Mat4, viewport: &Viewport, grain: f32)
 
     let layers = bulk.amount.area / (size * size);
     let samples = layers.min(8.0) * size * size / cell;
-    let is_small_pile =
-        layers > MOST_LAYERS && size * size * across.length() * down.length() < WIDEST_PILE.powi(2);
-    let is_worth_it =
-        bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || is_small_pile);
+    let is_pile = scope == Scope::All && layers > MOST_LAYERS;
+    let is_worth_it = bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || is_pile);
     is_worth_it.then(|| Level::within(cell))
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, Mat4, Vec4};
 
-use super::detail;
+use super::detail::{self, Scope};
 use crate::mesh::{Branch, Mesh, Tree};
 use crate::model::Child;
 use crate::model::sampling::{Request, Slot};
@@ -112,7 +112,7 @@ impl Instance {
         self,
         plan: &Plan,
         branch: Option<Branch>,
-        sampling: &Sampling,
+        (sampling, scope): (&Sampling, Scope),
     ) -> Option<impl Iterator<Item = Self>> {
         let (Subject::Model(posed), None) = (&plan.steps[self.step as usize].draw.subject, self.stand_in)
         else {
@@ -122,7 +122,7 @@ impl Instance {
         let branch = branch.or(model.tree(child).root()).filter(|_| posed.pose.can_sample(child))?;
         let bulk = model.tree(child).bulk(branch);
         let grain = detail::grain(sampling, self.number, branch, bulk);
-        let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, grain)?;
+        let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, grain, scope)?;
         let slot = plan.store.stand_in(
             model,
             Request { child, branch, level, layers: sampling.layers.max(1) },

@@ -8,5 +8,6 @@ mod instance;
 mod walk;
 
 pub(super) use bin::{Bins, Pieces};
+pub(super) use detail::Scope;
 pub(super) use instance::{Instance, Shown};
 pub(super) use walk::{Contents, Entry, Walk};

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::boxes::{self, OnScreen, Window};
+use super::detail::Scope;
 use super::instance::Instance;
 use crate::lanes::prelude::*;
 use crate::lanes::{Int, LANES, lane_numbers, set_bits};
@@ -73,7 +74,7 @@ impl Walk {
 
     /// Puts what is inside an entry on the stack. A cluster is the end of the walk, and is handed back by number.
     #[inline(always)]
-    pub fn open<S: Simd>(&mut self, simd: S, plan: &Plan, entry: &Entry, may_sample: bool) -> Option<u32> {
+    pub fn open<S: Simd>(&mut self, simd: S, plan: &Plan, entry: &Entry, scope: Scope) -> Option<u32> {
         let (instance, branch) = match entry.contents {
             Contents::Clipped { cluster, .. } => return Some(cluster),
             Contents::Branch(branch) => (entry.instance, Some(branch)),
@@ -86,10 +87,10 @@ impl Walk {
             }
         };
         let (mut opened, mut branch) = (instance..instance + 1, branch);
-        if may_sample
+        if scope != Scope::Nothing
             && let Some(sampling) =
                 &plan.steps[self.instances[instance as usize].step as usize].draw.state.sampling
-            && let Some(stand_ins) = self.add_stand_ins(plan, instance, branch, sampling)
+            && let Some(stand_ins) = self.add_stand_ins(plan, instance, branch, (sampling, scope))
         {
             (opened, branch) = (stand_ins, None);
         }
@@ -106,7 +107,7 @@ impl Walk {
         plan: &Plan,
         instance: u32,
         branch: Option<Branch>,
-        sampling: &Sampling,
+        sampling: (&Sampling, Scope),
     ) -> Option<Range<u32>> {
         let (first, sampled) = (self.instances.len() as u32, self.instances[instance as usize]);
         self.instances.extend(sampled.stand_ins(plan, branch, sampling)?);

@@ -9,7 +9,7 @@ use super::tile::Tile;
 use crate::frame::{Region, Regions};
 use crate::lanes::{Stream, vectorized};
 use crate::raster::coverage::{Hits, Rasterizer};
-use crate::raster::geometry::{Bins, Contents, Entry, Walk};
+use crate::raster::geometry::{Bins, Contents, Entry, Scope, Walk};
 use crate::raster::plan::{Plan, Route};
 use crate::raster::screen::{Area, TILE, id};
 
@@ -95,7 +95,7 @@ impl<const SAMPLES: usize> Worker<SAMPLES> {
                     while let Some(entry) = walk.next() {
                         let instance = entry.instance as usize;
                         if !scene.skips_entry(simd, &walk.instances[instance], &entry, &mut routes.tile)
-                            && let Some(cluster) = walk.open(simd, plan, &entry, true)
+                            && let Some(cluster) = walk.open(simd, plan, &entry, Scope::All)
                         {
                             walk.prefetch(simd, plan);
                             routes.take(scene, &entry, cluster, walk);
