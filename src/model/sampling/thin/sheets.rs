@@ -8,10 +8,15 @@ use crate::model::sampling::sample::{Sample, Shape};
 const REACH: f32 = 2.0;
 /// so many cells' worth of surface lie in about its plane. There are just over three at a sheet's corner.
 const LEAST_AREA: f32 = 2.8;
+/// That is, they face its way by this cosine, and lie within so many cells of its plane.
+const LEAST_COSINE: f32 = 0.9;
+const MOST_OFFSET: f32 = 0.3;
 
 /// A piece, measured in cells.
 struct Piece {
     centre: Vec3,
+    /// Its place along y and z, in steps of [`REACH`], so that its neighbours are in nine rows.
+    row: [i32; 2],
     facing: Vec3,
     area: f32,
     index: usize,
@@ -23,25 +28,32 @@ pub(super) fn mark(samples: &mut [Sample], side: f32) {
         let (centre, area) = (sample.centre() / side, sample.area / (side * side));
         matches!(sample.shape, Shape::Patch | Shape::Triangle).then(|| Piece {
             centre,
+            row: [centre.y, centre.z].map(|along| i32::from((along / REACH).floor() as i16)),
             facing: sample.facing(),
             area,
             index,
         })
     };
     let mut pieces: Vec<Piece> = samples.iter().enumerate().filter_map(piece).collect();
-    let axis = pieces.iter().fold(Vec3::ZERO, |most, piece| most.max(piece.centre.abs())).max_position();
-    pieces.sort_by(|a, b| a.centre[axis].total_cmp(&b.centre[axis]));
+    pieces.sort_by(|a, b| a.row.cmp(&b.row).then(a.centre.x.total_cmp(&b.centre.x)));
     for piece in &pieces {
-        let [first, end] = [-REACH, REACH]
-            .map(|reach| pieces.partition_point(|other| other.centre[axis] < piece.centre[axis] + reach));
+        let near = |step: usize| {
+            let row = [step / 3, step % 3].map(|step| [0, -1, 1][step]);
+            let row = [piece.row[0] + row[0], piece.row[1] + row[1]];
+            let first =
+                pieces.partition_point(|other| (other.row, other.centre.x) < (row, piece.centre.x - REACH));
+            pieces[first..]
+                .iter()
+                .take_while(move |other| other.row == row && other.centre.x < piece.centre.x + REACH)
+        };
         let is_level = |other: &&Piece| {
             let offset = other.centre - piece.centre;
             offset.length_squared() < REACH * REACH
-                && other.facing.dot(piece.facing) > 0.9
-                && offset.dot(piece.facing).abs() < 0.3
+                && other.facing.dot(piece.facing) > LEAST_COSINE
+                && offset.dot(piece.facing).abs() < MOST_OFFSET
         };
         let mut area = 0.0;
-        samples[piece.index].is_of_sheet = pieces[first..end].iter().filter(is_level).any(|other| {
+        samples[piece.index].is_of_sheet = (0..9).flat_map(near).filter(is_level).any(|other| {
             area += other.area;
             area >= LEAST_AREA
         });
