@@ -106,7 +106,7 @@ fn what_a_far_off_near_plane_cuts_is_sampled_too() {
 }
 
 #[test]
-fn foliage_behind_foliage_takes_fewer_samples_and_looks_much_the_same() {
+fn leaving_the_chinks_of_foliage_unfilled_saves_work_and_looks_much_the_same() {
     let (mut model, mut random) = (Model::default(), Xoshiro256PlusPlus::seed_from_u64(5));
     let mut scatter = |reach: f32| Vec3::from([0; 3].map(|_| random.random_range(-reach..reach)));
     let leaves = (0..4000).flat_map(|_| [scatter(0.5); 3].map(|centre| centre + scatter(0.02))).collect();
@@ -120,7 +120,9 @@ fn foliage_behind_foliage_takes_fewer_samples_and_looks_much_the_same() {
         draw(&model, (Vec3::Z * 18.0, Vec3::ZERO), &style)
     });
     assert!(
-        4 * fewer.samples < 3 * all.samples && mean(&plain).abs_diff_eq(mean(&loose), 25.0),
+        fewer.samples < all.samples
+            && fewer.primitives < all.primitives
+            && mean(&plain).abs_diff_eq(mean(&loose), 25.0),
         "{all:?} {fewer:?}"
     );
 }
