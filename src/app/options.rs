@@ -6,7 +6,7 @@ use super::cli::Common;
 use super::failure::{Failure, Result};
 use super::lessons::Lesson;
 use super::studio::{Controls, ViewKind};
-use crate::scenes::{Scene, Setting, Value, Viewer, Viewpoint, catalogue};
+use crate::scenes::{Scene, Setting, Value, Viewer, Viewpoint, catalogue, named};
 
 pub const DEFAULT_SIZE: (usize, usize) = (1280, 720);
 
@@ -91,14 +91,10 @@ pub fn try_on_any_model(common: &Common) -> Result<Controls> {
     set_all(common, &mut viewer, &mut controls, &names).map(|()| controls)
 }
 
-/// Whether `--set` moves `camera`, `from` or `parallel` off its default.
+/// Whether `--set` moves one of the camera's settings off its default.
 pub fn sets(common: &Common, name: &str) -> bool {
-    let Some((_, value)) = common.set.iter().rfind(|(given, _)| given == name) else { return false };
-    if name == "parallel" {
-        let mut is_on = false;
-        return Value::Switch(&mut is_on).parse(value).is_some() && is_on;
-    }
-    !["none", "corner"].iter().any(|usual| value.trim().eq_ignore_ascii_case(usual))
+    let last = common.set.iter().rfind(|(given, _)| given == name);
+    last.is_some_and(|(_, value)| named::moves_camera(name, value))
 }
 
 /// Obeys `--only` and `--hide`.
@@ -126,7 +122,7 @@ fn hide(common: &Common, scene: &mut dyn Scene) -> Result {
 
 /// What a model loses to the simple light, unless that was asked for.
 pub fn loss(common: &Common, scene: &mut dyn Scene) -> Option<&'static str> {
-    let is_chosen = common.set.iter().any(|(name, _)| name == "shading");
+    let is_chosen = common.set.iter().any(|(name, _)| name == named::SHADING);
     Viewer::of(scene).filter(|_| !is_chosen)?.losses(common.environment.is_some())
 }
 
@@ -187,11 +183,11 @@ pub fn check(common: &Common, what: &[impl AsRef<Path>]) -> Result {
         return Err(Failure::usage(format!("that lesson is in the scene {scene}; name that, or nothing")));
     }
     let sets = |name| sets(common, name);
-    if sets("camera")
+    if sets(named::CAMERA)
         && (common.eye.or(common.target).is_some()
             || common.fov.is_some()
-            || sets("from")
-            || sets("parallel"))
+            || sets(named::SIDE)
+            || sets(named::PARALLEL))
     {
         return Err(Failure::usage(
             "a file's camera has its own place and lens; leave out --eye, --target, --fov, from and parallel",

@@ -10,6 +10,7 @@ mod forest;
 mod input;
 mod list;
 mod mount;
+pub(crate) mod named;
 mod orbit;
 mod pace;
 mod pyramids;

@@ -19,7 +19,7 @@ use crate::app::progress::Bar;
 use crate::app::terminal::Printer;
 use crate::app::{folders, options};
 use crate::import::{self, printable};
-use crate::scenes::Scene;
+use crate::scenes::{Scene, named};
 
 /// Players show a frame that is briefer than two hundredths of a second for a tenth.
 const MAX_GIF_FPS: f64 = 50.0;
@@ -138,14 +138,14 @@ impl<'a> Run<'a> {
             return Err(Failure::usage("--json prints on standard output; give each output a file"));
         }
         let sets = |name: &&str| options::sets(&args.common, name);
-        if let Some(name) = ["camera", "from", "parallel"].into_iter().find(sets)
+        if let Some(name) = named::OF_CAMERA.into_iter().find(sets)
             && args.cameras.is_some()
         {
             return Err(Failure::usage(format!(
                 "--cameras gives each frame its place and lens; leave out --set {name}"
             )));
         }
-        if args.save_cameras.is_some() && sets(&"parallel") {
+        if args.save_cameras.is_some() && sets(&named::PARALLEL) {
             return Err(Failure::usage(
                 "--save-cameras is for views in perspective; leave out --set parallel",
             ));

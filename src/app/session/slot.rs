@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::files::{Loading, Watch};
 use crate::import::printable;
 use crate::scenes::catalogue::Maker;
-use crate::scenes::{Canvas, Scene, Setting, Shot, Viewer};
+use crate::scenes::{Canvas, Scene, Setting, Shot, Viewer, named};
 
 /// Stands in for a scene that has not been made yet, or whose file has not arrived.
 struct Blank(&'static str);
@@ -84,7 +84,7 @@ impl Slot {
         if Viewer::of(self.scene.as_mut()).is_none() {
             return;
         }
-        for choice in spelled(&self.scene.settings()).into_iter().filter(|choice| choice.0 != "up") {
+        for choice in spelled(&self.scene.settings()).into_iter().filter(|choice| choice.0 != named::UP) {
             if !self.settled.contains(&choice) || named.iter().any(|(name, _)| name == choice.0) {
                 self.chosen.retain(|earlier| earlier.0 != choice.0);
                 self.chosen.push(choice);

@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 pub(super) use self::pair::Pair;
 use self::pair::{BASE_RADIUS, Joints, Turns};
 use super::technique::{Solid, Technique};
-use super::{Canvas, Orbit, Scene, Setting, Shot, choice};
+use super::{Canvas, Orbit, Scene, Setting, Shot, choice, named};
 use crate::frame::Colour;
 use crate::mesh::{Bounds, Geometry};
 use crate::model::{Outline, View, shapes};
@@ -140,7 +140,9 @@ impl Scene for Pyramids {
             Setting::choice("order", &mut technique.order, "Which faces are drawn first").key('j').minor(),
             Setting::choice("interpolate", &mut technique.interpolated, "What goes evenly across a face")
                 .minor(),
-            Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o').minor(),
+            Setting::switch(named::PARALLEL, &mut self.orbit.parallel, "Parallel projection")
+                .key('o')
+                .minor(),
             Setting::switch("depth-shading", &mut self.depth_shading, "Darken with distance, with no light")
                 .key('k')
                 .minor(),

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Parts;
 use crate::model::{Material, Model, Workflow};
-use crate::scenes::{List, Setting, choice};
+use crate::scenes::{List, Setting, choice, named};
 use crate::stock::{Effects, Shading, Style};
 
 choice!(Shading { Simple: "simple", Physical: "pbr" });
@@ -93,7 +93,7 @@ impl Looks {
     pub fn settings(&mut self) -> [Setting<'_>; 5] {
         let effects = &mut self.effects;
         [
-            Setting::choice("shading", &mut self.shading, "How surfaces are lit: pbr is as glTF says"),
+            Setting::choice(named::SHADING, &mut self.shading, "How surfaces are lit: pbr is as glTF says"),
             Setting::list("variant", &mut self.variant, "Which of the file's choices of materials to show"),
             Setting::switch("shadows", &mut effects.shadows, "Cast shadows, and a soft one on the ground")
                 .minor(),

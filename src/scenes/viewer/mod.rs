@@ -24,7 +24,7 @@ use glam::DAffine3;
 use self::looks::Looks;
 use self::playback::Playback;
 use self::tools::Tools;
-use super::{Canvas, Input, Orbit, Scene, Setting, Shot};
+use super::{Canvas, Input, Orbit, Scene, Setting, Shot, named};
 use crate::import::Format;
 use crate::model::rig::Clip;
 
@@ -146,10 +146,10 @@ impl Scene for Viewer {
         let mut settings = Vec::from(self.playback.settings());
         settings.extend([
             Setting::switch("edges", &mut self.edges, "Draw the triangles' edges").key('x'),
-            Setting::choice("from", &mut self.orbit.side, "The side to look from").key('t'),
+            Setting::choice(named::SIDE, &mut self.orbit.side, "The side to look from").key('t'),
             Setting::switch("flat", &mut self.flat, "Light each triangle by its own plane").key('f').minor(),
-            Setting::switch("parallel", &mut self.orbit.parallel, "Parallel projection").key('o'),
-            Setting::choice("up", &mut self.up, "The file's axis that points up").key('y').minor(),
+            Setting::switch(named::PARALLEL, &mut self.orbit.parallel, "Parallel projection").key('o'),
+            Setting::choice(named::UP, &mut self.up, "The file's axis that points up").key('y').minor(),
             Setting::number("thickness", &mut self.thickness, 0.2..=8.0, "The size of lines and points")
                 .minor(),
         ]);

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use crate::model::rig::{self, Clip};
 use crate::model::{Model, Pose};
-use crate::scenes::{Lens, List, Mount, Orbit, Setting};
+use crate::scenes::{Lens, List, Mount, Orbit, Setting, named};
 
 #[derive(Default)]
 pub(super) struct Playback {
@@ -35,7 +35,7 @@ impl Playback {
     pub fn settings(&mut self) -> [Setting<'_>; 2] {
         [
             Setting::list("animation", &mut self.animation, "Which of the file's clips to play"),
-            Setting::list("camera", &mut self.camera, "Which of the file's cameras to look through"),
+            Setting::list(named::CAMERA, &mut self.camera, "Which of the file's cameras to look through"),
         ]
     }
 
