@@ -28,8 +28,18 @@ fn draw_with(
     (eye, target): (Vec3, Vec3),
     style: &Style,
 ) -> (Frame, Tally) {
-    let (mut list, mut frame) =
-        (DrawList::new(Camera::new(Vec3::ZERO, target - eye).view(1.0, AROUND)), Frame::new(128, 128));
+    draw_through(renderer, Camera::new(Vec3::ZERO, target - eye).view(1.0, AROUND), pose, eye, style, 128)
+}
+
+fn draw_through(
+    renderer: &mut Renderer,
+    view: View,
+    pose: Pose,
+    eye: Vec3,
+    style: &Style,
+    side: usize,
+) -> (Frame, Tally) {
+    let (mut list, mut frame) = (DrawList::new(view), Frame::new(side, side));
     list.add_posed(pose, DAffine3::from_translation((-eye).into()), style);
     renderer.render(
         &mut frame,

@@ -9,24 +9,20 @@ fn survey(model: &Model, middle: Vec3, (degrees, width): (f32, f32), style: &Sty
     let (rise, run) = degrees.to_radians().sin_cos();
     let back = vec3(0.48 * run, rise, 0.88 * run) * 20.0 * width;
     let camera = Camera { fov: 2.0 * 0.025f32.atan().to_degrees(), ..Camera::new(Vec3::ZERO, -back) };
-    let (frame, tally) = draw_through(camera.view(1.0, AROUND), Pose::rest(model), middle + back, style, 64);
+    let (frame, tally) = draw_through(
+        &mut Renderer::new(),
+        camera.view(1.0, AROUND),
+        Pose::rest(model),
+        middle + back,
+        style,
+        64,
+    );
     (mean(&frame), tally)
 }
 
 fn mean(frame: &Frame) -> Vec3 {
     let sum: Vec3 = frame.colours().iter().map(|&colour| Colour::hex(colour).rgb()).sum();
     sum * 255.0 / frame.colours().len() as f32
-}
-
-fn draw_through(view: View, pose: Pose, eye: Vec3, style: &Style, side: usize) -> (Frame, Tally) {
-    let (mut list, mut frame, mut renderer) = (DrawList::new(view), Frame::new(side, side), Renderer::new());
-    list.add_posed(pose, DAffine3::from_translation((-eye).into()), style);
-    renderer.render(
-        &mut frame,
-        &Pass { clear: Some(SKY), samples: Samples::Four, ..Pass::default() },
-        &list.draws(),
-    );
-    (frame, renderer.tally())
 }
 
 /// How far the mean colour of a field is from the exact one, at each level from ten pixels for a unit to ten units for a pixel.
@@ -100,7 +96,7 @@ fn what_a_far_off_near_plane_cuts_is_sampled_too() {
         (view.view_from_world.transform_vector3(Vec3::NEG_Z), view.clip_from_view.transpose());
     rows.z_axis = normal.extend(-57_232.5);
     view.clip_from_view = rows.transpose();
-    let (frame, tally) = draw_through(view, Pose::rest(&model), eye, &sampled(), 128);
+    let (frame, tally) = draw_through(&mut Renderer::new(), view, Pose::rest(&model), eye, &sampled(), 128);
     let is_sky = |y| frame.pixel(64, y).unwrap().0 == SKY;
     assert!(tally.primitives < 1000 && !(45..62).any(is_sky) && (66..128).all(is_sky), "{tally:?}");
 }
