@@ -16,7 +16,7 @@ pub(crate) enum Role {
     Flakes,
     /// Flakes that stick out of a box that is thin on this axis. Each has the depths of the level plane through its middle.
     Layer(u8),
-    /// Copies of the triangles that were too large to sample.
+    /// The triangles that were too large to sample, or that are left of a coarsened mesh.
     Survivors,
 }
 

@@ -1,8 +1,12 @@
 //! Skinning and morphing, sixteen vertices at a time.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use glam::Mat4;
 use rayon::prelude::*;
 
+use super::bounds::Bounds;
 use super::cluster::Order;
 use super::clustered::Mesh;
 use super::fill::{columns, regroup};
@@ -12,6 +16,8 @@ use crate::lanes::{LANES, Limited, Records, Row, Stored, Vec3, Vec4, select, vec
 
 /// So many groups of vertices are worth a thread.
 const SHARE: usize = 128;
+/// How often a mesh's primitives can be halved.
+pub(super) const COARSENINGS: usize = 15;
 
 /// What moves each vertex of some geometry. Every list is empty, or has a value for each vertex.
 #[derive(Clone, Debug, Default)]
@@ -38,22 +44,29 @@ type Vectors = [Stored<f32>; 3];
 /// A mesh as it was bound, which makes bent and morphed copies of itself.
 #[derive(Clone, Debug)]
 pub struct Deformer {
-    bound: Mesh,
-    influences: Vec<Vec<(Stored<u32>, Stored<f32>)>>,
+    pub(super) bound: Mesh,
+    pub(super) influences: Vec<Vec<(Stored<u32>, Stored<f32>)>>,
     /// For each target, the groups that it moves, ascending, with the change in position, normal and tangent.
-    targets: Vec<Vec<(usize, [Vectors; 3])>>,
+    pub(super) targets: Vec<Vec<(usize, [Vectors; 3])>>,
+    /// The box around the vertices that each bone holds, and around those that none does.
+    pub(super) bone_bounds: BTreeMap<Option<u32>, Bounds>,
+    /// The box around each target's changes of position.
+    pub(super) target_bounds: Vec<Bounds>,
+    /// Made when they are first needed.
+    pub(super) coarser: [OnceLock<Box<Option<Self>>>; COARSENINGS],
 }
 
 impl Deformer {
     /// Prepares geometry, as [`Mesh::try_new`] does. What `deformation` lacks is zero.
     pub fn new(geometry: &Geometry, deformation: &Deformation) -> Result<Self, GeometryError> {
         let (bound, sources) = Mesh::with_sources(geometry, Order::Spatial)?;
-        let influences =
-            deformation.influences.iter().filter(|list| list.len() >= geometry.positions.len()).map(|list| {
-                regroup(&sources, list, |pairs| {
-                    (Stored(pairs.map(|pair| pair.0)), Stored(pairs.map(|pair| pair.1)))
-                })
-            });
+        let lists: Vec<_> =
+            deformation.influences.iter().filter(|list| list.len() >= geometry.positions.len()).collect();
+        let influences = lists.iter().map(|list| {
+            regroup(&sources, list, |pairs| {
+                (Stored(pairs.map(|pair| pair.0)), Stored(pairs.map(|pair| pair.1)))
+            })
+        });
         let targets = deformation.targets.par_iter().map(|target| {
             let changes = sources.iter().map(|group| {
                 [&target.positions, &target.normals, &target.tangents].map(|list| {
@@ -65,7 +78,27 @@ impl Deformer {
                 |changes: &[Vectors; 3]| changes.as_flattened().iter().any(|axis| axis.0 != [0.0; LANES]);
             changes.enumerate().filter(|(_, changes)| moves(changes)).collect()
         });
-        Ok(Self { influences: influences.collect(), targets: targets.collect(), bound })
+        let mut bone_bounds = BTreeMap::<_, Bounds>::new();
+        for (vertex, &position) in geometry.positions.iter().enumerate().filter(|(_, at)| at.is_finite()) {
+            let mut holders = lists.iter().map(|list| list[vertex]).filter(|&(_, weight)| weight > 0.0);
+            let first = holders.next().map(|(bone, _)| bone);
+            for bone in holders.map(|(bone, _)| Some(bone)).chain([first]) {
+                let held = bone_bounds.entry(bone).or_default();
+                *held = held.union(Bounds::around([position]));
+            }
+        }
+        let target_bounds = deformation.targets.iter().map(|target| {
+            let changes = target.positions.iter().copied().filter(|change| change.is_finite());
+            Bounds::around(changes.chain([glam::Vec3::ZERO]))
+        });
+        Ok(Self {
+            influences: influences.collect(),
+            targets: targets.collect(),
+            bone_bounds,
+            target_bounds: target_bounds.collect(),
+            coarser: Default::default(),
+            bound,
+        })
     }
 
     /// The mesh, morphed by a weight for each target and then bent by a matrix for each bone. A vertex

@@ -18,7 +18,7 @@ impl Mesh {
 
     /// Fits the boxes to vertices that have moved. Cones would cost more than they save in one frame.
     pub(super) fn refit(&mut self) {
-        let volumes = self.measure(|mesh, cluster| Volume::new(mesh.box_around(cluster), Amount::default()));
+        let volumes = self.measure(|mesh, cluster| by_box_alone(mesh.box_around(cluster), cluster));
         self.tree = self.tree.refitted(&volumes);
     }
 
@@ -51,9 +51,8 @@ impl Mesh {
         if self.is_of_patches() {
             bounds = bounds.union(Bounds::around(self.primitives_of(cluster).map(|[a, b, c]| b + c - a)));
         }
-        let (count, size) = (f32::from(cluster.primitives), bounds.size().max(Vec3::ZERO));
         if self.topology() != Topology::Triangles {
-            return Volume::new(bounds, Amount { count, area: (size * size.yzx()).max_element() });
+            return by_box_alone(bounds, cluster);
         }
         let normals = &mut [DVec3::ZERO; MAX_PRIMITIVES][..usize::from(cluster.primitives)];
         for (normal, [a, b, c]) in normals.iter_mut().zip(self.primitives_of(cluster)) {
@@ -70,7 +69,13 @@ impl Mesh {
         let axis = sum.normalize_or(DVec3::Z);
         let cosines = normals.iter().filter(|&&normal| normal != DVec3::ZERO).map(|normal| normal.dot(axis));
         let least_cosine = cosines.fold(1f64, |least, cosine| if cosine < least { cosine } else { least });
-        let amount = Amount { count, area: area as f32 };
+        let amount = Amount { count: cluster.primitives.into(), area: area as f32 };
         Volume { bounds, axis: axis.as_vec3(), angle: least_cosine.max(-1.0).acos() as f32, amount }
     }
+}
+
+/// Takes the primitives to lie on a surface as large as the box's largest side.
+fn by_box_alone(bounds: Bounds, cluster: &Cluster) -> Volume {
+    let size = bounds.size().max(Vec3::ZERO);
+    Volume::new(bounds, Amount { count: cluster.primitives.into(), area: (size * size.yzx()).max_element() })
 }

@@ -3,10 +3,12 @@
 //! A [`Mesh`] is cut into *clusters* of a few dozen neighbouring primitives. A tree of boxes over the
 //! clusters lets the renderer drop whole stretches of it without looking at a vertex.
 
+mod bent;
 mod bounds;
 mod changeable;
 mod cluster;
 mod clustered;
+mod coarsen;
 mod deform;
 mod fill;
 mod geometry;
@@ -15,6 +17,7 @@ mod read;
 mod split;
 mod tree;
 
+pub(crate) use bent::Bent;
 pub use bounds::Bounds;
 pub use changeable::ChangeableMesh;
 pub(crate) use cluster::{Cluster, MAX_GROUPS, MAX_PRIMITIVES, MAX_VERTICES};

@@ -10,7 +10,7 @@ use super::node::{Child, Counts, Node, Placement, Summary};
 use super::object::Object;
 use super::physical::Variant;
 use super::rig::Rig;
-use crate::mesh::{Mesh, Topology, Tree};
+use crate::mesh::{Mesh, Topology};
 
 /// A mesh and what it is made of.
 #[derive(Clone, Debug)]
@@ -188,14 +188,6 @@ impl Model {
     pub(crate) fn mesh(&self, number: u32) -> (&Mesh, usize) {
         let (mesh, look) = &self.meshes[number as usize];
         (mesh, *look)
-    }
-
-    /// The boxes of a mesh's clusters, or of a node's placements.
-    pub(crate) fn tree(&self, child: Child) -> &Tree {
-        match child {
-            Child::Mesh(number) => &self.mesh(number).0.tree,
-            Child::Node(number) => &self.nodes[number as usize].tree,
-        }
     }
 
     /// Models with the same version have the same meshes, looks and nodes, and so the same samples.

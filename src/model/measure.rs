@@ -111,8 +111,12 @@ impl Model {
 impl Pose<'_> {
     /// Visits points whose convex hull holds the model: its vertices if that is cheap, or else corners of boxes.
     fn visit_hull(&self, world_from_model: DAffine3, visit: &mut impl FnMut(DVec3)) {
-        let stored: u64 = self.model().parts().map(|(mesh, _)| mesh.primitive_count() as u64).sum();
+        let unbent = (0..).zip(self.model().parts()).filter(|&(number, _)| self.bent(number).is_none());
+        let stored: u64 = unbent.map(|(_, (mesh, _))| mesh.primitive_count() as u64).sum();
         let is_cheap = self.counts().primitives() <= stored + CHEAP_PRIMITIVES;
+        if is_cheap {
+            self.bend();
+        }
         let mut stack = Vec::new();
         let mut next =
             Some((self.model().root(), world_from_model, if is_cheap { usize::MAX } else { CHEAP_BOXES }));

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::DAffine3;
 use rayon::prelude::*;
@@ -9,7 +10,12 @@ use rayon::prelude::*;
 use super::graph::Model;
 use super::node::{Child, Counts, Node, Placement, Summary};
 use super::rig::{Body, Clip};
-use crate::mesh::Mesh;
+use crate::mesh::{Bent, Mesh, Tree};
+
+/// Up to so many instances are quicker to draw one by one than to sample anew for each frame.
+const MOST_WALKED: u64 = 1_000_000;
+/// Samples are gathered by recursion, through at most so many nodes.
+const DEEPEST_SAMPLED: u32 = 100;
 
 /// What a pose does to one placement.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,15 +34,21 @@ pub struct Pose<'a> {
     /// The nodes that differ from the model's: those that were changed, and all above them.
     nodes: BTreeMap<u32, Node>,
     /// The meshes that are bent or morphed.
-    meshes: BTreeMap<u32, Mesh>,
+    meshes: BTreeMap<u32, Bent<'a>>,
     /// Where the rig's joints are, once a clip has moved them.
     joints: Vec<DAffine3>,
+    /// Has been fed all that differs from the model.
+    history: DefaultHasher,
+    /// Whether anything is moved or bent, and so is likely to differ in the next frame.
+    is_in_motion: bool,
 }
 
 impl<'a> Pose<'a> {
     /// The model as it was built.
     pub fn rest(model: &'a Model) -> Self {
-        Self { model, nodes: BTreeMap::new(), meshes: BTreeMap::new(), joints: Vec::new() }
+        let (nodes, meshes, joints, mut history) = Default::default();
+        model.version().hash(&mut history);
+        Self { model, nodes, meshes, joints, history, is_in_motion: false }
     }
 
     /// Each change names a node, and one of its placements by number.
@@ -53,14 +65,17 @@ impl<'a> Pose<'a> {
             return Self::rest(model);
         }
         let (rig, stance) = (&model.rig, model.rig.skeleton.stance(clips, time));
-        let deform = |body: &Body| {
-            (body.mesh as u32, body.deformer.apply(&stance.matrices(&body.bones), stance.weights(body.joint)))
-        };
-        let meshes = rig.bodies.par_iter().map(deform).collect();
+        let mut pose = Self { is_in_motion: !rig.bodies.is_empty(), ..Self::rest(model) };
+        for Body { mesh, bones, joint, deformer } in &rig.bodies {
+            let bent = Bent::new(deformer, stance.matrices(bones), stance.weights(*joint).into());
+            pose.history.write(bytemuck::cast_slice(&bent.bones));
+            pose.history.write(bytemuck::cast_slice(&bent.weights));
+            pose.meshes.insert(*mesh as u32, bent);
+        }
         let moves = rig.attachments.iter().map(|hung| {
             (hung.node, hung.placement, Change::Move(stance.place(hung.joint) * hung.joint_from_child))
         });
-        let pose = Self { meshes, ..Self::rest(model) }.with(moves);
+        let pose = pose.with(moves);
         Self { joints: stance.model_from_joint, ..pose }
     }
 
@@ -70,18 +85,19 @@ impl<'a> Pose<'a> {
         for (parent, index, change) in changes {
             let Child::Node(number) = parent else { panic!("{parent:?} has no placements") };
             let placements = changed.entry(number).or_insert_with(|| self.node(number).placements.to_vec());
+            (number, index).hash(&mut self.history);
             match change {
-                Change::Move(transform) => placements[index].parent_from_child = transform,
+                Change::Move(transform) => {
+                    self.history.write(bytemuck::cast_slice(&transform.to_cols_array()));
+                    (placements[index].parent_from_child, self.is_in_motion) = (transform, true);
+                }
                 Change::Hide => placements[index].child = Child::NOTHING,
             }
         }
         // Children come before their parents, so one sweep carries every change up to the root.
         for number in 0..self.model.nodes.len() as u32 {
             let (placements, differs) =
-                (&self.node(number).placements, |placement: &Placement| match placement.child {
-                    Child::Node(below) => self.nodes.contains_key(&below),
-                    Child::Mesh(below) => self.meshes.contains_key(&below),
-                });
+                (&self.node(number).placements, |placement: &Placement| self.differs(placement.child));
             if let Some(placements) = changed
                 .remove(&number)
                 .or_else(|| placements.iter().any(differs).then(|| placements.to_vec()))
@@ -127,18 +143,49 @@ impl<'a> Pose<'a> {
         })
     }
 
-    /// The mesh that [`instances`](Self::instances) gives this number.
+    /// The mesh that [`instances`](Self::instances) gives this number. One that bends does so when it is first needed.
     pub fn mesh(&self, number: usize) -> &Mesh {
-        self.meshes.get(&(number as u32)).unwrap_or(self.model.mesh(number as u32).0)
+        self.coarse_mesh(number as u32, 0)
     }
 
-    /// Whether a child is as the model has it, and shallow enough for samples to be gathered by recursion.
+    #[inline(always)]
+    pub(crate) fn coarse_mesh(&self, number: u32, coarseness: u8) -> &Mesh {
+        self.bent(number).map_or_else(|| self.model.mesh(number).0, |bent| bent.mesh(coarseness))
+    }
+
+    pub(crate) fn bent(&self, number: u32) -> Option<&Bent<'a>> {
+        self.meshes.get(&number)
+    }
+
+    /// Bends every mesh now, on all threads.
+    pub(crate) fn bend(&self) {
+        self.meshes.par_iter().for_each(|(_, bent)| _ = bent.mesh(0));
+    }
+
+    /// Whether samples are worth making for a child. A mesh that bends is coarsened instead.
     pub(crate) fn can_sample(&self, child: Child) -> bool {
+        let Child::Node(number) = child else { return !self.differs(child) };
+        let is_fleeting = || self.is_in_motion && self.counts().instances <= MOST_WALKED;
+        self.node(number).summary.depth <= DEEPEST_SAMPLED && !(self.differs(child) && is_fleeting())
+    }
+
+    /// Children with the same version have the same samples.
+    pub(crate) fn version(&self, child: Child) -> u64 {
+        if self.differs(child) { self.history.finish() } else { self.model.version() }
+    }
+
+    fn differs(&self, child: Child) -> bool {
         match child {
-            Child::Mesh(number) => !self.meshes.contains_key(&number),
-            Child::Node(number) => {
-                !self.nodes.contains_key(&number) && self.node(number).summary.depth <= 100
-            }
+            Child::Node(number) => self.nodes.contains_key(&number),
+            Child::Mesh(number) => self.meshes.contains_key(&number),
+        }
+    }
+
+    /// The boxes of a mesh's clusters, or of a node's placements.
+    pub(crate) fn tree(&self, child: Child) -> &Tree {
+        match child {
+            Child::Mesh(number) => &self.mesh(number as usize).tree,
+            Child::Node(number) => &self.node(number).tree,
         }
     }
 
@@ -149,7 +196,10 @@ impl<'a> Pose<'a> {
     pub(crate) fn summary(&self, child: Child) -> Summary {
         match child {
             Child::Node(number) => self.node(number).summary,
-            Child::Mesh(number) => Summary::of(self.mesh(number as usize)),
+            Child::Mesh(number) => {
+                let at_rest = self.model.summary(child);
+                self.bent(number).map_or(at_rest, |bent| Summary { extent: bent.bounds.into(), ..at_rest })
+            }
         }
     }
 }

@@ -46,7 +46,7 @@ pub struct DepthBias {
 /// Draws the parts of a model that are finer than the pixels from samples of their surfaces.
 ///
 /// A frame's time then goes by its pixels, and hardly by the size of the model. The [`Renderer`](super::Renderer)
-/// makes samples when it first needs them. What a pose changes is drawn exactly, down to where it is unchanged.
+/// makes samples when it first needs them. A mesh that a pose bends is drawn from fewer vertices instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
     /// About how many pixels apart samples may be. Points need a [width](Self::point_size) to match.

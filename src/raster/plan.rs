@@ -137,6 +137,9 @@ impl<'a> Plan<'a> {
             }
             Subject::Model(posed) => {
                 let model = posed.pose.model();
+                if draw.state.sampling.is_none() {
+                    posed.pose.bend();
+                }
                 self.brushes.extend(model.looks().iter().zip(&posed.programs).map(|(look, &program)| {
                     let (material, cull) = (&model.materials()[look.material], draw.state.cull);
                     let cull = if cull == Cull::Auto && material.single_sided { Cull::Back } else { cull };

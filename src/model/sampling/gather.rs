@@ -13,14 +13,14 @@ use super::{Level, Purpose, Request};
 use crate::lanes::set_bits;
 use crate::mesh::{Branch, Bulk, Cluster, Mesh, Topology};
 use crate::model::node::stretch;
-use crate::model::{Child, Model, Placement};
+use crate::model::{Child, Placement, Pose};
 
 /// So many of a cluster's primitives are gathered for each cell that it spans.
 const TRIANGLES_OFFERED: f32 = 24.0;
 const POINTS_OFFERED: f32 = 3.0;
 
 struct Gatherer<'a> {
-    model: &'a Model,
+    pose: &'a Pose<'a>,
     store: &'a Store,
     request: Request,
     /// The middle of the branch. Samples are measured from here, which keeps them precise.
@@ -31,11 +31,11 @@ struct Gatherer<'a> {
 }
 
 /// The same request always gives the same samples.
-pub(super) fn samples(model: &Model, store: &Store, request: Request, purpose: Purpose) -> (List, Room) {
+pub(super) fn samples(pose: &Pose, store: &Store, request: Request, purpose: Purpose) -> (List, Room) {
     let Request { child, branch, level, layers } = request;
-    let (bulk, Child::Mesh(number) | Child::Node(number)) = (model.tree(child).bulk(branch), child);
+    let (bulk, Child::Mesh(number) | Child::Node(number)) = (pose.tree(child).bulk(branch), child);
     let mut gatherer = Gatherer {
-        model,
+        pose,
         store,
         request,
         origin: bulk.centre,
@@ -50,7 +50,7 @@ pub(super) fn samples(model: &Model, store: &Store, request: Request, purpose: P
     flakes.owed = accept(&offers, flake_area, &mut random, &mut samples);
     let half = if purpose == Purpose::Drawing { bulk.half } else { Vec3::INFINITY };
     let room = Room::new(level.side(), half, flakes.area_among(bulk.amount.area));
-    (thin(model, samples, room, flakes, &mut random), room)
+    (thin(pose.model(), samples, room, flakes, &mut random), room)
 }
 
 /// The coarsest level at which something is sampled for those above it. Any coarser would lose its shape.
@@ -60,12 +60,12 @@ fn coarsest(bulk: &Bulk) -> Level {
 
 impl Gatherer<'_> {
     fn add_branch(&mut self, branch: Branch) {
-        let (child, tree) = (self.request.child, self.model.tree(self.request.child));
+        let (child, tree) = (self.request.child, self.pose.tree(self.request.child));
         for lane in set_bits(branch.lanes()) {
             match (tree.inside(branch, lane), child) {
                 (Ok(cluster), Child::Mesh(mesh)) => self.add_cluster(mesh, cluster, tree.size(branch, lane)),
                 (Ok(index), Child::Node(node)) => {
-                    self.add_placement(&self.model.nodes[node as usize].placements[index as usize])
+                    self.add_placement(&self.pose.node(node).placements[index as usize])
                 }
                 (Err(below), _) => {
                     // The lowest branches are too many to remember.
@@ -86,7 +86,7 @@ impl Gatherer<'_> {
     }
 
     fn add_cluster(&mut self, number: u32, cluster: u32, size: f32) {
-        let (mesh, look) = self.model.mesh(number);
+        let (mesh, look) = (self.pose.mesh(number as usize), self.pose.model().mesh(number).1);
         let (cluster, has_faces) = (&mesh.clusters[cluster as usize], mesh.topology() == Topology::Triangles);
         if mesh.topology() == Topology::Points && size > self.request.level.side() {
             for point in self.one_in_each_cell(mesh, cluster) {
@@ -124,8 +124,8 @@ impl Gatherer<'_> {
     }
 
     fn add_placement(&mut self, &Placement { child, parent_from_child }: &Placement) {
-        let Some(branch) = self.model.tree(child).root() else { return };
-        let (bulk, stretch) = (self.model.tree(child).bulk(branch), stretch(&parent_from_child));
+        let Some(branch) = self.pose.tree(child).root() else { return };
+        let (bulk, stretch) = (self.pose.tree(child).bulk(branch), stretch(&parent_from_child));
         let nearest = Level::within(self.request.level.area() / stretch * std::f32::consts::SQRT_2);
         let list =
             self.samples_of(Request { child, branch, level: nearest.min(coarsest(bulk)), ..self.request });
@@ -139,6 +139,6 @@ impl Gatherer<'_> {
     }
 
     fn samples_of(&self, request: Request) -> Arc<List> {
-        self.store.samples(self.model, request)
+        self.store.samples(self.pose, request)
     }
 }

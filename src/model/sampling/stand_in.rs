@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use super::room::Room;
 use super::sample::{Sample, Shape, Source};
 use crate::mesh::{Geometry, Mesh, Role};
-use crate::model::Model;
+use crate::model::Pose;
 
 /// Up to this share of the area of flakes or of patches, the other kind goes with them, and needs no mesh.
 const FEW: f32 = 0.4;
@@ -17,7 +17,8 @@ const FEW: f32 = 0.4;
 const SQUASHED: f32 = 0.02;
 
 /// A mesh for each look and role, with that look's number.
-pub(super) fn meshes(model: &Model, samples: &[Sample], mut room: Room) -> Vec<(Mesh, usize)> {
+pub(super) fn meshes(pose: &Pose, samples: &[Sample], mut room: Room) -> Vec<(Mesh, usize)> {
+    let model = pose.model();
     let area = |counts: &dyn Fn(&&Sample) -> bool| {
         samples.iter().filter(counts).map(|sample| sample.area).sum::<f32>()
     };
@@ -43,7 +44,7 @@ pub(super) fn meshes(model: &Model, samples: &[Sample], mut room: Room) -> Vec<(
         let vertices = alike.len() * geometry.topology.corners();
         geometry.positions.reserve(vertices);
         geometry.normals.reserve(vertices);
-        let sources = || alike.iter().map(|sample| model.mesh(sample.source.mesh).0);
+        let sources = || alike.iter().map(|sample| pose.mesh(sample.source.mesh as usize));
         let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
         geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
         geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());

@@ -3,23 +3,27 @@
 //! Threads add to the store as they draw, and never wait for one another: two may make the same samples,
 //! which come out alike. Nothing is removed during a pass.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
+use foldhash::HashMap;
+
 use super::offer::List;
 use super::shelves::{Shelves, Slot};
 use super::{Purpose, Request, gather, stand_in};
-use crate::mesh::Mesh;
-use crate::model::Model;
+use crate::mesh::{Bent, Mesh};
+use crate::model::Pose;
 
 /// Above this many bytes, what has gone unused the longest is forgotten.
 const BUDGET: usize = 160 << 20;
 /// A stand-in's or a list's share of the tables.
 const OVERHEAD: usize = 200;
+/// How much coarser the levels are that will do for one that is not made, the best first.
+const NEARBY: [i32; 6] = [1, -1, 2, -2, 3, 4];
 
-/// A model's [version](Model::version), and what is asked of it.
+/// A child's [version](Pose::version), and what is asked of it.
 type Key = (u64, Request);
 
 struct Kept<T> {
@@ -98,28 +102,28 @@ impl Store {
     }
 
     /// Finds or makes a stand-in. Once the pass has spent its `patience`, a nearby level or a cheap one will do.
-    pub fn stand_in(&self, model: &Model, mut request: Request, patience: Option<Duration>) -> Slot {
+    pub fn stand_in(&self, pose: &Pose, mut request: Request, patience: Option<Duration>) -> Slot {
         let at = |steps| Request { level: request.level.coarser(steps), ..request };
         let find = |steps| {
-            let key = (model.version(), at(steps));
+            let key = (pose.version(request.child), at(steps));
             let fresh = || self.read().stand_ins.get(&key).map(|kept| kept.value);
             self.settled.get(&key).map(|kept| self.used(kept)).or_else(fresh)
         };
         if let Some(slot) = find(0) {
             return slot;
         }
-        if patience.is_some_and(|patience| self.spent() > patience) {
-            self.substitutes.fetch_add(1, Relaxed);
-            match [1, -1, 2, -2, 3, 4].into_iter().find_map(find) {
+        if self.makes_do(patience) {
+            match NEARBY.into_iter().find_map(find) {
                 Some(slot) => return slot,
                 None => request = at(2),
             }
         }
-        let (start, key) = (Instant::now(), (model.version(), request));
-        let (list, room) = gather::samples(model, self, request, Purpose::Drawing);
-        let meshes = stand_in::meshes(model, &list.samples, room);
+        let key = (pose.version(request.child), request);
+        let meshes = self.timed(|| {
+            let (list, room) = gather::samples(pose, self, request, Purpose::Drawing);
+            stand_in::meshes(pose, &list.samples, room)
+        });
         let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
-        self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
 
         let Tables { stand_ins, free, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
         let vacant = match stand_ins.entry(key) {
@@ -132,13 +136,38 @@ impl Store {
         vacant.insert(Kept { value: slot, bytes: size, used: self.pass.into() }).value
     }
 
+    /// Prepares a bent mesh's coarseness, and gives it. Once the pass has spent its `patience`, a nearby one will do.
+    pub fn coarseness(&self, bent: &Bent, wanted: u8, patience: Option<Duration>) -> u8 {
+        if bent.is_prepared(wanted) {
+            return wanted;
+        }
+        let mut nearby = NEARBY.into_iter().filter_map(|steps| wanted.checked_add_signed(steps as i8));
+        match nearby.find(|&other| bent.is_prepared(other)) {
+            Some(other) if self.makes_do(patience) => other,
+            _ => self.timed(|| (bent.prepare(wanted), wanted).1),
+        }
+    }
+
+    /// Whether the pass has spent its patience. If so, it counts as incomplete.
+    fn makes_do(&self, patience: Option<Duration>) -> bool {
+        let is_spent = patience.is_some_and(|patience| self.spent() > patience);
+        self.substitutes.fetch_add(is_spent.into(), Relaxed);
+        is_spent
+    }
+
+    fn timed<T>(&self, make: impl FnOnce() -> T) -> T {
+        let (start, made) = (Instant::now(), make());
+        self.spent.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        made
+    }
+
     /// Finds or makes the samples that others are gathered from.
-    pub(super) fn samples(&self, model: &Model, request: Request) -> Arc<List> {
-        let key = (model.version(), request);
+    pub(super) fn samples(&self, pose: &Pose, request: Request) -> Arc<List> {
+        let key = (pose.version(request.child), request);
         if let Some(kept) = self.read().lists.get(&key) {
             return self.used(kept);
         }
-        let list = Arc::new(gather::samples(model, self, request, Purpose::Gathering).0);
+        let list = Arc::new(gather::samples(pose, self, request, Purpose::Gathering).0);
         let Tables { lists, bytes, .. } = &mut *self.tables.write().expect("no holder panics");
         lists.entry(key).or_insert_with(|| {
             let size = OVERHEAD + size_of::<List>() + size_of_val(&*list.samples);
@@ -183,7 +212,7 @@ mod tests {
     use super::*;
     use crate::mesh::Geometry;
     use crate::model::sampling::Level;
-    use crate::model::{Child, Material, Part};
+    use crate::model::{Child, Material, Model, Part};
 
     /// A model of `count` meshes of one triangle.
     fn triangles(count: usize) -> Model {
@@ -193,7 +222,7 @@ mod tests {
 
     fn request(model: &Model, mesh: u32, layers: u8) -> Request {
         let child = Child::Mesh(mesh);
-        Request { child, branch: model.tree(child).root().unwrap(), level: Level(0), layers }
+        Request { child, branch: Pose::rest(model).tree(child).root().unwrap(), level: Level(0), layers }
     }
 
     #[test]
@@ -201,14 +230,17 @@ mod tests {
         let (model, mut store) = (triangles(300), Store::default());
         store.begin_pass();
         for (mesh, layers) in (0..300).flat_map(|mesh| (1..=255).map(move |layers| (mesh, layers))) {
-            assert_eq!(store.meshes(store.stand_in(&model, request(&model, mesh, layers), None)).len(), 1);
+            assert_eq!(
+                store.meshes(store.stand_in(&Pose::rest(&model), request(&model, mesh, layers), None)).len(),
+                1
+            );
         }
     }
 
     #[test]
     fn past_the_budget_what_is_unused_is_forgotten_and_can_be_made_again() {
         let (model, mut store) = (triangles(200), Store::default());
-        let ask = |store: &Store, mesh| store.stand_in(&model, request(&model, mesh, 1), None);
+        let ask = |store: &Store, mesh| store.stand_in(&Pose::rest(&model), request(&model, mesh, 1), None);
         let is_kept =
             |store: &Store, mesh| store.settled.contains_key(&(model.version(), request(&model, mesh, 1)));
         ask(&store, 0);

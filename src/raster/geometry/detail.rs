@@ -1,8 +1,8 @@
 //! Whether a branch is fine enough on the screen to be sampled, and how closely.
 
-use glam::{Mat4, Vec3, Vec3Swizzles};
+use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
 
-use crate::mesh::{Branch, Bulk};
+use crate::mesh::{Bent, Branch, Bulk};
 use crate::model::sampling::{Level, Random};
 use crate::raster::draw::Sampling;
 use crate::raster::screen::{SUBPIXELS, Viewport};
@@ -22,6 +22,9 @@ const MOST_CROWDING: f32 = 3.0;
 const AIRY_BELOW: f32 = 1.15;
 /// by up to this many times.
 const MOST_AIRY: f32 = 2.2;
+
+/// A coarsened mesh's cells have sides of this share of the square of the grain. Its vertices may move a whole cell.
+const COARSE_CELL: f32 = 0.5;
 
 /// What samples may stand in for.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +57,7 @@ pub(super) fn level(
     if bulk.amount.count < LEAST_PRIMITIVES || bulk.half.dot(w_row.abs()) > 0.3 * clip.w {
         return None;
     }
-    // How many pixels across and down a step along each axis goes.
-    let [across, down] = [0, 1].map(|axis| {
-        (matrix.row(axis).truncate() - w_row * (clip[axis] / clip.w))
-            * (viewport.scale[axis] / SUBPIXELS / clip.w)
-    });
+    let [across, down] = pixels_per_step(matrix, clip, viewport);
     let size = bulk.size();
     let (sight, shape) = (across.normalize_or_zero().cross(down.normalize_or_zero()), bulk.half / size);
     let faces: Vec3 = shape.yzx() * shape.zxy();
@@ -71,4 +70,23 @@ pub(super) fn level(
     let is_pile = scope == Scope::All && layers > MOST_LAYERS;
     let is_worth_it = bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || is_pile);
     is_worth_it.then(|| Level::within(cell))
+}
+
+/// How coarse a mesh that bends may be, going by its nearest part.
+#[inline(never)]
+pub(super) fn coarseness(bent: &Bent, matrix: &Mat4, viewport: &Viewport, grain: f32) -> u8 {
+    let clip = *matrix * bent.bounds.centre().extend(1.0);
+    let nearest = clip.w - bent.bounds.size().dot(matrix.row(3).truncate().abs()) / 2.0;
+    let [across, down] = pixels_per_step(matrix, clip, viewport);
+    let side = grain * (nearest.max(0.0) / clip.w) / across.length().max(down.length());
+    bent.coarseness(COARSE_CELL * side * side)
+}
+
+/// How many pixels across and down a step along each axis goes, from the point that is at `clip`.
+#[inline(always)]
+fn pixels_per_step(matrix: &Mat4, clip: Vec4, viewport: &Viewport) -> [Vec3; 2] {
+    [0, 1].map(|axis| {
+        (matrix.row(axis) - matrix.row(3) * (clip[axis] / clip.w)).truncate()
+            * (viewport.scale[axis] / SUBPIXELS / clip.w)
+    })
 }

@@ -19,6 +19,8 @@ pub(crate) struct Instance {
     stand_in: Option<(Slot, u32)>,
     /// Whether it may be left out where it could only show through chinks.
     pub is_loose: bool,
+    /// For a mesh that bends, how often its primitives are halved.
+    coarseness: u8,
     brush: u32,
     /// How many instances of its draw come before it, and how many primitives of its pass.
     pub number: u64,
@@ -62,6 +64,7 @@ impl Instance {
             child: Child::Mesh(0),
             stand_in: None,
             is_loose: step.draw.state.sampling.is_some_and(|sampling| sampling.is_foliage),
+            coarseness: 0,
             brush: step.first_brush,
             number: 0,
             first_primitive: step.first_primitive,
@@ -95,15 +98,22 @@ impl Instance {
         let node = posed.pose.node(node);
         let (placement, before) = (&node.placements[index as usize], node.before[index as usize]);
         let view_from_local = self.view_from_local * placement.parent_from_child;
-        let below = Self {
+        let clip_from_local = posed.clip_from(&view_from_local);
+        let mut below = Self {
             child: placement.child,
             number: self.number.saturating_add(before.instances),
             first_primitive: self.first_primitive.saturating_add(before.primitives),
             view_from_local,
-            clip_from_local: Some(posed.clip_from(&view_from_local)),
+            clip_from_local: Some(clip_from_local),
             ..*self
         };
         let Child::Mesh(mesh) = placement.child else { return Some(below) };
+        if let Some(sampling) = &step.draw.state.sampling
+            && let Some(bent) = posed.pose.bent(mesh)
+        {
+            let wanted = detail::coarseness(bent, &clip_from_local, &plan.viewport, sampling.grain);
+            below.coarseness = plan.store.coarseness(bent, wanted, sampling.patience);
+        }
         Some(below.with_look(plan, posed, posed.pose.model().mesh(mesh).1))
     }
 
@@ -118,13 +128,13 @@ impl Instance {
         else {
             return None;
         };
-        let (model, child) = (posed.pose.model(), self.child);
-        let branch = branch.or(model.tree(child).root()).filter(|_| posed.pose.can_sample(child))?;
-        let bulk = model.tree(child).bulk(branch);
+        let (pose, child) = (posed.pose, self.child);
+        let branch = pose.can_sample(child).then(|| branch.or(pose.tree(child).root()))??;
+        let bulk = pose.tree(child).bulk(branch);
         let grain = detail::grain(sampling, self.number, branch, bulk);
         let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, grain, scope)?;
         let slot = plan.store.stand_in(
-            model,
+            pose,
             Request { child, branch, level, layers: sampling.layers.max(1) },
             sampling.patience,
         );
@@ -177,7 +187,7 @@ impl Instance {
         }
         match (&plan.steps[self.step as usize].draw.subject, self.child) {
             (Subject::Mesh(mesh, _), _) => Ok(mesh),
-            (Subject::Model(posed), Child::Mesh(mesh)) => Ok(posed.pose.mesh(mesh as usize)),
+            (Subject::Model(posed), Child::Mesh(mesh)) => Ok(posed.pose.coarse_mesh(mesh, self.coarseness)),
             (Subject::Model(posed), Child::Node(node)) => Err(&posed.pose.node(node).tree),
         }
     }
