@@ -44,7 +44,8 @@ impl<'a> Bent<'a> {
 
     /// Whether a coarseness costs no more than the bending.
     pub fn is_prepared(&self, coarseness: u8) -> bool {
-        coarseness == 0 || self.deformer.coarser.get(usize::from(coarseness) - 1).is_some_and(|made| made.get().is_some())
+        coarseness == 0
+            || self.deformer.coarser.get(usize::from(coarseness) - 1).is_some_and(|made| made.get().is_some())
     }
 
     /// The deformer for a coarseness, or for the nearest finer one that there is.
@@ -58,7 +59,9 @@ impl<'a> Bent<'a> {
     }
 
     pub fn mesh(&self, coarseness: u8) -> &Mesh {
-        once(&self.meshes[usize::from(coarseness)], || self.prepare(coarseness).apply(&self.bones, &self.weights))
+        once(&self.meshes[usize::from(coarseness)], || {
+            self.prepare(coarseness).apply(&self.bones, &self.weights)
+        })
     }
 
     fn finest_cell(&self) -> f32 {

@@ -54,7 +54,8 @@ pub struct Sampling {
     /// How many layers of loose things, such as leaves, are kept within one grain. Fewer are quicker, and let
     /// more show through.
     pub layers: u8,
-    /// Whether the whole model is foliage, of which whatever could only show through chinks may be left out.
+    /// Whether the whole model is foliage. Its small things then need not keep their shapes, and whatever could only
+    /// show through chinks may be left out.
     pub is_foliage: bool,
     /// After making samples for this long, over all threads, a pass makes do with others. Without it, the
     /// same draws always give the same picture.

@@ -18,6 +18,9 @@ use crate::model::{Child, Placement, Pose};
 /// So many of a cluster's primitives are gathered for each cell that it spans.
 const TRIANGLES_OFFERED: f32 = 24.0;
 const POINTS_OFFERED: f32 = 3.0;
+/// A cluster offers at least so many triangles, or all if its mesh is this small. A few would lose a thin thing's girth.
+const LEAST_OFFERED: u8 = 6;
+const WHOLLY_OFFERED: usize = 4000;
 
 struct Gatherer<'a> {
     pose: &'a Pose<'a>,
@@ -32,7 +35,7 @@ struct Gatherer<'a> {
 
 /// The same request always gives the same samples.
 pub(super) fn samples(pose: &Pose, store: &Store, request: Request, purpose: Purpose) -> (List, Room) {
-    let Request { child, branch, level, layers } = request;
+    let Request { child, branch, level, layers, is_foliage } = request;
     let (bulk, Child::Mesh(number) | Child::Node(number)) = (pose.tree(child).bulk(branch), child);
     let mut gatherer = Gatherer {
         pose,
@@ -50,7 +53,7 @@ pub(super) fn samples(pose: &Pose, store: &Store, request: Request, purpose: Pur
     flakes.owed = accept(&offers, flake_area, &mut random, &mut samples);
     let half = if purpose == Purpose::Drawing { bulk.half } else { Vec3::INFINITY };
     let room = Room::new(level.side(), half, flakes.area_among(bulk.amount.area));
-    (thin(pose.model(), samples, room, flakes, &mut random), room)
+    (thin(pose.model(), samples, room, flakes, is_foliage, &mut random), room)
 }
 
 /// The coarsest level at which something is sampled for those above it. Any coarser would lose its shape.
@@ -94,7 +97,11 @@ impl Gatherer<'_> {
             }
             return;
         }
-        let (per_cell, least) = if has_faces { (TRIANGLES_OFFERED, 6) } else { (POINTS_OFFERED, 1) };
+        let (per_cell, least) = match (has_faces, mesh.primitive_count()) {
+            (false, _) => (POINTS_OFFERED, 1),
+            (true, ..=WHOLLY_OFFERED) => (TRIANGLES_OFFERED, cluster.primitives),
+            (true, _) => (TRIANGLES_OFFERED, LEAST_OFFERED),
+        };
         let wanted = (per_cell * size * size / self.request.level.area()).ceil() as u8;
         let taken = wanted.max(least).min(cluster.primitives);
         let stride = f32::from(cluster.primitives) / f32::from(taken);
@@ -104,6 +111,7 @@ impl Gatherer<'_> {
             let mut sample = Sample::of((mesh, number, look), cluster, primitive, self.origin);
             if has_faces && stride > 1.0 {
                 (sample.shape, sample.area) = (Shape::Delegate, sample.area * stride);
+                sample.slack = sample.area.sqrt();
             }
             self.add(sample);
         }

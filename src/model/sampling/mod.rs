@@ -65,4 +65,6 @@ pub(crate) struct Request {
     pub level: Level,
     /// How many layers of flakes a cell keeps.
     pub layers: u8,
+    /// Whether flakes will do for all that is small.
+    pub is_foliage: bool,
 }

@@ -6,6 +6,8 @@ use super::sample::Sample;
 
 /// By this share of a cell a surface's patch grows, to overlap neighbours that do not lie in quite its plane.
 const OVERLAP: f32 = 0.25;
+/// One that is truly flat needs only enough to cover rounding.
+const LEAST_OVERLAP: f32 = 0.02;
 /// A narrow one grows by at most so many times that share of its own width.
 const MOST_GROWTH: f32 = 1.5;
 /// A patch is cut off at a wall only if it meets it this steeply.
@@ -53,7 +55,8 @@ impl Room {
     /// Three corners of a parallelogram that overlaps its neighbours.
     pub fn patch(&self, patch: &Sample) -> [Vec3; 3] {
         let [a, b, c] = patch.corners;
-        let overlap = OVERLAP * (1.0 - patch.bulge.max(0.0));
+        let overlap =
+            (OVERLAP * (1.0 - patch.bulge.max(0.0))).min(LEAST_OVERLAP + 2.0 * patch.slack / self.side);
         let grown = |edge: Vec3| edge * (1.0 + overlap * (self.side / edge.length()).min(MOST_GROWTH));
         let sides @ [along, across] = [b - a, c - a].map(grown);
         // On a bulge, all that a patch has beyond its own area would stand out from the surface. It sinks to make up.

@@ -39,8 +39,8 @@ pub(super) struct Sample {
     pub area: f32,
     /// The sine of the angle by which that surface curves away toward a patch's edges. It is negative in a hollow.
     pub bulge: f32,
-    /// Whether it is known to be a piece of a wide surface, which must not leak whatever grows on it.
-    pub is_of_sheet: bool,
+    /// How far a patch may be from that surface, and so by how much it must overlap its neighbours.
+    pub slack: f32,
     /// For shading, or zero.
     pub normal: Vec3,
     /// Red, green, blue and alpha, from 0 to 255.
@@ -70,7 +70,7 @@ impl Sample {
             corners,
             area: (b - a).as_dvec3().cross((c - a).into()).length() as f32 / 2.0,
             bulge: 0.0,
-            is_of_sheet: false,
+            slack: 0.0,
             normal: own().map(|&vertex| mesh.normal(vertex)).sum::<Vec3>().normalize_or_zero(),
             colour: own().map(|&vertex| mesh.colour(vertex)).sum::<Vec4>() / count as f32,
             look: look as u32,
@@ -128,11 +128,28 @@ impl Sample {
         [a, b, c, if self.shape == Shape::Patch { b + c - a } else { a }]
     }
 
-    pub fn longest_side(&self) -> Vec3 {
+    /// Its three sides from the shortest up. A patch has one of its two twice.
+    pub fn sides(&self) -> [Vec3; 3] {
         let [a, b, c] = self.corners;
-        let longer = |a: Vec3, b: Vec3| if a.length_squared() < b.length_squared() { b } else { a };
-        let side = longer(b - a, c - a);
-        if self.shape == Shape::Patch { side } else { longer(side, c - b) }
+        let mut sides = [b - a, c - a, if self.shape == Shape::Patch { c - a } else { c - b }];
+        sides.sort_unstable_by_key(|side| side.length_squared().to_bits());
+        sides
+    }
+
+    pub fn length(&self) -> f32 {
+        self.sides()[2].length()
+    }
+
+    /// Where it is filed. For a triangle that is the middle of its longest side, so that a quad's halves stay together.
+    pub fn home(&self) -> Vec3 {
+        let [a, b, c] = self.corners;
+        let [ab, bc, ca] = [b - a, c - b, a - c].map(Vec3::length_squared);
+        match self.shape {
+            Shape::Triangle if ab >= bc.max(ca) => a.midpoint(b),
+            Shape::Triangle if bc >= ca => b.midpoint(c),
+            Shape::Triangle => c.midpoint(a),
+            _ => self.centre(),
+        }
     }
 
     pub fn shifted(&self, by: Vec3) -> Self {
@@ -154,7 +171,7 @@ impl Sample {
         let stretch = if place.is_even { 1.0 } else { (place.normals * self.facing()).length() };
         let area = self.area * place.scale * place.scale * stretch;
         let normal = (place.normals * self.normal).normalize_or_zero();
-        Self { corners, area, normal, source, ..*self }
+        Self { corners, area, slack: self.slack * place.scale, normal, source, ..*self }
     }
 }
 

@@ -17,7 +17,12 @@ const FEW: f32 = 0.4;
 const SQUASHED: f32 = 0.02;
 
 /// A mesh for each look and role, with that look's number.
-pub(super) fn meshes(pose: &Pose, samples: &[Sample], mut room: Room) -> Vec<(Mesh, usize)> {
+pub(super) fn meshes(
+    pose: &Pose,
+    samples: &[Sample],
+    mut room: Room,
+    is_foliage: bool,
+) -> Vec<(Mesh, usize)> {
     let model = pose.model();
     let area = |counts: &dyn Fn(&&Sample) -> bool| {
         samples.iter().filter(counts).map(|sample| sample.area).sum::<f32>()
@@ -31,7 +36,7 @@ pub(super) fn meshes(pose: &Pose, samples: &[Sample], mut room: Room) -> Vec<(Me
     let loose = room.flat.map_or(Role::Flakes, |axis| Role::Layer(axis as u8));
     let role = |sample: &Sample| match sample.shape {
         Shape::Triangle => Role::Survivors,
-        Shape::Patch if patches < FEW * flakes && !sample.is_of_sheet => loose,
+        Shape::Patch if patches < FEW * flakes && is_foliage => loose,
         Shape::Flake if flakes >= FEW * patches || room.flat.is_some() => loose,
         _ => Role::Samples,
     };

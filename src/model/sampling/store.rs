@@ -121,7 +121,7 @@ impl Store {
         let key = (pose.version(request.child), request);
         let meshes = self.timed(|| {
             let (list, room) = gather::samples(pose, self, request, Purpose::Drawing);
-            stand_in::meshes(pose, &list.samples, room)
+            stand_in::meshes(pose, &list.samples, room, request.is_foliage)
         });
         let size = OVERHEAD + meshes.iter().map(|(mesh, _)| mesh.bytes()).sum::<usize>();
 
@@ -222,7 +222,13 @@ mod tests {
 
     fn request(model: &Model, mesh: u32, layers: u8) -> Request {
         let child = Child::Mesh(mesh);
-        Request { child, branch: Pose::rest(model).tree(child).root().unwrap(), level: Level(0), layers }
+        Request {
+            child,
+            branch: Pose::rest(model).tree(child).root().unwrap(),
+            level: Level(0),
+            layers,
+            is_foliage: false,
+        }
     }
 
     #[test]

@@ -135,7 +135,7 @@ impl Instance {
         let level = detail::level(bulk, &self.clip_from_local?, &plan.viewport, grain, scope)?;
         let slot = plan.store.stand_in(
             pose,
-            Request { child, branch, level, layers: sampling.layers.max(1) },
+            Request { child, branch, level, layers: sampling.layers.max(1), is_foliage: sampling.is_foliage },
             sampling.patience,
         );
         let view_from_local = self.view_from_local * DAffine3::from_translation(bulk.centre.into());

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Mat4, Vec3};
 
-use super::{Filed, Grid, Look, curve_through_cells, is_same_cell, reached, sheets, standing_for};
+use super::{Filed, Grid, Look, curve_through_cells, is_same_cell, reached, standing_for};
 use crate::model::Model;
 use crate::model::sampling::cover::{SIGHTS, Shard, cover};
 use crate::model::sampling::room::{Room, around};
@@ -28,6 +28,8 @@ const SEAMS: f32 = 0.7;
 const BACKS: f32 = 0.25;
 /// Each flake is the best of so many.
 const CANDIDATES: u8 = 4;
+/// It moves this share of the way to the middle of those that it stands for, so that flakes do not clump.
+const EVENNESS: f32 = 0.7;
 /// Foliage has more pieces than this to a cell, and less than this share of its area in whole ones.
 const CROWDED: f32 = 1.3;
 const MOST_WHOLE: f32 = 0.45;
@@ -70,12 +72,10 @@ impl Grid<'_> {
         if self.loose.is_empty() && self.kept.len() <= cells {
             return;
         }
-        sheets::mark(&mut self.kept, side);
         let is_small = |sample: &Sample| {
             !matches!(sample.shape, Shape::Line | Shape::Point)
-                && !sample.is_of_sheet
                 && sample.area < FLAKE_AREA * side * side
-                && sample.longest_side().length() < 3.0 * side
+                && sample.length() < 3.0 * side
         };
         let whole: f32 = self.kept.iter().filter(|sample| !is_small(sample)).map(|sample| sample.area).sum();
         let loose: f32 = self.loose.iter().map(|filed| samples[filed.index as usize].area).sum();
@@ -122,7 +122,10 @@ impl Grid<'_> {
                     (facing.dot(owed * facing), one)
                 });
                 let (_, best) = candidates.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are some");
-                let mut flake = standing_for(best, group, area);
+                let middle: Vec3 = group.clone().map(|sample| sample.centre() * (sample.area / area)).sum();
+                let shift =
+                    Some((middle - best.centre()) * EVENNESS).filter(|by| by.length() < 1.5 * self.side);
+                let mut flake = standing_for(best, group, area).shifted(shift.unwrap_or_default());
                 owed -= flake.leaning();
                 if flake.shape == Shape::Patch {
                     let shift = flake.centre() - flake.corners.iter().sum::<Vec3>() / 3.0;

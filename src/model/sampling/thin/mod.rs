@@ -6,7 +6,7 @@
 
 mod flakes;
 mod patches;
-mod sheets;
+mod surfaces;
 
 use glam::{Vec3, Vec4};
 
@@ -43,6 +43,7 @@ struct Filed<K> {
 
 struct Grid<'a> {
     side: f32,
+    is_foliage: bool,
     random: &'a mut Random,
     kept: Vec<Sample>,
     loose: Vec<Filed<Look>>,
@@ -53,12 +54,14 @@ pub(super) fn thin(
     mut samples: Vec<Sample>,
     room: Room,
     flakes: Flakes,
+    is_foliage: bool,
     random: &mut Random,
 ) -> List {
     let side = room.side;
-    let (mut grid, mut filed) = (Grid { side, random, kept: Vec::new(), loose: Vec::new() }, Vec::new());
+    let (mut grid, mut filed) =
+        (Grid { side, is_foliage, random, kept: Vec::new(), loose: Vec::new() }, Vec::new());
     for (index, sample) in (0..).zip(&samples) {
-        let cell = curve_through_cells(sample.centre() / side);
+        let cell = curve_through_cells(sample.home() / side);
         match sample.shape {
             Shape::Flake => grid.loose.push(Filed { kind: Look(sample.look), cell, index }),
             Shape::Point => filed.push(Filed { kind: Kind::Point, cell, index }),
@@ -80,7 +83,7 @@ pub(super) fn thin(
             cells += usize::from(grid.kept.len() > before);
         }
     }
-    if flakes.purpose == Purpose::Drawing {
+    if flakes.purpose == Purpose::Drawing && is_foliage {
         grid.loosen_foliage(&mut samples, cells);
     }
     let first_flake = grid.kept.len();

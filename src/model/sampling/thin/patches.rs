@@ -1,23 +1,29 @@
-//! Covering each cell's piece of an unbroken surface with one patch.
+//! Covering a piece of an unbroken surface with one patch.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec3};
 
-use super::{Filed, Grid, Kind, Look, MOST_PIECES, reached, standing_for};
-use crate::model::sampling::sample::{Sample, Shape};
+use super::{Filed, Kind, Look, reached, standing_for};
+use crate::mesh::Bounds;
+use crate::model::sampling::sample::{Random, Sample, Shape};
 
-/// Below this share of a cell's side, what has joined no patch is loose.
-const LOOSE_BELOW: f32 = 1.0 / 12.0;
-/// A patch's parts must cover this share of it,
+/// A patch's parts must face its way by this cosine, on average,
+const LEAST_AGREEMENT: f32 = 0.55;
+/// cover this share of it,
 const LEAST_FILL: f32 = 0.35;
 /// and their deviation from its plane be within this share of its width.
 const MOST_ROUGHNESS: f32 = 0.13;
+/// They must have this share of the area that they would have without gaps. Delegates leave gaps by chance.
+const LEAST_CLOSURE: f32 = 0.7;
+const LEAST_CLOSURE_OF_DELEGATES: f32 = 0.5;
+/// A sliver is over so many cells long.
+const SLIVER: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
-    sample: &'a Sample,
-    facing: Vec3,
+    pub sample: &'a Sample,
+    pub facing: Vec3,
     /// Where it goes if it proves to be loose.
-    filed: Filed<Look>,
+    pub filed: Filed<Look>,
 }
 
 impl<'a> Piece<'a> {
@@ -26,129 +32,126 @@ impl<'a> Piece<'a> {
     }
 
     /// Which of the six sides of a cube it is most like.
-    fn side(&self) -> usize {
+    pub fn side(&self) -> usize {
         let axis = self.facing.abs().max_position();
         2 * axis + usize::from(self.facing[axis] < 0.0)
     }
 }
 
-/// Moves the pieces that pass a test to the front, and gives them and the rest.
-fn partition<'a, 'b>(
-    pieces: &'a mut [Piece<'b>],
-    passes: impl Fn(&Piece) -> bool,
-) -> (&'a mut [Piece<'b>], &'a mut [Piece<'b>]) {
-    let mut passed = 0;
-    for index in 0..pieces.len() {
-        if passes(&pieces[index]) {
-            pieces.swap(passed, index);
-            passed += 1;
-        }
-    }
-    pieces.split_at_mut(passed)
-}
-
-fn largest<'a>(pieces: &[Piece<'a>]) -> Option<Piece<'a>> {
+pub(super) fn largest<'a>(pieces: &[Piece<'a>]) -> Option<Piece<'a>> {
     pieces.iter().copied().max_by(|a, b| a.sample.area.total_cmp(&b.sample.area))
 }
 
-impl Grid<'_> {
-    /// Tries for one patch, then for one on each side, and then for one in the plane of each side's largest piece.
-    pub(super) fn keep_surfaces(&mut self, pieces: &mut [Piece]) {
-        let (side, room) = (self.side, self.kept.len() + MOST_PIECES);
-        let is_large = |piece: &Piece| {
-            let [a, b, c] = piece.sample.corners;
-            piece.sample.area > side * side && ((b - a) / side).cross((c - a) / side).length() > 1.0
-        };
-        let (large, small) = partition(pieces, is_large);
-        self.keep_as_they_are(large, room);
-        if self.keep_patch(small) {
-            return;
-        }
-        small.sort_by_key(Piece::side);
-        for alike in small.chunk_by_mut(|a, b| a.side() == b.side()) {
-            if let (false, Some(Piece { sample, facing, .. })) = (self.keep_patch(alike), largest(alike)) {
-                let is_level = |piece: &Piece| {
-                    piece.facing.dot(facing) > 0.8
-                        && (piece.sample.centre() - sample.centre()).dot(facing).abs() < 0.1 * side
-                };
-                let (level, rest) = partition(alike, is_level);
-                if rest.is_empty() || !self.keep_patch(level) {
-                    self.keep_as_they_are(level, room);
-                }
-                self.keep_as_they_are(rest, room);
-            }
-        }
+/// The rectangle around some pieces, if they are flat and fill it. `side` is a cell's.
+pub(super) fn patch(pieces: &[Piece], side: f32, random: &mut Random) -> Option<Sample> {
+    let (2.., Some(largest)) = (pieces.len(), largest(pieces)) else { return None };
+    let group = pieces.iter().map(|piece| piece.sample);
+    let area: f32 = group.clone().map(|sample| sample.area).sum();
+    let mean = |value: &dyn Fn(&Piece) -> Vec3| {
+        pieces.iter().map(|piece| value(piece) * (piece.sample.area / area)).sum::<Vec3>()
+    };
+    let (facing, agreement) = mean(&|piece| piece.facing).normalize_and_length();
+    if agreement < LEAST_AGREEMENT {
+        return None;
+    }
+    let centre = mean(&|piece| piece.sample.centre());
+
+    // A rectangle fits best along a sliver, along the grid, or else along the sides of a face that is turned.
+    let [shortest, _, longest] = largest.sample.sides();
+    let is_sliver = longest.length() > SLIVER * side;
+    let grid = Vec3::AXES[facing.abs().min_position()];
+    let mut slab = Slab::around(pieces, centre, facing, if is_sliver { longest } else { grid })?;
+    if area < 0.9 * slab.area() {
+        let turned = Slab::around(pieces, centre, facing, shortest);
+        slab = turned.filter(|turned| turned.area() < 0.9 * slab.area()).unwrap_or(slab);
+    }
+    let (Bounds { min, max }, size) = (slab.bounds, slab.bounds.size());
+    let roughness = mean(&|piece| Vec3::splat(slab.measure(piece.sample.centre()).z.powi(2))).z.sqrt();
+    let is_patch = area * agreement >= LEAST_FILL * slab.area()
+        && roughness <= MOST_ROUGHNESS * size.x.max(size.y)
+        && !is_stacked(pieces, &slab, side)
+        && (is_sliver || is_closed(pieces, &slab, agreement, side));
+    if !is_patch {
+        return None;
     }
 
-    fn keep_as_they_are(&mut self, pieces: &[Piece], room: usize) {
-        for &Piece { sample, filed, .. } in pieces {
-            if sample.shape == Shape::Delegate || self.is_loose(sample) {
-                self.loose.push(filed);
-            } else if self.kept.len() < room {
-                self.kept.push(*sample);
-            }
-        }
-    }
+    // Facings spread over an arc agree by about 1 less a sixth of the square of half its angle.
+    let Vec3 { x: outward, y: own, z: own_squared } = mean(&|Piece { sample, facing: own, .. }| {
+        Vec3::new((sample.centre() - centre).dot(*own - facing) / side, sample.bulge, sample.bulge.powi(2))
+    });
+    Some(Sample {
+        shape: Shape::Patch,
+        corners: [min, min.with_x(max.x), min.with_y(max.y)].map(|at| centre + slab.axes * at.with_z(0.0)),
+        bulge: (6.0 * (1.0 - agreement) + own_squared).clamp(0.0, 1.0).sqrt().copysign(outward + 0.1 * own),
+        slack: max.z.max(-min.z) + group.clone().map(|sample| sample.slack).fold(0.0, f32::max),
+        normal: mean(&|piece| piece.sample.normal).normalize_or_zero(),
+        ..standing_for(reached(group.clone(), random.next() * area), group, area)
+    })
+}
 
-    fn is_loose(&self, sample: &Sample) -> bool {
-        sample.area < LOOSE_BELOW * self.side * self.side && sample.longest_side().length() < 2.0 * self.side
-    }
+/// A box around some pieces, whose z is their facing.
+#[derive(Clone, Copy)]
+struct Slab {
+    centre: Vec3,
+    axes: Mat3,
+    bounds: Bounds,
+}
 
-    /// Keeps the rectangle around some pieces, if they are flat and fill it. Says whether they do.
-    fn keep_patch(&mut self, pieces: &[Piece]) -> bool {
-        let (2.., Some(largest)) = (pieces.len(), largest(pieces)) else { return false };
-        let area: f32 = pieces.iter().map(|piece| piece.sample.area).sum();
-        let mean = |value: &dyn Fn(&Piece) -> Vec3| {
-            pieces.iter().map(|piece| value(piece) * (piece.sample.area / area)).sum::<Vec3>()
-        };
-        let (facing, agreement) = mean(&|piece| piece.facing).normalize_and_length();
-        if agreement < 0.55 {
-            return false;
-        }
-        let (centre, longest) = (mean(&|piece| piece.sample.centre()), largest.sample.longest_side());
-        // A rectangle fits best along the grid, or else along a sliver.
-        let along = if longest.length() > 1.5 * self.side {
-            longest
-        } else {
-            Vec3::AXES[facing.abs().min_position()]
-        };
+impl Slab {
+    fn around(pieces: &[Piece], centre: Vec3, facing: Vec3, along: Vec3) -> Option<Self> {
         let across = facing.cross(along).normalize_or_zero();
-        let (along, mut low, mut high, mut roughness) = (across.cross(facing), Vec2::MAX, Vec2::MIN, 0.0);
-        for Piece { sample, .. } in pieces {
-            for offset in sample.outline().map(|corner| corner - centre) {
-                let flat = Vec2::new(offset.dot(along), offset.dot(across));
-                (low, high) = (low.min(flat), high.max(flat));
-            }
-            roughness += (sample.centre() - centre).dot(facing).powi(2) * (sample.area / area);
-        }
-        let size = high - low;
-        let is_patch = area * agreement >= LEAST_FILL * size.x * size.y
-            && roughness.sqrt() <= MOST_ROUGHNESS * size.max_element()
-            && size.min_element() > 0.0;
-        if is_patch {
-            let group = pieces.iter().map(|piece| piece.sample);
-            let mut patch = standing_for(reached(group.clone(), self.random.next() * area), group, area);
-            // Facings spread over an arc agree by about 1 less a sixth of the square of half its angle.
-            let Vec3 { x: outward, y: own, z: own_squared } =
-                mean(&|Piece { sample, facing: own, .. }| {
-                    Vec3::new(
-                        (sample.centre() - centre).dot(*own - facing) / self.side,
-                        sample.bulge,
-                        sample.bulge.powi(2),
-                    )
-                });
-            patch.bulge =
-                (6.0 * (1.0 - agreement) + own_squared).clamp(0.0, 1.0).sqrt().copysign(outward + 0.1 * own);
-            let corner = centre + along * low.x + across * low.y;
-            (patch.shape, patch.corners) =
-                (Shape::Patch, [corner, corner + along * size.x, corner + across * size.y]);
-            patch.normal = mean(&|piece| piece.sample.normal).normalize_or_zero();
-            if self.is_loose(&patch) {
-                self.loose.extend(pieces.iter().map(|piece| piece.filed));
-            } else {
-                self.kept.push(patch);
-            }
-        }
-        is_patch
+        let mut slab = Self {
+            centre,
+            axes: Mat3::from_cols(across.cross(facing), across, facing),
+            bounds: Bounds::EMPTY,
+        };
+        let corners = pieces.iter().flat_map(|piece| piece.sample.outline());
+        slab.bounds = Bounds::around(corners.map(|corner| slab.measure(corner)));
+        (slab.area() > 0.0).then_some(slab)
     }
+
+    fn measure(&self, point: Vec3) -> Vec3 {
+        self.axes.transpose_mul_vec3(point - self.centre)
+    }
+
+    fn area(&self) -> f32 {
+        self.bounds.size().truncate().element_product()
+    }
+}
+
+/// Whether one look lies wholly above or below the rest, as a roof does. A patch would mix it with what it hides.
+fn is_stacked(pieces: &[Piece], slab: &Slab, side: f32) -> bool {
+    let stands_apart = |look: u32| {
+        let mut ranges = [Bounds::EMPTY; 2];
+        for Piece { sample, .. } in pieces {
+            let range = &mut ranges[usize::from(sample.look == look)];
+            *range = range.union(Bounds::around([slab.measure(sample.centre())]));
+        }
+        let [rest, own] = ranges;
+        (own.min.z - rest.max.z).max(rest.min.z - own.max.z) > 1e-4 * side
+    };
+    let [first, last] = [&pieces[0], &pieces[pieces.len() - 1]].map(|piece| piece.sample.look);
+    pieces.iter().any(|piece| piece.sample.look != first) && (stands_apart(first) || stands_apart(last))
+}
+
+/// Whether the pieces have about the area of a rectangle with their second moments. Unlike the rectangle around
+/// them, that tells a ragged border from gaps within.
+fn is_closed(pieces: &[Piece], slab: &Slab, agreement: f32, side: f32) -> bool {
+    let moments = |offset: Vec3| {
+        let Vec3 { x, y, .. } = slab.axes.transpose_mul_vec3(offset / side);
+        Vec3::new(x * x, y * y, x * y)
+    };
+    let (mut sum, mut area, mut least) = (Vec3::ZERO, 0.0, LEAST_CLOSURE);
+    for &Piece { sample, .. } in pieces {
+        if sample.shape == Shape::Delegate {
+            least = LEAST_CLOSURE_OF_DELEGATES;
+        }
+        // A triangle's or a parallelogram's own moments are a twelfth of its corners'.
+        let (centre, own) = (sample.centre(), sample.area / (side * side));
+        let corners = sample.true_to_area(1.0);
+        let fourth = (sample.shape == Shape::Patch).then_some(corners[0]);
+        let spread: Vec3 = corners.into_iter().chain(fourth).map(|corner| moments(corner - centre)).sum();
+        (sum, area) = (sum + (12.0 * moments(centre - slab.centre) + spread) * own, area + own);
+    }
+    agreement * area * area >= least * (sum.x * sum.y - sum.z * sum.z).max(0.0).sqrt()
 }
