@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use rayon::prelude::*;
+
 use super::Colour;
 
 /// What drew a fragment.
@@ -56,7 +58,7 @@ pub struct Fragment {
 #[derive(Clone, Debug)]
 pub struct Probe {
     width: usize,
-    counts: Arc<[AtomicU32]>,
+    counts: Arc<Vec<AtomicU32>>,
     picked: Option<(usize, usize)>,
     fragments: Arc<Mutex<Vec<Fragment>>>,
 }
@@ -64,13 +66,18 @@ pub struct Probe {
 impl Probe {
     /// A probe for a frame of this size, which lists the fragments of the `picked` pixel.
     pub fn new(width: usize, height: usize, picked: Option<(usize, usize)>) -> Self {
-        let counts = (0..width * height).map(|_| AtomicU32::new(0)).collect();
-        Self { width, counts, picked, fragments: Arc::default() }
+        let zeros = (0..width * height).into_par_iter().with_min_len(1 << 16).map(|_| AtomicU32::new(0));
+        Self { width, counts: Arc::new(zeros.collect()), picked, fragments: Arc::default() }
     }
 
     /// How many fragments landed on each pixel, row by row.
     pub fn counts(&self) -> impl Iterator<Item = u32> {
-        self.counts.iter().map(|count| count.load(Relaxed))
+        self.counts_from(0)
+    }
+
+    /// [`counts`](Self::counts), from this pixel on.
+    pub(crate) fn counts_from(&self, first: usize) -> impl Iterator<Item = u32> {
+        self.counts[first..].iter().map(|count| count.load(Relaxed))
     }
 
     /// The picked pixel's fragments, in the order in which they arrived. See-through ones arrive from far to near.
