@@ -91,29 +91,29 @@ fn fill(
     let edges = [(1, 2), (2, 0), (0, 1)].map(|(from, to)| (points[from], points[to]));
     let edges = edges.map(|(from, to)| if area < 0 { (to, from) } else { (from, to) });
     let [columns, rows] = [0, 1].map(|axis| {
-        let [a, b, c] = points.map(|point| point[axis] / SUBPIXELS);
-        a.min(b).min(c).max(0)..=a.max(b).max(c).min(size[axis] as i128 - 1)
+        let [a, b, c] = points.map(|point| (point[axis] / SUBPIXELS).clamp(-1, size[axis] as i128) as i32);
+        a.min(b).min(c).max(0)..(a.max(b).max(c) + 1).min(size[axis] as i32)
     });
     let [right, down] = sample.to_array().map(|share| (share * SUBPIXELS as f32) as i128);
-
-    for (x, y) in
-        rows.filter(|&y| wanted.contains(&(y as i32))).flat_map(|y| columns.clone().map(move |x| (x, y)))
-    {
-        let spans = edges.map(|(from, to)| edge(from, to, [x * SUBPIXELS + right, y * SUBPIXELS + down]));
-        if area == 0 || !(0..3).all(|n| spans[n] > 0 || (spans[n] == 0 && is_top_or_left(edges[n]))) {
-            continue;
+    for y in rows.start.max(wanted.start)..rows.end.min(wanted.end) {
+        for x in columns.clone() {
+            let point = [i128::from(x) * SUBPIXELS + right, i128::from(y) * SUBPIXELS + down];
+            let spans = edges.map(|(from, to)| edge(from, to, point));
+            if area == 0 || !(0..3).all(|n| spans[n] > 0 || (spans[n] == 0 && is_top_or_left(edges[n]))) {
+                continue;
+            }
+            // The barycentric weights: each corner's is the share of the area that lies opposite it.
+            let on_screen = Vec3::from_array(spans.map(|span| span as f32)) / area.abs() as f32;
+            // Distance does not change evenly across the screen, but one over it does. So does anything
+            // else on the surface, once it is divided by distance.
+            let over_w = on_screen / Vec3::from_array(corners.map(|(clip, _)| clip.w));
+            let weights = (0..3).map(|n| corners[n].1 * over_w[n]).sum::<Vec3>() / over_w.element_sum();
+            let z = over_w.dot(Vec3::from_array(corners.map(|(clip, _)| clip.z)));
+            let nearness = nearness(depth, z, over_w.element_sum());
+            let affine_weights = (0..3).map(|n| corners[n].1 * on_screen[n]).sum();
+            let pixel = IVec2::new(x, y);
+            found.push(Fragment { pixel, weights, affine_weights, nearness, is_front: area < 0 });
         }
-        // The barycentric weights: each corner's is the share of the area that lies opposite it.
-        let on_screen = Vec3::from_array(spans.map(|span| span as f32)) / area.abs() as f32;
-        // Distance does not change evenly across the screen, but one over it does. So does anything
-        // else on the surface, once it is divided by distance.
-        let over_w = on_screen / Vec3::from_array(corners.map(|(clip, _)| clip.w));
-        let weights = (0..3).map(|n| corners[n].1 * over_w[n]).sum::<Vec3>() / over_w.element_sum();
-        let z = over_w.dot(Vec3::from_array(corners.map(|(clip, _)| clip.z)));
-        let nearness = nearness(depth, z, over_w.element_sum());
-        let affine_weights = (0..3).map(|n| corners[n].1 * on_screen[n]).sum();
-        let pixel = IVec2::new(x as i32, y as i32);
-        found.push(Fragment { pixel, weights, affine_weights, nearness, is_front: area < 0 });
     }
 }
 

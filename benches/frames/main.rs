@@ -1,8 +1,9 @@
 //! Times zview on generated scenes, beside the system's Mesa llvmpipe where it is installed.
 //!
-//! `cargo bench -- hall knot` runs only the scenes whose names contain one of the words. `scale` plots
-//! frame time against the size of a scene instead.
+//! `cargo bench -- hall coil` runs only the scenes whose names contain one of the words. `scale` plots
+//! frame time against the size of a scene instead, and `library` times each of the library's features.
 
+mod library;
 #[cfg(target_os = "linux")]
 mod llvmpipe;
 mod scale;
@@ -62,17 +63,17 @@ impl Contestant for Zview<'_> {
     }
 }
 
-/// The median frame in milliseconds, going once round the target.
-fn time(contestant: &mut dyn Contestant, views: &[View]) -> f64 {
-    let mut times: Vec<f64> = (views[..2].iter().chain(views))
-        .map(|view| {
-            let start = Instant::now();
-            contestant.draw(view);
-            start.elapsed().as_secs_f64() * 1e3
-        })
-        .collect();
-    times[2..].sort_by(f64::total_cmp);
-    times[2 + views.len() / 2]
+/// The median time of some work on each input, in milliseconds. The first two are also done beforehand, untimed.
+fn median_ms<T>(inputs: impl Iterator<Item = T> + Clone, mut work: impl FnMut(T)) -> f64 {
+    inputs.clone().take(2).for_each(&mut work);
+    let time = |input| {
+        let start = Instant::now();
+        work(input);
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    let mut times: Vec<f64> = inputs.map(time).collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 /// The per cent of drawn pixels that differ by more than 4/255.
@@ -87,6 +88,9 @@ fn mismatch(ours: &[u32], theirs: &[u32]) -> f64 {
 fn main() {
     rayon::ThreadPoolBuilder::new().use_current_thread().build_global().expect("this is the first pool");
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if wanted == ["library"] {
+        return library::run();
+    }
     if wanted == ["scale"] {
         return scale::run();
     }
@@ -121,10 +125,11 @@ fn main() {
         let mut peer: Option<Zview> = None;
 
         // They take turns, and each keeps its best round, so that other work on the machine counts for little.
+        let time = |contestant: &mut dyn Contestant| median_ms(views.iter(), |view| contestant.draw(view));
         let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
         for _ in 0..ROUNDS {
-            ours = ours.min(time(&mut zview, &views));
-            theirs = peer.as_mut().map_or(theirs, |peer| theirs.min(time(peer, &views)));
+            ours = ours.min(time(&mut zview));
+            theirs = peer.as_mut().map_or(theirs, |peer| theirs.min(time(peer)));
         }
         let triangles: usize = zview.model.parts().map(|(mesh, _)| mesh.primitive_count()).sum();
         print!("{name:14}{triangles:11}{preparation:12.1}{ours:10.2}");

@@ -43,6 +43,14 @@ impl View {
         DAffine3::from_mat4(self.view_from_world.as_dmat4())
     }
 
+    /// The same, with a perspective's near plane no farther off than this.
+    pub fn with_near_plane_within(mut self, distance: f32) -> Self {
+        if self.depth == DepthScale::Perspective {
+            self.clip_from_view.w_axis.z = self.clip_from_view.w_axis.z.max(-distance);
+        }
+        self
+    }
+
     /// In perspective, from a pixel's `(x, y, 1)` to the way that it looks in the world, one unit long along the view axis.
     pub fn ray_from_pixel(&self, size: Vec2) -> Mat3 {
         let lens = self.clip_from_view;

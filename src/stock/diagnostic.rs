@@ -133,10 +133,7 @@ impl<'a> Shader for Data<'a> {
         let normal = normal_colour(self.surface.normal(pixel));
         let colour = match self.diagnostic {
             Diagnostic::Normals => normal,
-            Diagnostic::FineNormals => {
-                let rounds = normal * ROUNDS;
-                rounds - Vec3::new(rounds.x.floor(), rounds.y.floor(), rounds.z.floor())
-            }
+            Diagnostic::FineNormals => normal * ROUNDS - (normal * ROUNDS).floor(),
             _ => pixel.splat(self.number),
         };
         let alpha = if self.blend == Blend::Opaque {

@@ -19,7 +19,7 @@ pub(crate) struct Glow {
 impl Glow {
     /// A black picture that can hold up to 500 times the `usual` brightness.
     pub fn new(width: usize, height: usize, usual: f32) -> Self {
-        Self { texels: vec![0; width * (height + 1) + 4], stride: width, step: usual.max(1e-20) / STEPS }
+        Self { texels: vec![0; width * height], stride: width, step: usual.max(1e-20) / STEPS }
     }
 
     /// Fills the left of the rows from `top` on with a square picture.

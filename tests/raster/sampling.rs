@@ -1,6 +1,7 @@
 //! Sampled pictures against exact ones.
 
 mod levels;
+mod poses;
 
 use std::ops::Range;
 use std::time::Duration;
@@ -160,7 +161,7 @@ fn triangles_of_three_pixels_are_exact_and_those_of_half_of_one_are_sampled_and_
     let place = |n: u32| (DVec3::new((n % 4).into(), (n / 4).into(), 1.5) - 1.5) * 20.0;
     model.add_node((0..16).map(|n| square.at(DAffine3::from_translation(place(n)))));
     let tally = |area: f32| draw(&model, facing((2.0 * area).sqrt()), &sampled()).1;
-    let [large, between, small] = [3.0, 1.0, 0.45].map(tally);
+    let [large, between, small] = [3.0, 2.0, 0.45].map(tally);
     assert!(large.samples == 0 && large.primitives >= 4 * 512, "{large:?}");
     assert!(between.samples > 0 && between.primitives >= 3 * 512, "{between:?}");
     assert!(small.samples > 0 && small.primitives < 2 * 512, "{small:?}");

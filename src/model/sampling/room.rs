@@ -10,6 +10,9 @@ const OVERLAP: f32 = 0.25;
 const LEAST_OVERLAP: f32 = 0.02;
 /// A narrow one grows by at most so many times that share of its own width.
 const MOST_GROWTH: f32 = 1.5;
+/// A wire's back lies wholly behind its front, and flat patches do not. Where backs show, the roundest are drawn at
+/// this share of their area.
+const ROUNDEST: f32 = 0.7;
 /// A patch is cut off at a wall only if it meets it this steeply.
 const LEAST_SLOPE: f32 = 0.3;
 /// One that faces the wall by this cosine is moved in.
@@ -53,12 +56,15 @@ impl Room {
     }
 
     /// Three corners of a parallelogram that overlaps its neighbours.
-    pub fn patch(&self, patch: &Sample) -> [Vec3; 3] {
+    pub fn patch(&self, patch: &Sample, shows_back: bool) -> [Vec3; 3] {
         let [a, b, c] = patch.corners;
         let overlap =
             (OVERLAP * (1.0 - patch.bulge.max(0.0))).min(LEAST_OVERLAP + 2.0 * patch.slack / self.side);
         let grown = |edge: Vec3| edge * (1.0 + overlap * (self.side / edge.length()).min(MOST_GROWTH));
-        let sides @ [along, across] = [b - a, c - a].map(grown);
+        let [along, across] = [b - a, c - a].map(grown);
+        let roundness = if shows_back { patch.bulge.max(0.0).powi(4) } else { 0.0 };
+        let fit = (ROUNDEST * patch.area / (along.length() * across.length())).min(1.0).powf(roundness / 2.0);
+        let sides @ [along, across] = [along * fit, across * fit];
         // On a bulge, all that a patch has beyond its own area would stand out from the surface. It sinks to make up.
         let spare = (along.length() * across.length()).sqrt() - patch.area.sqrt();
         let sunk = patch.centre() - patch.facing() * (spare.max(0.0) * patch.bulge);

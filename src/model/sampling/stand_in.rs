@@ -53,11 +53,12 @@ pub(super) fn meshes(
         let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
         geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
         geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
+        let material = &model.materials()[model.looks()[look].material];
         let needs = Needs {
             has_tangents: most(|mesh| mesh.tangents.len()) > 0,
             has_intensities: most(|mesh| mesh.intensities.len()) > 0,
-            overlaps: role(alike[0]) == Role::Samples
-                && !model.materials()[model.looks()[look].material].blend.is_see_through(),
+            overlaps: role(alike[0]) == Role::Samples && !material.blend.is_see_through(),
+            shows_back: !material.single_sided,
         };
         sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, needs, mesh, sample, room));
         (Mesh::standing_in(&geometry, role(alike[0])), look)
@@ -72,16 +73,17 @@ struct Needs {
     has_intensities: bool,
     /// Leaves keep their area, and so does glass, which would be denser where it overlapped.
     overlaps: bool,
+    shows_back: bool,
 }
 
 fn add(
     geometry: &mut Geometry,
-    Needs { has_tangents, has_intensities, overlaps }: Needs,
+    needs @ Needs { has_tangents, has_intensities, .. }: Needs,
     mesh: &Mesh,
     sample: &Sample,
     room: Room,
 ) {
-    let corners = drawn_as(sample, room, overlaps);
+    let corners = drawn_as(sample, room, needs);
     let vertices = sample.source.vertices.map(|vertex| vertex as usize);
     let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
     let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
@@ -120,7 +122,7 @@ fn add(
 }
 
 /// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
-fn drawn_as(sample: &Sample, room: Room, overlaps: bool) -> [Vec3; 3] {
+fn drawn_as(sample: &Sample, room: Room, needs: Needs) -> [Vec3; 3] {
     let corners @ [a, b, _] = sample.corners;
     match sample.shape {
         Shape::Triangle | Shape::Delegate | Shape::Point => corners,
@@ -128,7 +130,7 @@ fn drawn_as(sample: &Sample, room: Room, overlaps: bool) -> [Vec3; 3] {
             let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(room.side) / 2.0;
             [a.midpoint(b) - reach, a.midpoint(b) + reach, a]
         }
-        Shape::Patch if overlaps => room.patch(sample),
+        Shape::Patch if needs.overlaps => room.patch(sample, needs.shows_back),
         Shape::Patch => sample.true_to_area(1.0),
         Shape::Flake => room.flake(sample),
     }

@@ -1,6 +1,6 @@
 //! Whether a branch is fine enough on the screen to be sampled, and how closely.
 
-use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
+use glam::{FloatExt, Mat4, Vec3, Vec3Swizzles, Vec4};
 
 use crate::mesh::{Bent, Branch, Bulk};
 use crate::model::sampling::{Level, Random};
@@ -13,6 +13,12 @@ const LEAST_PRIMITIVES: f32 = 32.0;
 const LEAST_SAVING: f32 = 2.0;
 /// What needs more samples is taken in parts, which are culled more closely and shared more widely.
 const MOST_SAMPLES: f32 = 800.0;
+/// Depth changes the size of cells, so a branch must lie within this share of its distance.
+const MOST_DEPTH: f32 = 0.3;
+/// Each branch's grain is between these shares of that asked for, which are a level apart.
+const GRAIN_SHARES: [f32; 2] = [0.83, 1.18];
+/// No more layers than this add to the samples that something needs.
+const LAYERS_THAT_SHOW: f32 = 8.0;
 /// Parts of what has this many layers lie on one another, and would need no fewer.
 const MOST_LAYERS: f32 = 64.0;
 /// A flat box seen from its edge gets at most so many times the samples that its picture has room for.
@@ -41,7 +47,7 @@ pub(super) fn grain(sampling: &Sampling, instance: u64, branch: Branch, bulk: &B
     let chance = Random(instance ^ (branch.first() as u64).rotate_right(24)).next();
     let airiness =
         if sampling.is_foliage { AIRY_BELOW * bulk.size().powi(2) / bulk.amount.area } else { 1.0 };
-    sampling.grain * (0.83 + 0.35 * chance) * airiness.clamp(1.0, MOST_AIRY).sqrt()
+    sampling.grain * GRAIN_SHARES[0].lerp(GRAIN_SHARES[1], chance) * airiness.clamp(1.0, MOST_AIRY).sqrt()
 }
 
 /// The level at which samples are at most `grain` pixels apart, if they are worth drawing.
@@ -54,7 +60,7 @@ pub(super) fn level(
     scope: Scope,
 ) -> Option<Level> {
     let (clip, w_row) = (*matrix * bulk.centre.extend(1.0), matrix.row(3).truncate());
-    if bulk.amount.count < LEAST_PRIMITIVES || bulk.half.dot(w_row.abs()) > 0.3 * clip.w {
+    if bulk.amount.count < LEAST_PRIMITIVES || bulk.half.dot(w_row.abs()) > MOST_DEPTH * clip.w {
         return None;
     }
     let [across, down] = pixels_per_step(matrix, clip, viewport);
@@ -66,7 +72,7 @@ pub(super) fn level(
         * if crowding > MOST_CROWDING { (crowding / MOST_CROWDING).min(1024.0) } else { 1.0 };
 
     let layers = bulk.amount.area / (size * size);
-    let samples = layers.min(8.0) * size * size / cell;
+    let samples = layers.min(LAYERS_THAT_SHOW) * size * size / cell;
     let is_pile = scope == Scope::All && layers > MOST_LAYERS;
     let is_worth_it = bulk.amount.count > LEAST_SAVING * samples && (samples <= MOST_SAMPLES || is_pile);
     is_worth_it.then(|| Level::within(cell))

@@ -16,7 +16,7 @@ use self::light::{Daylight, Foliage, Ground};
 use self::world::{HORIZON, World};
 use super::pace::Pace;
 use super::{Canvas, Input, Orbit, Scene, Setting, Shot};
-use crate::frame::{Colour, DepthScale, DrawMode};
+use crate::frame::{Colour, DrawMode};
 use crate::mesh::Bounds;
 use crate::model::{Outline, Pose};
 use crate::raster::{Pass, Sampling, Tally};
@@ -171,12 +171,10 @@ impl Scene for Forest {
     fn draw(&mut self, canvas: &mut Canvas, shot: &Shot) {
         self.go(self.flight().above(&self.world.land));
         let all = Bounds { min: Vec3::splat(-HORIZON), max: Vec3::splat(HORIZON) };
-        let ((mut view, to_eye), size) =
+        let ((view, to_eye), size) =
             (self.orbit.view_from_eye(all, &canvas.frame, shot), canvas.frame.size());
-        if view.depth == DepthScale::Perspective {
-            // A far target would push the near plane out past the nearest trees.
-            view.clip_from_view.w_axis.z = view.clip_from_view.w_axis.z.max(-FARTHEST_NEAR_PLANE);
-        }
+        // A far target would push the near plane out past the nearest trees.
+        let view = view.with_near_plane_within(FARTHEST_NEAR_PLANE);
         let stride = self.pace.begin((view.precise_view_from_world() * to_eye, size, 0.0), true);
         let is_resting = self.pace.is_live && stride.roughness == 0;
         let eye = self.flight().eye;

@@ -31,7 +31,7 @@ fn biases(field: &Model, degrees: f32) -> Vec<Vec3> {
     let exact = survey(field, middle, (degrees, 8.0), &Style::default()).0;
     let bias = |step: u8| {
         let (got, tally) = survey(field, middle, (degrees, 8.0 * (f32::from(step) / 2.0).exp2()), &sampled());
-        assert!(tally.samples > 0);
+        assert!(tally.samples > 0 || step < 8, "the last levels are surely sampled");
         (got - exact).round()
     };
     (0..14).map(bias).collect()
@@ -51,7 +51,7 @@ fn bushes_on_the_ground_keep_their_tone_at_every_level_and_slant() {
 
 #[test]
 fn thin_solids_keep_most_of_their_girth_at_every_level() {
-    for (single_sided, allowed) in [(false, -15.0..=15.0), (true, -10.0..=26.0)] {
+    for (single_sided, allowed) in [(false, -15.0..=15.0), (true, -10.0..=23.0)] {
         let mut model = Model::default();
         let material = model.add_material(Material { single_sided, ..paint(1.0, 1.0) });
         let ring = model.add_mesh(Mesh::new(&shapes::torus(0.3, 0.08, 40)), material);
@@ -121,4 +121,44 @@ fn leaving_the_chinks_of_foliage_unfilled_saves_work_and_looks_much_the_same() {
             && mean(&plain).abs_diff_eq(mean(&loose), 25.0),
         "{all:?} {fewer:?}"
     );
+}
+
+/// A box between two corners.
+fn block(min: Vec3, max: Vec3) -> Mesh {
+    let indices = [[0, 2, 1, 3], [4, 5, 6, 7], [0, 1, 4, 5], [2, 6, 3, 7], [0, 4, 2, 6], [1, 3, 5, 7]]
+        .into_iter()
+        .flat_map(|[a, b, c, d]| [a, b, c, c, b, d]);
+    let positions = Bounds { min, max }.corners().into();
+    Mesh::new(&Geometry { positions, indices: indices.collect(), ..Geometry::default() })
+}
+
+/// Squares that each hold these single-sided meshes.
+fn field(parts: impl IntoIterator<Item = (Mesh, Material)>) -> Model {
+    let part = |(mesh, material)| Part { mesh, material: Material { single_sided: true, ..material } };
+    let mut model = Model::new(parts.into_iter().map(part).collect());
+    let square = model.root();
+    repeat(&mut model, square, 0..6);
+    model
+}
+
+#[test]
+fn houses_a_grille_and_poles_keep_their_tone_at_every_level() {
+    let town = field([
+        (block(vec3(0.2, 0.0, 0.2), vec3(0.8, 0.5, 0.8)), paint(1.0, 1.0)),
+        (block(vec3(0.15, 0.5, 0.15), vec3(0.85, 0.6, 0.85)), paint(0.8, 0.1)),
+        (block(Vec3::Y * -0.05, vec3(1.0, 0.0, 1.0)), paint(0.1, 0.4)),
+    ]);
+    let bars = [(Vec3::ZERO, vec3(1.0, 0.1, 0.25)), (Vec3::Z * 0.25, vec3(0.25, 0.1, 1.0))];
+    let grille = field(bars.map(|(min, max)| (block(min, max), paint(1.0, 1.0))));
+    let pole = shapes::surface(16, 30, |uv| {
+        let around = Vec2::from_angle(TAU * uv.x) * 0.06;
+        vec3(around.y, 3.0 * uv.y, around.x)
+    });
+    let poles = field([(Mesh::new(&pole), paint(1.0, 1.0))]);
+    for (name, model) in [("town", town), ("grille", grille), ("poles", poles)] {
+        let biases = biases(&model, 40.0);
+        let is_within = |biases: &[Vec3], most| biases.iter().all(|bias| bias.abs().max_element() <= most);
+        // In the first six, each thing is still a pixel wide or more.
+        assert!(is_within(&biases[..6], 8.0) && is_within(&biases, 25.0), "{name}: {biases:?}");
+    }
 }

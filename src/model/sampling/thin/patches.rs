@@ -146,7 +146,7 @@ fn is_closed(pieces: &[Piece], slab: &Slab, agreement: f32, side: f32) -> bool {
         if sample.shape == Shape::Delegate {
             least = LEAST_CLOSURE_OF_DELEGATES;
         }
-        // A triangle's or a parallelogram's own moments are a twelfth of its corners'.
+        // A triangle's or a parallelogram's own moments are a twelfth of its corners'. Opposite corners' are equal.
         let (centre, own) = (sample.centre(), sample.area / (side * side));
         let corners = sample.true_to_area(1.0);
         let fourth = (sample.shape == Shape::Patch).then_some(corners[0]);
