@@ -22,6 +22,8 @@ pub use rules::{Blend, Compare};
 pub use target::Target;
 pub(crate) use target::{Region, Regions};
 
+use rayon::prelude::*;
+
 use crate::lanes::{Float, Simd};
 use crate::pages::Pages;
 
@@ -147,7 +149,8 @@ impl Frame {
 
     /// Red, green, blue and straight alpha for every pixel, as image encoders take them.
     pub fn to_rgba8(&self) -> Vec<u8> {
-        self.colours().iter().map(|&colour| Colour(colour).to_rgba8()).collect::<Vec<_>>().into_flattened()
+        let pixels = self.colours().par_iter().with_min_len(1 << 16).map(|&colour| Colour(colour).to_rgba8());
+        pixels.collect::<Vec<_>>().into_flattened()
     }
 
     /// Fills the picture with `background` and empties the depth buffer.

@@ -44,8 +44,7 @@ impl ChangeableMesh {
         }
         geometry.check_lists(self.reached)?;
         self.mesh.fill(&self.sources, geometry);
-        let volumes = self.mesh.volumes();
-        self.mesh.tree = self.mesh.tree.refitted(&volumes);
+        self.mesh.refit();
         Ok(())
     }
 }

@@ -65,7 +65,9 @@ impl Volume {
 
     fn around(parts: &[Self]) -> Self {
         let axis = parts.iter().map(|part| part.axis).sum::<Vec3>().normalize_or(Vec3::Z);
-        let angles = parts.iter().map(|part| part.axis.dot(axis).clamp(-1.0, 1.0).acos() + part.angle);
+        let reach =
+            |part: &Self| if part.angle < PI { part.axis.dot(axis).clamp(-1.0, 1.0).acos() } else { 0.0 };
+        let angles = parts.iter().map(|part| reach(part) + part.angle);
         let bounds = parts.iter().fold(Bounds::EMPTY, |bounds, part| bounds.union(part.bounds));
         let amount = Amount::total(parts.iter().map(|part| part.amount));
         Self { bounds, axis, angle: angles.fold(0.0, f32::max), amount }

@@ -25,9 +25,8 @@ impl Extent {
         points.into_iter().fold(Self::EMPTY, Self::with).with_ball_around_box()
     }
 
-    /// The extent of the extents that `parts` yields, which is called twice.
-    pub(super) fn of_all<I: Iterator<Item = Self>>(parts: impl Fn() -> I) -> Self {
-        let filled = || parts().filter(|part| !part.is_empty());
+    pub(super) fn of_all(parts: &[Self]) -> Self {
+        let filled = || parts.iter().filter(|part| !part.is_empty());
         let whole = Self::around(filled().flat_map(|part| [part.min, part.max]));
         let reaches = filled().map(|part| part.centre().distance(whole.centre()) + part.radius);
         Self { radius: reaches.fold(0.0, f64::max).min(whole.radius), ..whole }

@@ -127,7 +127,7 @@ impl Model {
     /// # Panics
     /// If a child is not yet in this model.
     pub fn add_node(&mut self, placements: impl IntoIterator<Item = Placement>) -> Child {
-        self.nodes.push(Node::new(placements.into_iter().collect(), |child| self.summary(child)));
+        self.nodes.push(Node::new(placements.into_iter().collect(), |child| self.summary(child), None));
         self.renew_version();
         self.root()
     }

@@ -1,9 +1,13 @@
 //! Placing things relative to one another.
 
 use glam::DAffine3;
+use rayon::prelude::*;
 
 use super::extent::Extent;
-use crate::mesh::{Amount, Bounds, Mesh, Topology, Tree, Volume};
+use crate::mesh::{Amount, Mesh, Topology, Tree, Volume};
+
+/// So many placements are worth a thread.
+const SHARE: usize = 1024;
 
 /// A mesh or a node of a model, by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,26 +110,35 @@ pub(crate) struct Before {
 }
 
 impl Node {
-    pub fn new(placements: Vec<Placement>, summary_of: impl Fn(Child) -> Summary) -> Self {
-        let placed = |placement: &Placement| {
-            summary_of(placement.child).extent.transformed(&placement.parent_from_child)
+    /// `like` is a node whose placements are mostly where these are, so that they need not be sorted again.
+    pub fn new(
+        placements: Vec<Placement>,
+        summary_of: impl Fn(Child) -> Summary + Sync,
+        like: Option<&Self>,
+    ) -> Self {
+        let place = |Placement { child, parent_from_child }: &Placement| {
+            let Summary { extent, amount, .. } = summary_of(*child);
+            let (extent, area) =
+                (extent.transformed(parent_from_child), amount.area * stretch(parent_from_child));
+            (extent, Volume::new(extent.into(), Amount { area, ..amount }))
         };
-        let mut counts = Counts { nodes: 1, ..Counts::default() };
-        let count = |placement: &Placement| {
-            let before = Before { instances: counts.instances, primitives: counts.primitives() };
-            counts = counts.plus(summary_of(placement.child).counts);
-            before
+        let (extents, volumes): (Vec<_>, Vec<_>) =
+            placements.par_iter().with_min_len(SHARE).map(place).unzip();
+        let tally = || {
+            let (mut counts, mut depth) = (Counts { nodes: 1, ..Counts::default() }, 0);
+            let count = |placement: &Placement| {
+                let (before, below) = (
+                    Before { instances: counts.instances, primitives: counts.primitives() },
+                    summary_of(placement.child),
+                );
+                (counts, depth) = (counts.plus(below.counts), depth.max(below.depth + 1));
+                before
+            };
+            (placements.iter().map(count).collect(), counts, depth, Extent::of_all(&extents))
         };
-        let before = placements.iter().map(count).collect();
-        let volume = |placement: &Placement| {
-            let amount = summary_of(placement.child).amount;
-            let area = amount.area * stretch(&placement.parent_from_child);
-            Volume::new(Bounds::from(placed(placement)), Amount { area, ..amount })
-        };
-        let tree = Tree::new(&placements.iter().map(volume).collect::<Vec<_>>());
-        let depth =
-            placements.iter().map(|placement| summary_of(placement.child).depth + 1).max().unwrap_or(0);
-        let extent = Extent::of_all(|| placements.iter().map(placed));
+        let plant = || like.map_or_else(|| Tree::new(&volumes), |like| like.tree.refitted(&volumes));
+        let (tree, (before, counts, depth, extent)) =
+            if placements.len() < 2 * SHARE { (plant(), tally()) } else { rayon::join(plant, tally) };
         let summary = Summary { extent, counts, amount: tree.amount(), depth };
         Self { placements: placements.into(), before, tree, summary }
     }

@@ -8,12 +8,14 @@ use glam::DAffine3;
 use rayon::prelude::*;
 
 use super::graph::Model;
-use super::node::{Child, Counts, Node, Placement, Summary};
+use super::node::{Child, Counts, Node, Summary};
 use super::rig::{Body, Clip};
 use crate::mesh::{Bent, Mesh, Tree};
 
 /// Up to so many instances are quicker to draw one by one than to sample anew for each frame.
 const MOST_WALKED: u64 = 1_000_000;
+/// A node keeps its order if no more than one placement in so many changes.
+const FEW_CHANGED: usize = 64;
 /// Samples are gathered by recursion, through at most so many nodes.
 const DEEPEST_SAMPLED: u32 = 100;
 
@@ -84,7 +86,9 @@ impl<'a> Pose<'a> {
         let mut changed = BTreeMap::new();
         for (parent, index, change) in changes {
             let Child::Node(number) = parent else { panic!("{parent:?} has no placements") };
-            let placements = changed.entry(number).or_insert_with(|| self.node(number).placements.to_vec());
+            let (placements, count) =
+                changed.entry(number).or_insert_with(|| (self.node(number).placements.to_vec(), 0));
+            *count += 1;
             (number, index).hash(&mut self.history);
             match change {
                 Change::Move(transform) => {
@@ -96,13 +100,13 @@ impl<'a> Pose<'a> {
         }
         // Children come before their parents, so one sweep carries every change up to the root.
         for number in 0..self.model.nodes.len() as u32 {
-            let (placements, differs) =
-                (&self.node(number).placements, |placement: &Placement| self.differs(placement.child));
-            if let Some(placements) = changed
-                .remove(&number)
-                .or_else(|| placements.iter().any(differs).then(|| placements.to_vec()))
+            let node = self.node(number);
+            let is_above = || node.placements.iter().any(|placement| self.differs(placement.child));
+            if let Some((placements, count)) =
+                changed.remove(&number).or_else(|| is_above().then(|| (node.placements.to_vec(), 0)))
             {
-                self.nodes.insert(number, Node::new(placements, |child| self.summary(child)));
+                let like = (count <= placements.len() / FEW_CHANGED && !is_above()).then_some(node);
+                self.nodes.insert(number, Node::new(placements, |child| self.summary(child), like));
             }
         }
         self
