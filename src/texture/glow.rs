@@ -19,7 +19,8 @@ pub(crate) struct Glow {
 impl Glow {
     /// A black picture that can hold up to 500 times the `usual` brightness.
     pub fn new(width: usize, height: usize, usual: f32) -> Self {
-        Self { texels: vec![0; width * height], stride: width, step: usual.max(1e-20) / STEPS }
+        // A square that starts in the last row runs past it.
+        Self { texels: vec![0; width * (height + 1) + 1], stride: width, step: usual.max(1e-20) / STEPS }
     }
 
     /// Fills the left of the rows from `top` on with a square picture.

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use zview::glam::{DAffine3, DQuat, DVec3, Mat4, Quat, Vec3};
 use zview::mesh::{Deformation, Deformer, Target};
-use zview::model::Pose;
 use zview::model::rig::{Attachment, Body, Bone, Channel, Clip, Easing, Joint, Property, Skeleton};
+use zview::model::{Change, Child, Pose};
 use zview::{Camera, DrawList, Frame, Geometry, Material, Mesh, Model, Part, Pass, Style, shapes};
 
 use crate::support::*;
@@ -82,6 +82,25 @@ fn framing_holds_the_whole_clip() {
     )];
     let bounds = arm().outline_playing(Mat4::IDENTITY, &clips).bounds;
     assert!(bounds.min.y == -1.0 && (bounds.max.y - 11.0).abs() < 0.05, "{bounds:?}");
+}
+
+#[test]
+fn moving_one_of_many_instances_far_from_its_neighbours_draws_it_there() {
+    let swarm = |first: DAffine3| {
+        let mut model =
+            Model::new(vec![Part { mesh: Mesh::new(&shapes::sphere(4)), material: Material::default() }]);
+        let place = |n: u32| {
+            DAffine3::from_scale(DVec3::splat(0.02))
+                * DAffine3::from_translation(DVec3::new((n % 60).into(), (n / 60).into(), 0.0))
+        };
+        model.add_node((0..3000).map(|n| Child::Mesh(0).at(if n == 0 { first } else { place(n) })));
+        model
+    };
+    let there = DAffine3::from_translation(DVec3::new(-1.2, -1.0, 0.0));
+    let (model, twin) = (swarm(DAffine3::from_scale(DVec3::splat(0.02))), swarm(there));
+    let moved = picture(Pose::new(&model, [(model.root(), 0, Change::Move(there))]), true);
+    assert!(moved.depths() == picture(Pose::rest(&twin), false).depths());
+    assert!(covered(&moved) > covered(&picture(Pose::rest(&model), true)) + 100);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! An island of hills, lakes and mountains, on a grid of square plots. Lengths are metres, and the sea is at 0.
 
-use glam::{DAffine3, DVec3, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2};
+use glam::{DAffine3, DVec3, FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2};
 use rayon::prelude::*;
 
 use super::light::SUN_SLOPE;
-use super::noise::{Noise, ease};
+use super::noise::Noise;
 use super::stands::{Kind, MIXTURES};
 use crate::mesh::Geometry;
 
@@ -38,7 +38,7 @@ impl Land {
             let (point, above) = (land.position(corner), relief[land.index(corner)] - sea);
             let is_rim = corner.min_element() == 0 || corner.max_element() == side as i32 - 1;
             let height =
-                if is_rim { SEA_BED } else { above + land.mountains(point) * ease(20.0, 420.0, above) };
+                if is_rim { SEA_BED } else { above + land.mountains(point) * above.smoothstep(20.0, 420.0) };
             (height.clamp(SEA_BED, 1990.0) / HEIGHT_STEP).round() * HEIGHT_STEP
         });
         land.is_wooded = land.for_each_corner(|corner| {
@@ -71,14 +71,14 @@ impl Land {
             self.noise(2).cloudy(bent / 9000.0, 2),
             self.noise(3).layers(bent / 2300.0, 4, 0.42, |value| value),
         );
-        let valley = 1.0 - ease(0.0, 0.3, self.noise(5).at(bent / 7500.0).abs());
-        let relief = 130.0 * broad + 115.0 * hills - 165.0 * valley - 520.0 * ease(0.62, 1.05, out);
+        let valley = 1.0 - self.noise(5).at(bent / 7500.0).abs().smoothstep(0.0, 0.3);
+        let relief = 130.0 * broad + 115.0 * hills - 165.0 * valley - 520.0 * out.smoothstep(0.62, 1.05);
         relief * (self.reach() / 6000.0).min(1.0)
     }
 
     fn mountains(&self, point: Vec2) -> f32 {
-        let range =
-            ease(-0.05, 0.6, self.noise(6).at(point / 11000.0) + 0.6 - 0.9 * point.length() / self.reach());
+        let range = (self.noise(6).at(point / 11000.0) + 0.6 - 0.9 * point.length() / self.reach())
+            .smoothstep(-0.05, 0.6);
         let ridges = self.noise(7).layers(point / 4200.0, 5, 0.52, |value| (1.0 - value.abs()).powi(2));
         800.0 * range * ridges
     }
@@ -158,19 +158,18 @@ impl Land {
                 / (steps as f32 * PLOT)
         };
         let skyline = (1..32).map(rise).fold(0.0, f32::max);
-        let cloud = ease(0.35, 0.75, self.noise(11).cloudy(self.position(corner) / 2600.0, 3));
+        let cloud = self.noise(11).cloudy(self.position(corner) / 2600.0, 3).smoothstep(0.35, 0.75);
+        let inland = (1.0 - self.position(corner).abs().max_element() / self.reach()).smoothstep(0.0, 0.2);
         // Trees shade one another less on a slope that faces the sun.
         let aspect =
             (0.82 - 1.3 * self.normal(corner).x * f32::from(self.height(corner) > 0.0)).clamp(0.45, 1.0);
-        aspect
-            * (1.0 - ease(SUN_SLOPE - 0.14, SUN_SLOPE + 0.04, skyline))
-            * (1.0 - 0.6 * cloud * ease(1.0, 0.8, self.position(corner).abs().max_element() / self.reach()))
+        aspect * (1.0 - skyline.smoothstep(SUN_SLOPE - 0.14, SUN_SLOPE + 0.04)) * (1.0 - 0.6 * cloud * inland)
     }
 
     /// How far autumn has come at a corner, from 0 to 1.
     pub fn autumn(&self, corner: IVec2) -> f32 {
         let patches = self.noise(12).layers(self.position(corner) / 2400.0, 4, 0.6, |value| value);
-        ease(-0.85, 1.25, patches + self.height(corner) / 900.0)
+        (patches + self.height(corner) / 900.0).smoothstep(-0.85, 1.25)
     }
 
     /// The ground, but for what lies deep under water.

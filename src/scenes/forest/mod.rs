@@ -9,7 +9,7 @@ mod plants;
 mod stands;
 mod world;
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use self::flight::Flight;
 use self::light::{Daylight, Foliage, Ground};
@@ -178,7 +178,7 @@ impl Scene for Forest {
         let stride = self.pace.begin((view.precise_view_from_world() * to_eye, size, 0.0), true);
         let is_resting = self.pace.is_live && stride.roughness == 0;
         let eye = self.flight().eye;
-        let aloft = noise::ease(ALOFT[0], ALOFT[1], (eye.y - self.world.land.surface_under(eye)) as f32);
+        let aloft = ((eye.y - self.world.land.surface_under(eye)) as f32).smoothstep(ALOFT[0], ALOFT[1]);
         let grain = GRAIN * (1.0 - FINER_ALOFT * aloft)
             / (self.density * if is_resting { RESTING_DENSITY } else { 1.0 }).sqrt();
         let (sampling, samples) = stride.roughen(

@@ -61,9 +61,3 @@ impl Noise {
         (bits ^ bits >> 13).wrapping_mul(0x297a_2d39)
     }
 }
-
-/// Rises smoothly from 0 at `low` to 1 at `high`.
-pub(super) fn ease(low: f32, high: f32, value: f32) -> f32 {
-    let t = ((value - low) / (high - low)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}

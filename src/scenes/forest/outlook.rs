@@ -2,11 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use glam::{FloatExt, IVec2, Vec2, Vec3Swizzles};
 
 use super::flight::Flight;
 use super::land::{Land, PLOT};
-use super::noise::ease;
 
 /// How far above the ground the eye starts.
 const HEIGHT: f32 = 130.0;
@@ -48,8 +47,8 @@ fn merit(land: &Land, corner: IVec2, way: Vec2) -> f32 {
     let colour =
         mean(250.0, 600.0, &|place, _| land.sunlight(place) * (1.0 - 1.8 * (land.autumn(place) - 0.5).abs()));
     let water = mean(1100.0, 3100.0, &|place, _| f32::from(land.height(place) < 0.0));
-    let blocked = mean(700.0, 2700.0, &|_, slope| ease(-0.05, 0.08, slope));
-    let peaks = mean(4000.0, 11000.0, &|_, slope| ease(-0.02, 0.12, slope));
+    let blocked = mean(700.0, 2700.0, &|_, slope| slope.smoothstep(-0.05, 0.08));
+    let peaks = mean(4000.0, 11000.0, &|_, slope| slope.smoothstep(-0.02, 0.12));
     let around =
         (0..16).map(|step| corner + (Vec2::from_angle(step as f32 * 2.4) * (3.0 + step as f32)).as_ivec2());
     let hemmed = around.map(|place| (land.height(place) - eye + HEIGHT + 60.0).max(0.0)).sum::<f32>() / 16.0;

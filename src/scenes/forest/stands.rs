@@ -3,12 +3,12 @@
 //! A plot's four corners are each wooded or open. There is a stand for every combination, so woods run on from
 //! plot to plot and their edges curve.
 
-use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3Swizzles};
+use glam::{DAffine3, DQuat, DVec3, FloatExt, Vec2, Vec3Swizzles};
 use rand::RngExt;
 
 use super::land::PLOT;
 use super::light::SUN_SLOPE;
-use super::noise::{Noise, ease};
+use super::noise::Noise;
 use super::plants::{Nursery, Plant, Plants};
 use crate::model::{Child, Placement};
 
@@ -173,9 +173,9 @@ fn agree_at_border(canopy: &mut [Canopy], kind: Kind) {
     let characters = Noise::new(0, 0).repeating(BORDER_TREES);
     for (index, texel) in canopy.iter_mut().enumerate() {
         let place = Vec2::new((index % TEXELS) as f32, (index / TEXELS) as f32) / (TEXELS - 1) as f32;
-        let share = ease(BORDER, 0.0, place.min(1.0 - place).min_element() * PLOT);
+        let share = 1.0 - (place.min(1.0 - place).min_element() * PLOT).smoothstep(0.0, BORDER);
         if share > 0.0 {
-            let wood = ease(0.45, 0.65, kind.woodedness(place));
+            let wood = kind.woodedness(place).smoothstep(0.45, 0.65);
             let character = (0.5 + 0.4 * characters.at(place * BORDER_TREES as f32)).clamp(0.0, 1.0);
             texel.top += (wood * BORDER_TOP - texel.top) * share;
             texel.shade += (wood * BORDER_SHADE - texel.shade) * share;

@@ -8,7 +8,7 @@ use super::light::Maps;
 use super::plants::{Nursery, Plants, Random};
 use super::stands::{KINDS, Kind, Stand};
 use crate::mesh::{Geometry, Mesh};
-use crate::model::{Child, Material, Model, Part};
+use crate::model::{Child, Material, Model, Part, shapes};
 
 /// How far the sea reaches, which is past where the haze hides it.
 pub(super) const HORIZON: f32 = 4e6;
@@ -53,21 +53,6 @@ impl World {
 
 /// Squares that grow outward, since one vast triangle would have coarse depths near the eye.
 fn sea() -> Geometry {
-    const STEPS: u32 = 48;
-    let along = |step: u32| {
-        let t = 2.0 * step as f32 / STEPS as f32 - 1.0;
-        t * 40_000.0 + t.powi(15) * HORIZON
-    };
-    let corners =
-        (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| Vec3::new(along(column), 0.0, along(row))));
-    let squares = (0..STEPS).flat_map(|row| (0..STEPS).map(move |column| row * (STEPS + 1) + column));
-    let positions: Vec<_> = corners.collect();
-    Geometry {
-        normals: vec![Vec3::Y; positions.len()],
-        indices: squares
-            .flat_map(|first| [0, STEPS + 1, 1, 1, STEPS + 1, STEPS + 2].map(|step| first + step))
-            .collect(),
-        positions,
-        ..Geometry::default()
-    }
+    let along = |t: f32| t * 40_000.0 + t.powi(15) * HORIZON;
+    shapes::surface(48, 48, |uv| Vec3::new(along(2.0 * uv.x - 1.0), 0.0, along(1.0 - 2.0 * uv.y)))
 }

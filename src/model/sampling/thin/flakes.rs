@@ -20,7 +20,7 @@ const SCRAPS: f32 = 8.0;
 /// The least and the most that [`fit`] scales areas by, and the change after which it does not look again.
 const SCALES: [f32; 2] = [0.25, 1.5];
 const CLOSE_ENOUGH: f32 = 0.12;
-/// More flakes than this are fitted from two sides only.
+/// More flakes than this, and those of foliage, are fitted from two sides only.
 const MANY: usize = 56;
 /// Cut down to their areas, a solid's patches would leak at their seams. They keep this share of the rest.
 const SEAMS: f32 = 0.7;
@@ -145,6 +145,7 @@ pub(super) fn fit<'a>(
     flakes: &mut [Sample],
     loose: impl Iterator<Item = &'a Sample>,
     room: Room,
+    is_foliage: bool,
 ) -> f32 {
     if flakes.is_empty() {
         return 1.0;
@@ -171,7 +172,7 @@ pub(super) fn fit<'a>(
         }
         _ => shard(sample, sample.true_to_area(1.0)),
     };
-    let sights = if flakes.len() > MANY { &SIGHTS[..2] } else { &SIGHTS };
+    let sights = if is_foliage || flakes.len() > MANY { &SIGHTS[..2] } else { &SIGHTS };
     let mut shards: Vec<_> = loose.map(as_it_hides).collect();
     let (wanted, mut open, mut scale) = (cover(&shards, room.side, sights).area, 1.0, 1.0);
     for _ in 0..2 {

@@ -89,7 +89,7 @@ pub(super) fn thin(
     let first_flake = grid.kept.len();
     grid.keep_flakes(&samples, flakes);
     let loose = grid.loose.iter().map(|filed| &samples[filed.index as usize]);
-    let open = flakes::fit(model, &mut grid.kept[first_flake..], loose, room);
+    let open = flakes::fit(model, &mut grid.kept[first_flake..], loose, room, is_foliage);
     List::new(grid.kept, open)
 }
 

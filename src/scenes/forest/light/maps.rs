@@ -40,13 +40,12 @@ pub(super) struct Place<S: Simd> {
 
 impl Maps {
     pub fn new(seed: u64, land: &Land, stands: &[Stand]) -> Self {
-        let mut corners = land.for_each_corner(|corner| {
+        let corners = land.for_each_corner(|corner| {
             let [sunlight, autumn] =
                 [land.sunlight(corner), land.autumn(corner)].map(|share| (share * 63.0).round() as u32);
             let steps = ((land.height(corner) - SEA_BED) / HEIGHT_STEP) as u32;
             steps << 18 | sunlight << 12 | autumn << 6 | land.kind(corner).0 as u32
         });
-        corners.extend([0; 2]);
         let side = ACROSS * TEXELS;
         let canopies = Texture::from_fn(side, side, [Wrap::Clamp; 2], |x, y| {
             let y = side - 1 - y;
