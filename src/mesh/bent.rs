@@ -12,6 +12,8 @@ use super::deform::{COARSENINGS, Deformer};
 const LEAST_PRIMITIVES: f32 = 64.0;
 /// Cells with room for so many primitives save nothing.
 const PRIMITIVES_TO_A_CELL: f32 = 3.0;
+/// Each coarseness should keep half of the primitives, and must keep no more than this share.
+const MOST_KEPT: f32 = 0.75;
 
 /// A [`Deformer`] at one moment.
 #[derive(Clone, Debug)]
@@ -23,7 +25,7 @@ pub(crate) struct Bent<'a> {
     pub bounds: Bounds,
     /// The most that a bone enlarges an area.
     stretch: f32,
-    /// The whole mesh, and then each with about half as many primitives.
+    /// The whole mesh, and then each coarseness.
     meshes: [OnceLock<Box<Mesh>>; 1 + COARSENINGS],
 }
 
@@ -42,26 +44,32 @@ impl<'a> Bent<'a> {
         (saving.clamp(0.0, most).log2() as u8).min(COARSENINGS as u8)
     }
 
-    /// Whether a coarseness costs no more than the bending.
-    pub fn is_prepared(&self, coarseness: u8) -> bool {
-        coarseness == 0
-            || self.deformer.coarser.get(usize::from(coarseness) - 1).is_some_and(|made| made.get().is_some())
+    /// The coarseness that serves for this one, if that is known yet. Not every mesh has them all.
+    pub fn prepared(&self, coarseness: u8) -> Option<u8> {
+        match self.deformer.coarser.get(..coarseness.into())?.last() {
+            Some(slot) if slot.get()?.is_none() => self.prepared(coarseness - 1),
+            _ => Some(coarseness),
+        }
     }
 
-    /// The deformer for a coarseness, or for the nearest finer one that there is.
-    pub fn prepare(&self, coarseness: u8) -> &'a Deformer {
-        let make = |coarseness: u8| {
-            let side = (self.finest_cell() * f32::from(coarseness).exp2()).sqrt();
-            let coarsened = || self.deformer.coarsened(side, self.bones.len() as u32);
-            once(&self.deformer.coarser[usize::from(coarseness) - 1], coarsened).as_ref()
-        };
-        (1..=coarseness).rev().find_map(make).unwrap_or(self.deformer)
+    /// The same, once it is made.
+    pub fn prepare(&self, coarseness: u8) -> u8 {
+        (1..=coarseness).rfind(|&coarseness| self.coarse(coarseness).is_some()).unwrap_or(0)
     }
 
     pub fn mesh(&self, coarseness: u8) -> &Mesh {
         once(&self.meshes[usize::from(coarseness)], || {
-            self.prepare(coarseness).apply(&self.bones, &self.weights)
+            self.coarse(coarseness).unwrap_or(self.deformer).apply(&self.bones, &self.weights)
         })
+    }
+
+    fn coarse(&self, coarseness: u8) -> Option<&Deformer> {
+        let made = once(self.deformer.coarser[..coarseness.into()].last()?, || {
+            let side = (self.finest_cell() * f32::from(coarseness).exp2()).sqrt();
+            let most = self.deformer.bound.tree.amount().count * MOST_KEPT.powi(coarseness.into());
+            self.deformer.coarsened(side, most)
+        });
+        made.as_ref()
     }
 
     fn finest_cell(&self) -> f32 {

@@ -37,6 +37,7 @@ impl ChangeableMesh {
     }
 
     /// Takes all but the indices and the topology anew. There must be as many positions as before.
+    /// From then on, faces that are culled are dropped one by one, and no longer a cluster at a time.
     pub fn update(&mut self, geometry: &Geometry) -> Result<(), GeometryError> {
         let (found, needed) = (geometry.positions.len(), self.vertices);
         if found != needed {

@@ -1,12 +1,13 @@
 //! Fewer vertices to bend, for a mesh that is small on the screen.
 //!
 //! After Rossignac and Borrel's vertex clustering (1993): one vertex in each cell of a grid takes the place of all
-//! that are there, and primitives that then have no extent are dropped. Unlike samples, what is left stays closed
-//! however it is bent.
+//! that are there, and primitives that then have no extent are dropped. The borders of `charts` stay as they are,
+//! so no crack opens, even toward another mesh.
 
 use foldhash::{HashMap, HashSet};
-use glam::{Mat4, Vec3};
+use glam::{Quat, Vec3};
 
+use super::charts::Charts;
 use super::clustered::{Mesh, Role};
 use super::deform::{Deformation, Deformer, Target};
 use super::geometry::{Geometry, Topology};
@@ -16,69 +17,76 @@ use crate::lanes::LANES;
 const PARTING: f32 = 4.0;
 /// The share of its area that a mesh must keep.
 const LEAST_AREA: f32 = 0.85;
-/// Neighbours keep their own texture coordinates across a seam of this much.
-const SEAM: f32 = 1.0 / 8.0;
+/// Steps by these irrational numbers spread evenly through a cube.
+const STRIDE: Vec3 = Vec3::new(0.819_173, 0.671_044, 0.549_7);
 
 impl Deformer {
-    /// The same with about one vertex in each cell of this side. It will be bent by so many `bones`.
-    /// There is none if that would make it much thinner.
-    pub(super) fn coarsened(&self, side: f32, bones: u32) -> Option<Self> {
-        let (bound, drifted) = (&self.bound, self.drifted(bones));
-        let cell = |place: Vec3, side: f32| (place / side).floor().as_ivec3();
-        // Each new vertex moves as one old vertex does, and looks like another.
+    /// The same with about one vertex in each cell of this side. There is none if that would make it much
+    /// thinner, or leave over so many primitives.
+    pub(super) fn coarsened(&self, side: f32, most_primitives: f32) -> Option<Self> {
+        let (bound, drifts) = (&self.bound, self.drifts());
+        let (charts, cell) = (Charts::new(bound, &drifts), |place: Vec3| place.round().as_ivec3());
+        // Each new vertex moves as one old vertex does, and looks like another, so that creases stay sharp.
         let (mut anchors, mut numbers, mut moves_as, mut looks_like) =
             (HashMap::default(), HashMap::default(), Vec::new(), Vec::new());
         let renumber = |vertex: usize| {
-            let (position, normal) = (bound.position(vertex), bound.normal(vertex));
-            let place = (cell(position, side), cell(drifted.position(vertex) - position, PARTING * side));
-            let anchor = *anchors.entry(place).or_insert(vertex);
-            let look = (cell(bound.uv(0, vertex).extend(0.0), SEAM), cell(normal + 0.5, 1.0));
-            *numbers.entry((anchor, look)).or_insert_with(|| {
+            let place = [bound.position(vertex) / side, drifts[vertex] / (PARTING * side)].map(cell);
+            let anchor = match charts.of(vertex) {
+                Ok(chart) => *anchors.entry((chart, place)).or_insert(vertex),
+                Err(on_border) => on_border,
+            };
+            *numbers.entry((anchor, cell(bound.normal(vertex)))).or_insert_with(|| {
                 moves_as.push(anchor);
                 looks_like.push(vertex);
                 moves_as.len() as u32 - 1
             })
         };
-        let renumbered: Vec<u32> = (0..bound.positions.len() * LANES).map(renumber).collect();
+        let renumbered: Vec<u32> = (0..drifts.len()).map(renumber).collect();
 
         let (mut indices, mut seen, count) = (Vec::new(), HashSet::default(), bound.topology().corners());
-        for cluster in &bound.clusters {
-            for primitive in 0..cluster.primitives {
-                let corners =
-                    bound.corners(cluster, primitive).map(|vertex| renumbered[cluster.vertex(vertex)]);
-                let anchors @ [a, b, c] = corners.map(|corner| moves_as[corner as usize]);
-                let has_extent = match bound.topology() {
-                    Topology::Triangles => a != b && b != c && c != a,
-                    Topology::Lines => a != b,
-                    Topology::Points => true,
-                };
-                if has_extent && seen.insert(anchors) {
-                    indices.extend(&corners[..count]);
-                }
+        for corners in bound.indices().map(|corners| corners.map(|vertex| renumbered[vertex])) {
+            let anchors @ [a, b, c] = corners.map(|corner| moves_as[corner as usize]);
+            let has_extent = match bound.topology() {
+                Topology::Triangles => a != b && b != c && c != a,
+                Topology::Lines => a != b,
+                Topology::Points => true,
+            };
+            if has_extent && seen.insert(anchors) {
+                indices.extend(&corners[..count]);
             }
         }
-        // Without indices, every vertex would be drawn.
-        let kept = if indices.is_empty() { 0 } else { moves_as.len() };
-        let (moves_as, looks_like) = (&moves_as[..kept], &looks_like[..kept]);
-        let geometry = Geometry {
-            positions: each(moves_as, true, |vertex| bound.position(vertex)),
-            indices,
-            ..appearance(bound, looks_like)
-        };
-        let deformation = self.deformation(moves_as, looks_like);
+        if seen.is_empty() || seen.len() as f32 > most_primitives {
+            return None;
+        }
+        let positions = each(&moves_as, true, |vertex| bound.position(vertex));
+        let geometry = Geometry { positions, indices, ..appearance(bound, &looks_like) };
+        let deformation = self.deformation(&moves_as, &looks_like);
         let mut coarse = Self::new(&geometry, &deformation).expect("each list has every vertex");
         coarse.bound.role = Role::Survivors;
         let [area, whole] = [&coarse.bound, bound].map(|mesh| mesh.tree.amount().area);
         (bound.topology() != Topology::Triangles || area >= LEAST_AREA * whole).then_some(coarse)
     }
 
-    /// The mesh with every morph at work and each bone pulled its own way, which parts all that can be parted.
-    fn drifted(&self, bones: u32) -> Mesh {
-        let size = self.bound.bounds().size().max_element();
-        // Steps by these irrational numbers spread evenly through a cube.
-        let pull = |bone: u32| (Vec3::new(0.819_173, 0.671_044, 0.549_7) * bone as f32).fract() * size / 2.0;
-        let bones: Vec<_> = (0..bones).map(|bone| Mat4::from_translation(pull(bone))).collect();
-        self.apply(&bones, &vec![1.0; self.targets.len()])
+    /// How far each vertex goes when every bone is pulled, and every morph turned, in a way of its own.
+    /// Only vertices that always move alike then go alike.
+    fn drifts(&self) -> Vec<Vec3> {
+        let (size, way) =
+            (self.bound.bounds().size().max_element(), |number: u32| (STRIDE * number as f32).fract());
+        let mut drifts = vec![[Vec3::ZERO; LANES]; self.bound.positions.len()];
+        for (group, (bones, weights)) in self.influences.iter().flat_map(|list| list.iter().enumerate()) {
+            for ((drift, bone), weight) in drifts[group].iter_mut().zip(bones.0).zip(weights.0) {
+                *drift += way(bone) * (weight * size / 2.0);
+            }
+        }
+        for (number, target) in (1..).zip(&self.targets) {
+            let turn = Quat::from_scaled_axis(way(number) * 4.0 - 2.0);
+            for (group, [change, ..]) in target {
+                for (lane, drift) in drifts[*group].iter_mut().enumerate() {
+                    *drift += turn * Vec3::from(change.each_ref().map(|axis| axis.0[lane]));
+                }
+            }
+        }
+        drifts.into_flattened()
     }
 
     fn deformation(&self, moves_as: &[usize], looks_like: &[usize]) -> Deformation {

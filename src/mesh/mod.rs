@@ -6,6 +6,7 @@
 mod bent;
 mod bounds;
 mod changeable;
+mod charts;
 mod cluster;
 mod clustered;
 mod coarsen;

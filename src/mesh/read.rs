@@ -32,6 +32,14 @@ impl Mesh {
         self.clusters.iter().flat_map(|cluster| self.primitives_of(cluster))
     }
 
+    /// The vertices of every primitive.
+    pub(super) fn indices(&self) -> impl Iterator<Item = [usize; 3]> {
+        self.clusters.iter().flat_map(move |cluster| {
+            (0..cluster.primitives)
+                .map(move |primitive| self.corners(cluster, primitive).map(|vertex| cluster.vertex(vertex)))
+        })
+    }
+
     #[inline]
     pub(crate) fn primitives_of(&self, cluster: &Cluster) -> impl Iterator<Item = [Vec3; 3]> {
         let position = |vertex: u8| self.position(cluster.vertex(vertex));

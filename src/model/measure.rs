@@ -109,14 +109,19 @@ impl Model {
 }
 
 impl Pose<'_> {
+    /// A bent mesh's summary has a looser one.
+    fn close_extent(&self, child: Child) -> Extent {
+        match child {
+            Child::Mesh(number) => self.mesh(number as usize).bounds().into(),
+            Child::Node(_) => self.summary(child).extent,
+        }
+    }
+
     /// Visits points whose convex hull holds the model: its vertices if that is cheap, or else corners of boxes.
     fn visit_hull(&self, world_from_model: DAffine3, visit: &mut impl FnMut(DVec3)) {
-        let unbent = (0..).zip(self.model().parts()).filter(|&(number, _)| self.bent(number).is_none());
-        let stored: u64 = unbent.map(|(_, (mesh, _))| mesh.primitive_count() as u64).sum();
+        let stored: u64 = self.model().parts().map(|(mesh, _)| mesh.primitive_count() as u64).sum();
         let is_cheap = self.counts().primitives() <= stored + CHEAP_PRIMITIVES;
-        if is_cheap {
-            self.bend();
-        }
+        self.bend();
         let mut stack = Vec::new();
         let mut next =
             Some((self.model().root(), world_from_model, if is_cheap { usize::MAX } else { CHEAP_BOXES }));
@@ -129,7 +134,7 @@ impl Pose<'_> {
                     let share = if is_cheap { allowance } else { allowance / placements.len().max(1) };
                     stack.push((placements.iter(), transform, share));
                 }
-                _ => (Some(self.summary(child).extent).filter(|extent| !extent.is_empty()).iter())
+                _ => (Some(self.close_extent(child)).filter(|extent| !extent.is_empty()).iter())
                     .flat_map(Extent::corners)
                     .for_each(|corner| visit(transform.transform_point3(corner))),
             }

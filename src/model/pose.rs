@@ -14,6 +14,8 @@ use crate::mesh::{Bent, Mesh, Tree};
 
 /// Up to so many instances are quicker to draw one by one than to sample anew for each frame.
 const MOST_WALKED: u64 = 1_000_000;
+/// So are more, unless there are this many for each placement whose samples would have to be gathered.
+const LEAST_REUSE: u64 = 16;
 /// A node keeps its order if no more than one placement in so many changes.
 const FEW_CHANGED: usize = 64;
 /// Samples are gathered by recursion, through at most so many nodes.
@@ -43,6 +45,8 @@ pub struct Pose<'a> {
     history: DefaultHasher,
     /// Whether anything is moved or bent, and so is likely to differ in the next frame.
     is_in_motion: bool,
+    /// Whether the nodes that differ are better drawn without samples.
+    is_walked: bool,
 }
 
 impl<'a> Pose<'a> {
@@ -50,7 +54,7 @@ impl<'a> Pose<'a> {
     pub fn rest(model: &'a Model) -> Self {
         let (nodes, meshes, joints, mut history) = Default::default();
         model.version().hash(&mut history);
-        Self { model, nodes, meshes, joints, history, is_in_motion: false }
+        Self { model, nodes, meshes, joints, history, is_in_motion: false, is_walked: false }
     }
 
     /// Each change names a node, and one of its placements by number.
@@ -109,6 +113,9 @@ impl<'a> Pose<'a> {
                 self.nodes.insert(number, Node::new(placements, |child| self.summary(child), like));
             }
         }
+        let placements: u64 = self.nodes.values().map(|node| node.placements.len() as u64).sum();
+        self.is_walked =
+            self.is_in_motion && self.counts().instances <= MOST_WALKED.max(LEAST_REUSE * placements);
         self
     }
 
@@ -169,8 +176,7 @@ impl<'a> Pose<'a> {
     /// Whether samples are worth making for a child. A mesh that bends is coarsened instead.
     pub(crate) fn can_sample(&self, child: Child) -> bool {
         let Child::Node(number) = child else { return !self.differs(child) };
-        let is_fleeting = || self.is_in_motion && self.counts().instances <= MOST_WALKED;
-        self.node(number).summary.depth <= DEEPEST_SAMPLED && !(self.differs(child) && is_fleeting())
+        self.node(number).summary.depth <= DEEPEST_SAMPLED && !(self.differs(child) && self.is_walked)
     }
 
     /// Children with the same version have the same samples.

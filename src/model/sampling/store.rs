@@ -138,14 +138,11 @@ impl Store {
 
     /// Prepares a bent mesh's coarseness, and gives it. Once the pass has spent its `patience`, a nearby one will do.
     pub fn coarseness(&self, bent: &Bent, wanted: u8, patience: Option<Duration>) -> u8 {
-        if bent.is_prepared(wanted) {
-            return wanted;
-        }
-        let mut nearby = NEARBY.into_iter().filter_map(|steps| wanted.checked_add_signed(steps as i8));
-        match nearby.find(|&other| bent.is_prepared(other)) {
-            Some(other) if self.makes_do(patience) => other,
-            _ => self.timed(|| (bent.prepare(wanted), wanted).1),
-        }
+        bent.prepared(wanted).unwrap_or_else(|| {
+            let mut nearby = NEARBY.into_iter().filter_map(|steps| wanted.checked_add_signed(steps as i8));
+            let other = nearby.find_map(|other| bent.prepared(other)).filter(|_| self.makes_do(patience));
+            other.unwrap_or_else(|| self.timed(|| bent.prepare(wanted)))
+        })
     }
 
     /// Whether the pass has spent its patience. If so, it counts as incomplete.

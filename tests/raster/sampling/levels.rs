@@ -31,7 +31,7 @@ fn biases(field: &Model, degrees: f32) -> Vec<Vec3> {
     let exact = survey(field, middle, (degrees, 8.0), &Style::default()).0;
     let bias = |step: u8| {
         let (got, tally) = survey(field, middle, (degrees, 8.0 * (f32::from(step) / 2.0).exp2()), &sampled());
-        assert!(tally.samples > 0 || step < 8, "the last levels are surely sampled");
+        assert!(tally.samples > 0 || step < 2, "only large faces are exact");
         (got - exact).round()
     };
     (0..14).map(bias).collect()

@@ -83,7 +83,9 @@ pub(super) fn thin(
             cells += usize::from(grid.kept.len() > before);
         }
     }
-    if flakes.purpose == Purpose::Drawing && is_foliage {
+    if !is_foliage {
+        grid.keep_scraps(&samples);
+    } else if flakes.purpose == Purpose::Drawing {
         grid.loosen_foliage(&mut samples, cells);
     }
     let first_flake = grid.kept.len();

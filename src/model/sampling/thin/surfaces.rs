@@ -1,13 +1,17 @@
 //! Sorting a cell's pieces into those that make patches, those that stay as they are, and those that are loose.
 
+use foldhash::HashMap;
+
 use super::patches::{Piece, largest, patch};
-use super::{Grid, MOST_PIECES};
+use super::{Filed, Grid, Look, MOST_PIECES};
 use crate::model::sampling::sample::{Sample, Shape};
 
-/// Below this share of a cell's side, what has joined no patch is loose.
+/// Below this share of the area of a cell's face, what has joined no patch is loose.
 const LOOSE_BELOW: f32 = 1.0 / 12.0;
 /// Outside foliage, patches hold out to this share. They are the faces of solids, which flakes mimic less well.
 const PATCH_LOOSE_BELOW: f32 = 1.0 / 24.0;
+/// A look has only scraps of a surface loose if they have under this share of the area that it keeps.
+const SCRAPS: f32 = 0.05;
 /// A piece lies in another's plane if it faces its way by this cosine, and is within this share of a cell.
 const LEAST_COSINE: f32 = 0.8;
 const MOST_OFFSET: f32 = 0.1;
@@ -59,6 +63,18 @@ impl Grid<'_> {
                 self.keep_as_they_are(quad, room);
             }
         }
+    }
+
+    /// Takes back the scraps that the grid has cut from the edges of surfaces. As flakes they would leave pinholes.
+    pub(super) fn keep_scraps(&mut self, samples: &[Sample]) {
+        let mut spare = HashMap::<u32, f32>::default();
+        self.kept.iter().for_each(|kept| *spare.entry(kept.look).or_default() += SCRAPS * kept.area);
+        let sample = |filed: &Filed<Look>| &samples[filed.index as usize];
+        self.loose.iter().map(sample).for_each(|loose| *spare.entry(loose.look).or_default() -= loose.area);
+        let is_scrap = |filed: &mut Filed<Look>| {
+            matches!(sample(filed).shape, Shape::Triangle | Shape::Patch) && spare[&sample(filed).look] > 0.0
+        };
+        self.kept.extend(self.loose.extract_if(.., is_scrap).map(|filed| *sample(&filed)));
     }
 
     fn keep_as_they_are(&mut self, pieces: &[Piece], room: usize) {
