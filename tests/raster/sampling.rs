@@ -70,6 +70,15 @@ fn holes(frame: &Frame) -> f32 {
         / 4096.0
 }
 
+/// How many pixels have some sky that have none within two pixels in the exact picture.
+fn pinholes(exact: &Frame, got: &Frame) -> usize {
+    let has_sky = |frame: &Frame, x, y| frame.pixel(x, y).is_none_or(|(colour, _)| colour.rgb().z > 0.1);
+    let is_inside = |x: i32, y: i32| !(0..25).any(|near| has_sky(exact, x + near % 5 - 2, y + near / 5 - 2));
+    (0..128 * 128)
+        .filter(|pixel| has_sky(got, pixel % 128, pixel / 128) && is_inside(pixel % 128, pixel / 128))
+        .count()
+}
+
 fn paint(red: f32, green: f32) -> Material {
     Material { colour: vec3(red, green, 0.0).extend(1.0), ..Material::default() }
 }
@@ -165,6 +174,19 @@ fn triangles_of_three_pixels_are_exact_and_those_of_half_of_one_are_sampled_and_
     assert!(large.samples == 0 && large.primitives >= 4 * 512, "{large:?}");
     assert!(between.samples > 0 && between.primitives >= 3 * 512, "{between:?}");
     assert!(small.samples > 0 && small.primitives < 2 * 512, "{small:?}");
+}
+
+#[test]
+fn a_flat_surface_has_next_to_no_pinholes() {
+    let model = Model::new(vec![Part { mesh: tiles(448), material: paint(1.0, 1.0) }]);
+    let count = |pixels: f32| {
+        let [(exact, _), (got, tally)] =
+            [Style::default(), sampled()].map(|style| draw(&model, facing(pixels), &style));
+        assert!(tally.samples > 1000);
+        pinholes(&exact, &got)
+    };
+    let counts = [0.3, 0.36, 0.44, 0.53, 0.62].map(count);
+    assert!(counts.iter().sum::<usize>() <= 3, "{counts:?}");
 }
 
 #[test]

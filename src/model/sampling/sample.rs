@@ -128,16 +128,21 @@ impl Sample {
         [a, b, c, if self.shape == Shape::Patch { b + c - a } else { a }]
     }
 
-    /// Its three sides from the shortest up. A patch has one of its two twice.
-    pub fn sides(&self) -> [Vec3; 3] {
+    /// Its shortest side and its longest.
+    pub fn sides(&self) -> (Vec3, Vec3) {
         let [a, b, c] = self.corners;
-        let mut sides = [b - a, c - a, if self.shape == Shape::Patch { c - a } else { c - b }];
-        sides.sort_unstable_by_key(|side| side.length_squared().to_bits());
-        sides
+        let in_order =
+            |a: Vec3, b: Vec3| if a.length_squared() < b.length_squared() { (a, b) } else { (b, a) };
+        let (short, long) = in_order(b - a, c - a);
+        if self.shape == Shape::Patch {
+            (short, long)
+        } else {
+            (in_order(short, c - b).0, in_order(long, c - b).1)
+        }
     }
 
     pub fn length(&self) -> f32 {
-        self.sides()[2].length()
+        self.sides().1.length()
     }
 
     /// Where it is filed. For a triangle that is the middle of its longest side, so that a quad's halves stay together.

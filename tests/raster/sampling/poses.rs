@@ -64,38 +64,72 @@ fn a_bent_mesh_is_drawn_from_fewer_triangles_and_stays_closed_and_is_sampled_at_
         let camera = (Vec3::Z * distance, Vec3::ZERO);
         let [(exact, all), (got, fewer)] = both(&Pose::playing(&model, &clips, 0.0), camera);
         assert!(fewer.primitives < all.primitives * 2 / 3, "{fewer:?} {all:?}");
-        assert!(errors(&exact, &got).1 < 12.0 && holes(&got) - holes(&exact) < 0.02, "from {distance}");
+        assert!(errors(&exact, &got).1 < 12.0 && pinholes(&exact, &got) == 0, "from {distance}");
         assert!(draw(&model, camera, &sampled()).1.samples > 100);
     }
 }
 
+/// Two halves of a square, which meet along a line that runs through cells. Each has its own part of a texture.
+fn halves() -> (Geometry, Vec<u32>) {
+    let half =
+        |side: f32| shapes::surface(100, 200, move |uv| vec3(side * uv.x + 0.004, 2.0 * uv.y - 1.0, 0.0));
+    let [left, right] = [-1.0, 1.0].map(half);
+    let count = left.positions.len() as u32;
+    let indices =
+        left.indices.iter().copied().chain(right.indices.iter().map(|index| index + count)).collect();
+    let is_right: Vec<_> = (0..2 * count).map(|vertex| u32::from(vertex >= count)).collect();
+    let uvs = is_right.iter().map(|&side| Vec2::splat(0.5 + 1.0 / 128.0 + side as f32 / 32.0)).collect();
+    (
+        Geometry {
+            positions: [left.positions, right.positions].concat(),
+            uvs,
+            indices,
+            ..Geometry::default()
+        },
+        is_right,
+    )
+}
+
 #[test]
-fn neighbours_that_a_bone_or_a_morph_parts_are_not_webbed_together() {
-    let half = |side: f32| shapes::surface(100, 200, move |uv| vec3(side * uv.x, 2.0 * uv.y - 1.0, 0.0));
-    let [mut halves, right] = [-1.0, 1.0].map(half);
-    let count = halves.positions.len();
-    halves.indices.extend(right.indices.iter().map(|index| index + count as u32));
-    // The seam runs through cells, and not between them.
-    let positions = halves.positions.iter().chain(&right.positions).map(|at| at + 0.01).collect();
-    let halves = Geometry { positions, indices: halves.indices, ..Geometry::default() };
-    let is_right = (0..2 * count).map(|vertex| u32::from(vertex >= count));
-    let apart = is_right.clone().map(|is_right| Vec3::X * is_right as f32).collect();
-    let held =
-        Deformation { influences: vec![is_right.map(|bone| (bone, 1.0)).collect()], targets: Vec::new() };
-    let morphed = Deformation {
-        targets: vec![Target { positions: apart, ..Target::default() }],
-        influences: Vec::new(),
+fn charts_that_touch_neither_crack_nor_smear_nor_are_webbed_when_they_part() {
+    let (halves, is_right) = halves();
+    let apart = |way: f32| Target {
+        positions: is_right.iter().map(|&is_right| Vec3::X * way * is_right as f32).collect(),
+        ..Target::default()
     };
-    for deformation in [held, morphed] {
-        let (model, clips) = rigged(&halves, &deformation, Vec3::X, 1.0);
+    let held = Deformation {
+        influences: vec![is_right.iter().map(|&bone| (bone, 1.0)).collect()],
+        targets: Vec::new(),
+    };
+    let morphed = Deformation { targets: vec![apart(1.0), apart(-1.0)], influences: Vec::new() };
+    // Between the two green texels lies a red one.
+    let stripes = Texture::from_fn(64, 64, [Wrap::Repeat; 2], |x, _| Colour::from_rgba8([GREEN, RED][x % 2]));
+    for (deformation, gap) in [(&held, 0.0), (&held, 1.0), (&morphed, 1.0)] {
+        let (mut model, clips) = rigged(&halves, deformation, Vec3::X * gap, gap);
+        model.materials_mut()[0] = Material::textured(stripes.clone().into());
         let [(exact, all), (got, fewer)] =
             both(&Pose::playing(&model, &clips, 0.0), (Vec3::Z * 8.0, Vec3::ZERO));
+        assert!(fewer.primitives < all.primitives / 2, "{fewer:?}");
         assert!(
-            fewer.primitives < all.primitives / 2 && errors(&exact, &got).1 < 25.0,
-            "{:?}",
+            errors(&exact, &got).1 < 1.0 && pinholes(&exact, &got) == 0,
+            "{:?} at {gap}",
             errors(&exact, &got)
         );
     }
+}
+
+#[test]
+fn the_two_sides_of_a_fold_are_not_webbed_when_it_opens() {
+    let fold =
+        shapes::surface(200, 100, |uv| vec3(2.0 * (2.0 * uv.x - 1.0).abs() - 1.0, uv.y - 0.5, 0.002 * uv.x));
+    let opening = |way: f32| Target {
+        positions: fold.uvs.iter().map(|uv| Vec3::Y * way * (2.0 * uv.x - 1.0)).collect(),
+        ..Target::default()
+    };
+    let deformation = Deformation { targets: vec![opening(1.5), opening(-1.5)], influences: Vec::new() };
+    let (model, clips) = rigged(&fold, &deformation, Vec3::ZERO, 1.0);
+    let [(exact, all), (got, fewer)] = both(&Pose::playing(&model, &clips, 0.0), (Vec3::Z * 8.0, Vec3::ZERO));
+    assert!(fewer.primitives < all.primitives && errors(&exact, &got).1 < 10.0, "{:?}", errors(&exact, &got));
 }
 
 #[test]

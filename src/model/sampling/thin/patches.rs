@@ -1,6 +1,6 @@
 //! Covering a piece of an unbroken surface with one patch.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Mat3A, Vec3, Vec3A};
 
 use super::{Filed, Kind, Look, reached, standing_for};
 use crate::mesh::Bounds;
@@ -57,7 +57,7 @@ pub(super) fn patch(pieces: &[Piece], side: f32, random: &mut Random) -> Option<
     let centre = mean(&|piece| piece.sample.centre());
 
     // A rectangle fits best along a sliver, along the grid, or else along the sides of a face that is turned.
-    let [shortest, _, longest] = largest.sample.sides();
+    let (shortest, longest) = largest.sample.sides();
     let is_sliver = longest.length() > SLIVER * side;
     let grid = Vec3::AXES[facing.abs().min_position()];
     let mut slab = Slab::around(pieces, centre, facing, if is_sliver { longest } else { grid })?;
@@ -100,13 +100,15 @@ struct Slab {
 impl Slab {
     fn around(pieces: &[Piece], centre: Vec3, facing: Vec3, along: Vec3) -> Option<Self> {
         let across = facing.cross(along).normalize_or_zero();
-        let mut slab = Self {
-            centre,
-            axes: Mat3::from_cols(across.cross(facing), across, facing),
-            bounds: Bounds::EMPTY,
-        };
-        let corners = pieces.iter().flat_map(|piece| piece.sample.outline());
-        slab.bounds = Bounds::around(corners.map(|corner| slab.measure(corner)));
+        let axes = Mat3::from_cols(across.cross(facing), across, facing);
+        let (to_slab, mut min, mut max) = (Mat3A::from(axes.transpose()), Vec3A::MAX, Vec3A::MIN);
+        for piece in pieces {
+            for corner in piece.sample.outline() {
+                let within = to_slab * Vec3A::from(corner - centre);
+                (min, max) = (min.min(within), max.max(within));
+            }
+        }
+        let slab = Self { centre, axes, bounds: Bounds { min: min.into(), max: max.into() } };
         (slab.area() > 0.0).then_some(slab)
     }
 
@@ -148,9 +150,8 @@ fn is_closed(pieces: &[Piece], slab: &Slab, agreement: f32, side: f32) -> bool {
         }
         // A triangle's or a parallelogram's own moments are a twelfth of its corners'. Opposite corners' are equal.
         let (centre, own) = (sample.centre(), sample.area / (side * side));
-        let corners = sample.true_to_area(1.0);
-        let fourth = (sample.shape == Shape::Patch).then_some(corners[0]);
-        let spread: Vec3 = corners.into_iter().chain(fourth).map(|corner| moments(corner - centre)).sum();
+        let [a, b, c] = sample.true_to_area(1.0).map(|corner| moments(corner - centre));
+        let spread = a + b + c + if sample.shape == Shape::Patch { a } else { Vec3::ZERO };
         (sum, area) = (sum + (12.0 * moments(centre - slab.centre) + spread) * own, area + own);
     }
     agreement * area * area >= least * (sum.x * sum.y - sum.z * sum.z).max(0.0).sqrt()
