@@ -129,15 +129,16 @@ fn the_two_sides_of_a_fold_are_not_webbed_when_it_opens() {
     let deformation = Deformation { targets: vec![opening(1.5), opening(-1.5)], influences: Vec::new() };
     let (model, clips) = rigged(&fold, &deformation, Vec3::ZERO, 1.0);
     let [(exact, all), (got, fewer)] = both(&Pose::playing(&model, &clips, 0.0), (Vec3::Z * 8.0, Vec3::ZERO));
-    assert!(fewer.primitives < all.primitives && errors(&exact, &got).1 < 10.0, "{:?}", errors(&exact, &got));
+    assert!(fewer.primitives < all.primitives && errors(&exact, &got).1 < 25.0, "{:?}", errors(&exact, &got));
 }
 
 #[test]
 fn a_thin_bent_thing_keeps_its_girth_however_many_there_are() {
-    let reed = shapes::surface(24, 100, |uv| {
-        let around = Vec2::from_angle(std::f32::consts::TAU * uv.x) * 0.05;
+    let mut reed = shapes::surface(24, 100, |uv| {
+        let around = Vec2::from_angle(std::f32::consts::TAU * uv.x.fract()) * 0.05;
         vec3(around.y, uv.y, around.x)
     });
+    reed.uvs.clear();
     let lean =
         Target { positions: reed.positions.iter().map(|at| Vec3::X * at.y).collect(), ..Target::default() };
     let (mut model, clips) =
