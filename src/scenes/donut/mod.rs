@@ -17,7 +17,7 @@ use crate::frame::{Colour, DepthScale, Frame};
 /// Empty cells around the donut, which its text leaves out.
 const MARGIN: usize = 5;
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.3..=4.0;
-const ROWS_WORTH_A_THREAD: usize = 40;
+const ROWS_WORTH_A_THREAD: usize = 8;
 const SLOPE_RAMP: &[u8] = b".\"?%%#@";
 const LIT_RAMP: &[u8] = b".,-~:;=!*#$@";
 
@@ -156,7 +156,6 @@ impl Scene for Donut {
                 * Mat3::from_rotation_x(self.tilt.to_radians() + tumbled.x),
         };
         canvas.frame.resize(side, side);
-        canvas.frame.clear(shot.background);
         canvas.frame.depth_scale = DepthScale::Parallel { near: 0.0, far: 2.0 * side as f32 };
         canvas.primitives += torus.steps * torus.steps;
         torus.draw(&mut canvas.frame, shot);

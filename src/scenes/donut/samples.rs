@@ -6,11 +6,12 @@ use std::ops::Range;
 use glam::{Mat3, Vec2};
 use rayon::prelude::*;
 
+use super::ROWS_WORTH_A_THREAD;
 use crate::frame::{Colour, DrawMode, Frame, WIRE, WIRE_GROUND, normal_colour};
 use crate::lanes::prelude::*;
 use crate::lanes::{
     self, Bits, Float, Int, LANES, Records, Row, Stored, Vec3, lane_numbers, load_some, mix, pack, select,
-    smoothstep, vectorized,
+    smoothstep, store_some, vectorized,
 };
 use crate::scenes::Shot;
 use crate::stock::diffuse;
@@ -19,7 +20,7 @@ const DOUGH: Colour = Colour::hex(0xffc070);
 const ICING: Colour = Colour::hex(0xff6fb5);
 /// How many of the sample rings the wireframe shows.
 const WIRE_RINGS: f32 = 16.0;
-const RINGS_WORTH_A_THREAD: usize = 250;
+const RINGS_WORTH_A_THREAD: usize = 32;
 
 pub(super) struct Torus {
     pub major: f32,
@@ -30,8 +31,20 @@ pub(super) struct Torus {
     pub rotation: Mat3,
 }
 
-/// A ring's number in the upper half, and the step around the tube in the lower.
+/// The first sample of a ring, plus the step around the tube.
 type Sample = u32;
+const STEP_BITS: u32 = 16;
+
+fn first_sample(ring: usize) -> Sample {
+    (ring as Sample) << STEP_BITS
+}
+
+/// For each cell, the greatest of its entries, or 0. An entry is a height's bits above a sample. One more cell
+/// at the end takes spare lanes.
+type Best = Vec<u64>;
+
+/// The column, row and height of samples.
+type Landing<S> = (Int<S>, Int<S>, Float<S>);
 
 /// What samples are made from.
 struct Tables<'a> {
@@ -54,45 +67,53 @@ impl Torus {
         let tube = angles(1).map(|inner| [inner.cos(), inner.sin(), 0.0, 0.0]).collect();
         let tables = Tables { torus: self, side: frame.width(), rings: angles(0).map(ring).collect(), tube };
         let count = (self.steps * self.steps).min(shot.limit);
-        // A probe wants to see the losers too.
-        let samples = if frame.probe.is_some() {
-            (0..count).map(|index| (((index / self.steps) << 16) | (index % self.steps)) as Sample).collect()
-        } else {
-            tables.winners(count, shot.depth_test)
-        };
-        vectorized!(simd => samples.chunks(LANES).for_each(#[inline(always)] |some| tables.offer(simd, some, frame, shot)));
+        if frame.probe.is_some() {
+            return tables.offer_all(count, frame, shot);
+        }
+        // Only the winners are worth shading.
+        let (contests, side) = (tables.contests(count, shot.depth_test), tables.side);
+        let (colours, depths) = frame.planes_mut();
+        let len = ROWS_WORTH_A_THREAD * side;
+        colours.par_chunks_mut(len).zip(depths.par_chunks_mut(len)).enumerate().for_each(|(band, pixels)| {
+            vectorized!(simd => tables.show_winners(simd, &contests, band * len, pixels, shot));
+        });
     }
 }
 
 impl Tables<'_> {
-    /// Each cell's highest sample among the first `count`, or without the depth test its last.
-    fn winners(&self, count: usize, depth_test: bool) -> Vec<Sample> {
+    /// Puts each of the first `count` samples to the depth test, so that a probe sees the losers too.
+    fn offer_all(&self, count: usize, frame: &mut Frame, shot: &Shot) {
+        let steps = self.torus.steps;
+        frame.clear(shot.background);
+        vectorized!(simd => {
+            for ring in 0..count.div_ceil(steps) {
+                let drawn = steps.min(count - ring * steps);
+                for step in (0..drawn).step_by(LANES) {
+                    let along = (lane_numbers(simd) + step as i32).min(drawn as i32 - 1);
+                    let (colours, (column, row, height)) =
+                        self.shade(along.bitcast::<Bits<_>>() + first_sample(ring), shot.mode);
+                    for lane in 0..LANES.min(drawn - step) {
+                        let colour = Colour(colours[lane]);
+                        frame.offer_pixel(column[lane], row[lane], colour, height[lane], shot.depth_test);
+                    }
+                }
+            }
+        });
+    }
+
+    /// Shares the first `count` samples out among the threads. The highest wins, or without the depth test the last.
+    fn contests(&self, count: usize, depth_test: bool) -> Vec<Best> {
         let rings = count.div_ceil(self.torus.steps);
         let shares = (rings / RINGS_WORTH_A_THREAD).clamp(1, rayon::current_num_threads());
         let contest = |share: usize| {
-            let (rings, mut best) =
-                (rings * share / shares..rings * (share + 1) / shares, vec![0; self.side * self.side + 1]);
-            vectorized!(simd => self.contest(simd, rings, count, depth_test, &mut best));
-            best
+            let rings = rings * share / shares..rings * (share + 1) / shares;
+            vectorized!(simd => self.contest(simd, rings, count, depth_test))
         };
-        let merge = |mut best: Vec<u64>, other: Vec<u64>| {
-            best.iter_mut().zip(other).for_each(|(best, other)| *best = other.max(*best));
-            best
-        };
-        let best = (0..shares).into_par_iter().map(contest).reduce_with(merge).expect("there is a share");
-        best[1..].iter().filter(|&&entry| entry > 0).map(|&entry| entry as Sample).collect()
+        (0..shares).into_par_iter().map(contest).collect()
     }
 
-    /// Keeps each cell's greatest entry, which is a height above a sample. The first in `best` takes spare lanes.
     #[inline(always)]
-    fn contest<S: Simd>(
-        &self,
-        simd: S,
-        rings: Range<usize>,
-        count: usize,
-        depth_test: bool,
-        best: &mut [u64],
-    ) {
+    fn contest<S: Simd>(&self, simd: S, rings: Range<usize>, count: usize, depth_test: bool) -> Best {
         // Lanes lie far apart, so that none waits for its neighbour's store to the same cell.
         let (steps, groups) = (self.torus.steps, self.torus.steps.div_ceil(LANES));
         let wave = |group: usize, part: usize| {
@@ -100,7 +121,8 @@ impl Tables<'_> {
         };
         let waves: Vec<[Stored<f32>; 2]> =
             (0..groups).map(|group| [wave(group, 0), wave(group, 1)]).collect();
-        let mut entries = vec![[Stored::<u32>::default(); 3]; groups];
+        let spare = self.side * self.side;
+        let (mut best, mut entries) = (vec![0; spare + 1], vec![[Stored::<u32>::default(); 3]; groups]);
         for ring in rings {
             let outward = Vec3::splat(simd, glam::Vec3::from_slice(&self.rings[ring]));
             let drawn = steps.min(count - ring * steps) as i32;
@@ -108,11 +130,12 @@ impl Tables<'_> {
             {
                 let (column, row, height) = self.land(outward, cos.load(simd), sin.load(simd));
                 let step = lane_numbers(simd) * groups as i32 + group as i32;
-                let cell =
-                    step.simd_lt(drawn).select(row * self.side as i32 + column + 1, Int::splat(simd, 0));
+                let cell = step
+                    .simd_lt(drawn)
+                    .select(row * self.side as i32 + column, Int::splat(simd, spare as i32));
                 cells.store(cell.bitcast::<Bits<S>>());
                 heights.store(if depth_test { height.bitcast() } else { Bits::splat(simd, 1) });
-                samples.store((step | (ring << 16) as i32).bitcast::<Bits<S>>());
+                samples.store(step.bitcast::<Bits<S>>() + first_sample(ring));
             }
             for [cells, heights, samples] in &entries {
                 for lane in 0..LANES {
@@ -121,30 +144,50 @@ impl Tables<'_> {
                 }
             }
         }
+        best
     }
 
-    /// The column, row and height of samples.
+    /// Fills the cells from `first` on, each with its best entry in any contest.
     #[inline(always)]
-    fn land<S: Simd>(&self, outward: Vec3<S>, cos: Float<S>, sin: Float<S>) -> (Int<S>, Int<S>, Float<S>) {
+    fn show_winners<S: Simd>(
+        &self,
+        simd: S,
+        contests: &[Best],
+        first: usize,
+        (colours, depths): (&mut [u32], &mut [f32]),
+        shot: &Shot,
+    ) {
+        for cell in (0..colours.len()).step_by(LANES) {
+            let mut winners = [0; LANES];
+            for best in contests {
+                for (winner, entry) in winners.iter_mut().zip(load_some(&best[first + cell..])) {
+                    *winner = entry.max(*winner);
+                }
+            }
+            let is_empty = Bits::load_array(simd, winners.map(|entry| (entry >> 32) as u32)).simd_eq(0);
+            let samples = Bits::load_array(simd, winners.map(|entry| entry as Sample));
+            let (colour, (.., height)) = self.shade(samples, shot.mode);
+            store_some(&mut colours[cell..], *is_empty.select(Bits::splat(simd, shot.background.0), colour));
+            store_some(&mut depths[cell..], *is_empty.select(Float::splat(simd, 0.0), height));
+        }
+    }
+
+    #[inline(always)]
+    fn land<S: Simd>(&self, outward: Vec3<S>, cos: Float<S>, sin: Float<S>) -> Landing<S> {
         let (&Torus { major, minor, rotation, .. }, side) = (self.torus, self.side as f32);
         let point = outward * (cos * minor + major) + Vec3::splat(cos.simd, rotation.z_axis) * (sin * minor);
         let (column, row) = (point.x.round_ties_even() + side / 2.0, point.y.round_ties_even() + side / 2.0);
         (column.to_int(), row.to_int(), point.z + side)
     }
 
-    /// Shades up to sixteen samples, and offers them to the frame.
+    /// The colours of samples, and where they land.
     #[inline(always)]
-    fn offer<S: Simd>(&self, simd: S, samples: &[Sample], frame: &mut Frame, shot: &Shot) {
-        let (torus, numbers) = (self.torus, Bits::load_array(simd, load_some(samples)));
-        let [x, y, z, outer] = Records::new(&self.rings, numbers >> 16, 1).row(0);
-        let [cos, sin, ..] = Records::new(&self.tube, numbers & 0xffff, 1).row(0);
-        let outward = Vec3::new(x, y, z);
-        let normal = outward * cos + Vec3::splat(simd, torus.rotation.z_axis) * sin;
-        let colours = paint(shot.mode, normal, outer, sin, cos * torus.minor + torus.major);
-        let (column, row, height) = self.land(outward, cos, sin);
-        for lane in 0..samples.len() {
-            frame.offer_pixel(column[lane], row[lane], Colour(colours[lane]), height[lane], shot.depth_test);
-        }
+    fn shade<S: Simd>(&self, samples: Bits<S>, mode: DrawMode) -> (Bits<S>, Landing<S>) {
+        let [x, y, z, outer] = Records::new(&self.rings, samples >> STEP_BITS, 1).row(0);
+        let [cos, sin, ..] = Records::new(&self.tube, samples & ((1 << STEP_BITS) - 1), 1).row(0);
+        let (torus, outward) = (self.torus, Vec3::new(x, y, z));
+        let normal = outward * cos + Vec3::splat(samples.simd, torus.rotation.z_axis) * sin;
+        (paint(mode, normal, outer, sin, cos * torus.minor + torus.major), self.land(outward, cos, sin))
     }
 }
 
