@@ -7,6 +7,8 @@ use super::Player;
 
 /// Sprites and triangles nearer than this are cut off.
 pub(super) const NEAR: f32 = 0.02;
+/// An eye that touches a wall is taken to be this far from it.
+pub(super) const NEAREST_WALL: f32 = 1e-4;
 
 /// A player's view of a level.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,13 +2,13 @@
 
 use glam::{IVec2, Vec2};
 
+use super::atlas::{Atlas, Slot};
 use super::dda::{Crossing, Dda};
 use super::doors::Doors;
 use super::solid::{Hit, Solid};
 use super::things::Things;
 use super::{Block, Eye, KeyId, Player, Shape, Tile, TileId, art};
 use crate::frame::{Colour, Fog};
-use crate::raycast::atlas::{Atlas, Slot};
 use crate::texture::Texture;
 
 /// The least gap between the eye and the ceiling.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::raycast::atlas::Slot;
+use super::atlas::Slot;
 
 /// A tile's place in its level's list.
 pub(crate) type TileId = u16;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 
 use super::dda::Dda;
-use super::eye::pixel_after;
+use super::eye::{NEAREST_WALL, pixel_after};
 use super::solid::Hit;
 use super::{Block, Eye, Level};
 
@@ -57,7 +57,7 @@ impl Level {
             steps.push(Step { lines: choice * scale, cell });
         }
         let wall = stop.map(|(_, block, hit)| {
-            let distance = hit.near.max(1e-4);
+            let distance = hit.near.max(NEAREST_WALL);
             let [top, bottom] = [block.height, 0.0].map(|height| lens.y(height, distance));
             Wall {
                 length: distance * scale,

@@ -3,6 +3,7 @@
 //! The rows that are still undecided form a window. Ceilings close it from above; floors and walls
 //! close it from below. When nothing is left of it, nothing farther away can show.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::paint::Paint;
@@ -10,12 +11,10 @@ use super::stage::{Stage, overlap};
 use crate::lanes::LANES;
 use crate::raycast::atlas::Slot;
 use crate::raycast::dda::{Crossing, Dda};
-use crate::raycast::eye::{Ray, pixel_after};
+use crate::raycast::eye::{NEAREST_WALL, Ray, pixel_after};
 use crate::raycast::solid::Hit;
 use crate::raycast::{Block, Shape};
 
-/// An eye that touches a wall is taken to be this far from it.
-const NEAREST: f32 = 1e-4;
 /// Behind so many walls with holes, the next is taken to be solid.
 const MOST_VEILS: usize = 32;
 
@@ -71,6 +70,7 @@ pub(super) struct Veil {
 pub(super) struct Columns {
     pub rays: Vec<Ray>,
     pub spans: Vec<Span>,
+    /// The farthest layer first.
     pub veils: Vec<Veil>,
     pub has_roofs: bool,
     first_spans: [usize; LANES],
@@ -102,6 +102,7 @@ impl Columns {
                 this.spans.push(span);
             }
         }
+        this.veils.sort_by_key(|veil| Reverse(veil.layer));
         // Freed here, it serves the next group.
         Self { below: Vec::new(), ..this }
     }
@@ -134,7 +135,7 @@ impl Columns {
             {
                 self.floor_until(stage, floor, hit.near);
                 self.ceiling_until(stage, ceiling, hit.near);
-                let hit = Hit { near: hit.near.max(NEAREST), ..hit };
+                let hit = Hit { near: hit.near.max(NEAREST_WALL), ..hit };
                 if level.is_see_through(block, &hit) {
                     self.veil(stage, ray, block, hit, &crossing);
                 } else {
@@ -149,13 +150,15 @@ impl Columns {
 
     fn floor_until(&mut self, stage: &Stage, texture: Option<Slot>, distance: f32) {
         let surface = texture.map_or(Surface::Sky, |_| Surface::Floor);
-        self.close_below(stage.lens.y(0.0, distance.max(NEAREST)), surface, || stage.plane_paint(texture));
+        self.close_below(stage.lens.y(0.0, distance.max(NEAREST_WALL)), surface, || {
+            stage.plane_paint(texture)
+        });
     }
 
     fn ceiling_until(&mut self, stage: &Stage, texture: Option<Slot>, distance: f32) {
         let surface = texture.map_or(Surface::Sky, |_| Surface::Ceiling);
         // From higher than every wall, the sky reaches down to the horizon and no further.
-        let y = stage.lens.y(stage.level.top.max(stage.lens.height), distance.max(NEAREST));
+        let y = stage.lens.y(stage.level.top.max(stage.lens.height), distance.max(NEAREST_WALL));
         self.close_above(y, surface, || stage.plane_paint(texture));
     }
 
@@ -164,7 +167,7 @@ impl Columns {
             stage.wall_paint(ray, block, &hit)
         });
         if block.height < stage.lens.height {
-            let y = stage.lens.y(block.height, hit.far.max(NEAREST));
+            let y = stage.lens.y(block.height, hit.far.max(NEAREST_WALL));
             self.close_below(y, Surface::Roof, || Paint {
                 roof: block.height,
                 ..stage.plane_paint(Some(block.top))

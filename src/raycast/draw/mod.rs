@@ -28,13 +28,15 @@ fn draw_to(target: Target, level: &Level, eye: &Eye, look: Look) {
     let ((width, height), threads) = (target.size(), rayon::current_num_threads());
     let lens = eye.lens(glam::Vec2::new(width as f32, height as f32));
     let stage = &Stage { level, lens, look, probe: target.probe() };
-    let (billboards, stars) = (sprites::project(stage), sky::project_stars(stage));
-    let firsts = (0..width).into_par_iter().step_by(LANES).with_min_len(8);
-    let columns: Vec<_> = firsts.map(|x| Columns::cast(stage, x..width.min(x + LANES))).collect();
+    let firsts = (0..width).into_par_iter().step_by(LANES);
+    let (columns, (billboards, stars)): (Vec<_>, _) = rayon::join(
+        || firsts.map(|x| Columns::cast(stage, x..width.min(x + LANES))).collect(),
+        || (sprites::project(stage), sky::project_stars(stage)),
+    );
     let has_veils = columns.iter().any(|columns| !columns.veils.is_empty());
 
     // Memory takes whole rows fastest. A few bands for each thread even out the load.
-    let band_height = height.div_ceil(4 * threads).max(32);
+    let band_height = height.div_ceil(4 * threads).max(16);
     let bands = target.into_regions(DepthScale::Perspective, width, band_height);
     (0..threads).into_par_iter().with_max_len(1).for_each(|_| {
         let mut front = fill::Front::default();

@@ -14,11 +14,9 @@ use crate::raycast::solid::Hit;
 
 /// How bright surfaces are that face along x, along y, and up or down.
 const SIDE_LIGHT: Vec3 = Vec3::new(1.0, 0.7, 0.88);
-const NORTH_SOUTH_HUE: Colour = Colour::hex(0xffb347);
-const EAST_WEST_HUE: Colour = Colour::hex(0x4fc3ff);
-/// For walls that face north and south, and west and east.
-const COMPASS_HUES: [[Colour; 2]; 2] =
-    [[Colour::hex(0xff5f8f), Colour::hex(0xffb347)], [Colour::hex(0x4fc3ff), Colour::hex(0x6fe07a)]];
+/// For walls that face north, south, west and east.
+const WALL_HUES: [Colour; 4] =
+    [Colour::hex(0xff5f8f), Colour::hex(0xffb347), Colour::hex(0x4fc3ff), Colour::hex(0x6fe07a)];
 const FLOOR_HUE: Colour = Colour::hex(0x465240);
 const CEILING_HUE: Colour = Colour::hex(0x2a2c3c);
 
@@ -155,13 +153,10 @@ impl Stage<'_> {
             Surfaces::Stark => Shade::textured(by_side.sqrt(), dark, distance),
             Surfaces::Flat => Shade::textured(by_side * (0.5 + 0.5 / (1.0 + 0.25 * distance)), fog, distance),
             Surfaces::Hues | Surfaces::Compass => {
-                let [north_south, west_east] = match self.look.surfaces {
-                    Surfaces::Hues => [NORTH_SOUTH_HUE, EAST_WEST_HUE],
-                    _ => [
-                        COMPASS_HUES[0][usize::from(normal.y > 0.0)],
-                        COMPASS_HUES[1][usize::from(normal.x > 0.0)],
-                    ],
-                };
+                let ([north, south, west, east], is_compass) =
+                    (WALL_HUES, self.look.surfaces == Surfaces::Compass);
+                let north_south = if is_compass && normal.y <= 0.0 { north } else { south };
+                let west_east = if is_compass && normal.x > 0.0 { east } else { west };
                 let hue = match normal.z {
                     0.0 => west_east.rgb().lerp(north_south.rgb(), normal.y * normal.y),
                     1.0 => FLOOR_HUE.rgb(),

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3};
 
@@ -10,7 +11,14 @@ use crate::frame::{Colour, Region};
 use crate::raycast::art::random;
 use crate::raycast::eye::pixel_after;
 
-const STARS: i32 = 900;
+/// Each star's direction, its slope above the horizon, and its magnitude from 0 to 1.
+static FIRMAMENT: LazyLock<Vec<(Vec2, f32, f32)>> = LazyLock::new(|| {
+    let star = |index| {
+        let [turn, slope, magnitude] = [0, 1, 2].map(|part| random(index, part, 1));
+        (Vec2::from_angle(TAU * turn), 0.1 + 1.3 * slope, magnitude.powi(3))
+    };
+    (0..900).map(star).collect()
+});
 
 /// A small square of light.
 pub(super) struct Star {
@@ -34,25 +42,23 @@ impl Stage<'_> {
     }
 }
 
+/// The stars that are within the frame's columns.
 pub(super) fn project_stars(stage: &Stage) -> Vec<Star> {
+    if !(stage.level.sky.stars && (stage.shows_sky() || stage.look.surfaces == Surfaces::Stark)) {
+        return Vec::new();
+    }
     let lens = &stage.lens;
-    let star = |index: i32| {
-        let (x, depth) = lens.x_and_depth(Vec2::from_angle(TAU * random(index, 0, 1)))?;
-        let (slope, magnitude) = (0.1 + 1.3 * random(index, 1, 1), random(index, 2, 1).powi(3));
-        let (y, side) =
-            (lens.y(lens.height + slope, depth), (lens.size.y / 400.0 * (0.4 + magnitude)).max(1.0));
+    let project = |&(direction, slope, magnitude): &(Vec2, f32, f32)| {
+        let side = (lens.size.y / 400.0 * (0.4 + magnitude)).max(1.0);
+        let (x, depth) = lens.x_and_depth(direction).filter(|&(x, _)| x > -side - 1.0 && x < lens.size.x)?;
+        let (y, side) = (lens.y(lens.height + slope, depth), side.round());
         Some(Star {
-            columns: pixel_after(x)..pixel_after(x + side.round()),
-            rows: pixel_after(y)..pixel_after(y + side.round()),
+            columns: pixel_after(x)..pixel_after(x + side),
+            rows: pixel_after(y)..pixel_after(y + side),
             brightness: (0.3 + 0.7 * magnitude) * (3.0 * slope).min(1.0),
         })
     };
-    let count = if stage.level.sky.stars && (stage.shows_sky() || stage.look.surfaces == Surfaces::Stark) {
-        STARS
-    } else {
-        0
-    };
-    (0..count).filter_map(star).collect()
+    FIRMAMENT.iter().filter_map(project).collect()
 }
 
 pub(super) fn draw_stars(stars: &[Star], band: &mut Region) {

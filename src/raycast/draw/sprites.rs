@@ -8,8 +8,9 @@ use super::paint::Shade;
 use super::stage::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Fragment, Region, Source, WIRE, WIRE_GROUND};
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, Int, LANES, Mask, lane_numbers, lanes_of, load_some, store_some};
-use crate::lanes::{dim, look_up};
+use crate::lanes::{
+    Bits, Float, Int, LANES, Mask, dim, lane_numbers, lanes_of, load_some, look_up, store_some,
+};
 use crate::raycast::Sprite;
 use crate::raycast::atlas::Sheet;
 use crate::raycast::eye::pixel_after;

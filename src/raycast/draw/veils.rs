@@ -6,17 +6,14 @@ use super::group::{Group, Row};
 use super::sprites::is_solid;
 use super::stage::{Stage, Surfaces, overlap};
 use crate::frame::{Colour, Fragment, Region, Source, WIRE};
-use crate::lanes::look_up;
 use crate::lanes::prelude::*;
-use crate::lanes::{Bits, Float, LANES, Stored, load_some, mix_packed, store_some};
+use crate::lanes::{Bits, Float, LANES, Stored, load_some, look_up, mix_packed, store_some};
 
 #[inline(always)]
 pub(super) fn draw<S: Simd>(simd: S, stage: &Stage, columns: &[Columns], band: &mut Region) {
     let rows: Vec<Row> = band.rows().map(|y| Row::new(stage, y, 0.0)).collect();
     for (index, columns) in columns.iter().enumerate() {
-        let layers = columns.veils.iter().map(|veil| veil.layer + 1).max().unwrap_or(0);
-        for layer in (0..layers).rev() {
-            let veils = columns.veils.iter().filter(|veil| veil.layer == layer);
+        for veils in columns.veils.chunk_by(|a, b| a.layer == b.layer) {
             draw_layer(simd, stage, veils, index * LANES, &rows, band);
         }
     }
@@ -24,23 +21,20 @@ pub(super) fn draw<S: Simd>(simd: S, stage: &Stage, columns: &[Columns], band: &
 
 /// Draws veils of which no two share a lane, in the sixteen columns from `x` on.
 #[inline(always)]
-fn draw_layer<'a, S: Simd>(
-    simd: S,
-    stage: &Stage,
-    veils: impl Iterator<Item = &'a Veil> + Clone,
-    x: usize,
-    rows: &[Row],
-    band: &mut Region,
-) {
-    let walls = Group::of_walls(veils.clone().map(|veil| (veil.lane, &veil.paint)));
-    let stencils = Group::of_walls(veils.clone().map(|veil| (veil.lane, &veil.stencil)));
+fn draw_layer<S: Simd>(simd: S, stage: &Stage, veils: &[Veil], x: usize, rows: &[Row], band: &mut Region) {
     let (mut starts, mut ends) = (Stored::splat(0), Stored::splat(0));
     let (mut top, mut bottom) = (usize::MAX, 0);
-    for Veil { lane, rows, .. } in veils.clone() {
+    for Veil { lane, rows, .. } in veils {
         (starts.0[*lane], ends.0[*lane]) = (rows.start as i32, rows.end as i32);
         (top, bottom) = (top.min(rows.start), bottom.max(rows.end));
     }
-    for y in overlap(&(top..bottom), band.rows()) {
+    let covered = overlap(&(top..bottom), band.rows());
+    if covered.is_empty() {
+        return;
+    }
+    let walls = Group::of_walls(veils.iter().map(|veil| (veil.lane, &veil.paint)));
+    let stencils = Group::of_walls(veils.iter().map(|veil| (veil.lane, &veil.stencil)));
+    for y in covered {
         let row = &rows[y - band.rows().start];
         let inside = starts.load(simd).simd_le(y as i32) & ends.load(simd).simd_gt(y as i32);
         let texels = look_up(row.texels, stencils.walls(simd, row).texel);
@@ -50,6 +44,9 @@ fn draw_layer<'a, S: Simd>(
             Surfaces::Textured | Surfaces::Flat => inside.select(alpha + (alpha >> 7), Bits::splat(simd, 0)),
             _ => solid.select(Bits::splat(simd, 256), Bits::splat(simd, 0)),
         };
+        if weight.simd_eq(0).all_true() {
+            continue;
+        }
         let (mut colour, nearness) = shade(simd, stage, &walls, row);
         if stage.look.surfaces == Surfaces::Wireframe {
             // Untinted, bars would only show as gaps in the lines behind them.
@@ -66,7 +63,7 @@ fn draw_layer<'a, S: Simd>(
 
         let Some(probe) = stage.probe else { continue };
         for &Veil { lane, surface, .. } in
-            veils.clone().filter(|veil| solid.to_bitmask() >> veil.lane & 1 == 1)
+            veils.iter().filter(|veil| solid.to_bitmask() >> veil.lane & 1 == 1)
         {
             let source = Source::Ray(surface.name().expect("a veil is no sky"));
             let (colour, nearness, stored) = (Colour(colour[lane]), nearness[lane], behind[lane]);
