@@ -42,6 +42,17 @@ fn a_drag_keeps_the_player_under_the_pointer_even_on_a_map_that_scrolls() {
 }
 
 #[test]
+fn a_locked_door_has_the_colour_of_its_own_key() {
+    let legend = "a = key a ff0000\nb = key b 0000ff\nA = door key=a\nB = door key=b\n";
+    let frame = with_overlay(&mut scene(&format!("{legend}#A#B#\n.....\nb.S.a")), "map=large");
+    let column = |hex| {
+        let first = frame.colours().iter().position(|&pixel| pixel == Colour::hex(hex).0).unwrap();
+        ((first % frame.width() - 400) as f32 / 80.0).round()
+    };
+    assert_eq!([0xff0000, 0x0000ff].map(column), [1.0, 3.0]);
+}
+
+#[test]
 fn the_large_map_has_a_grid_and_a_legend() {
     let frame = with_overlay(&mut scene(ROOM), "map=large");
     let mut along_wall: Vec<_> = (420..780).map(|x| colour(&frame, x, 100)).collect();

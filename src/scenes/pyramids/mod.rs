@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub(super) use self::pair::Pair;
-use self::pair::{BASE_RADIUS, Joints, Turns};
+use self::pair::{BASE_RADIUS, Joints, REACH, Turns};
 use super::technique::{Solid, Technique};
 use super::{Canvas, Orbit, Scene, Setting, Shot, choice, named};
 use crate::frame::Colour;
@@ -16,8 +16,6 @@ use crate::model::{Outline, View, shapes};
 use crate::raster::{Cull, Samples};
 use crate::view::marks::{Mark, Stroke, on_screen};
 
-/// Nothing gets farther than this from the middle.
-const REACH: f32 = 2.4;
 const AXES: [(Vec3, Colour); 3] =
     [(Vec3::X, Colour::hex(0xff4d4d)), (Vec3::Y, Colour::hex(0x40e060)), (Vec3::Z, Colour::hex(0x3d6dff))];
 

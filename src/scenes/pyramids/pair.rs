@@ -5,11 +5,13 @@ use std::f64::consts::TAU;
 use glam::{DAffine3, DVec3, Vec3};
 
 use crate::frame::Colour;
-use crate::mesh::{Geometry, Mesh};
+use crate::mesh::{Bounds, Geometry, Mesh};
 use crate::model::{Change, Child, Material, Model, Pose, shapes};
 
 const COLOURS: [Colour; 2] = [Colour::hex(0xffb838), Colour::hex(0x38c0f0)];
 pub(super) const BASE_RADIUS: f32 = 1.15;
+/// Nothing gets farther than this from the middle.
+pub(super) const REACH: f32 = 2.4;
 
 /// A pyramid over corners at `y = 0`, moved so that it turns about its middle.
 pub(super) fn shape(base: &[Vec3]) -> Geometry {
@@ -65,6 +67,10 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// The box that they stay in as they orbit.
+    pub const BOUNDS: Bounds =
+        Bounds { min: Vec3::new(-REACH, -1.0, -REACH), max: Vec3::new(REACH, 1.1, REACH) };
+
     pub fn new(sides: usize) -> Self {
         let (mut model, geometry) = (Model::default(), shape(&shapes::polygon(sides, BASE_RADIUS)));
         let children = [0, 1].map(|child| {

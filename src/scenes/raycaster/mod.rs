@@ -1,13 +1,14 @@
 //! The `raycaster` and `city` demos: a player in a level, with meshes among the walls.
 
 mod game;
-mod icon;
 mod looks;
 mod map;
 mod one_ray;
 mod pocket;
 mod props;
+mod settings;
 mod steering;
+mod symbol;
 
 use glam::Vec2;
 
@@ -16,9 +17,8 @@ use self::looks::{Characters, Looks, MapSize, Status, raise_contrast};
 use self::map::Layout;
 use self::one_ray::{Followed, OneRay};
 use self::props::Props;
-use self::steering::{MAX_PITCH, steer};
+use self::steering::steer;
 use super::{Canvas, Input, Lettering, Scene, Setting, Shot};
-use crate::frame::MAX_SIDE;
 use crate::import::{LevelFile, parse_level};
 use crate::raycast::{self, Eye, Level, Look, Player, Surfaces};
 use crate::view::glyphs::Glyphs;
@@ -45,21 +45,18 @@ impl Raycaster {
     /// Starts at the start of a level. The seed is for mazes.
     pub fn new(file: LevelFile, seed: u64) -> Self {
         let start = file.level.start();
-        let (game, eye, map_focus) = (Game::new(file, seed), Eye::new(start), start.position);
-        let mut scene = Self {
-            game,
-            eye,
+        Self {
+            eye: Eye { elevation: file.level.ground(start.position), ..Eye::new(start) },
+            game: Game::new(file, seed),
             looks: Looks::USUAL,
             one_ray: OneRay::default(),
-            map_focus,
+            map_focus: start.position,
             followed: None,
             was_going_on: false,
             is_halted: false,
             props: Props::default(),
             glyphs: Glyphs::default(),
-        };
-        scene.eye.elevation = scene.game.level().ground(start.position);
-        scene
+        }
     }
 
     /// The castle that zview comes with.
@@ -165,46 +162,7 @@ impl Scene for Raycaster {
     }
 
     fn settings(&mut self) -> Vec<Setting<'_>> {
-        let size = self.game.level().size().as_vec2();
-        let Eye { player: Player { position, direction }, fov, height_scale, pitch, rays, fisheye, .. } =
-            &mut self.eye;
-        let (Vec2 { x, y }, Looks { textures, map, status, characters }) = (position, &mut self.looks);
-        let (has_ray, OneRay { place, step }) = (self.one_ray.place > 0, &mut self.one_ray);
-        let characters =
-            characters.as_mut().map(|it| Setting::choice("characters", it, "What picks them in ASCII"));
-        let others = [
-            Setting::count("rays", rays, 4..=MAX_SIDE as u32, "How many rays, up to one a column")
-                .logarithmic(),
-            Setting::switch("fisheye", fisheye, "Leaves out the correction that keeps walls straight")
-                .key('f'),
-            Setting::choice("map", map, "The level from above; drag on it to move").key('m'),
-            Setting::whole("ray", place, 0..=100, "Explains the ray this many percent across, or 0 for none"),
-            Setting::whole("ray-step", step, 0..=99, "Stops that ray at a step, or 0 for none")
-                .logarithmic()
-                .key('k')
-                .shown_if(has_ray),
-            Setting::switch("textures", textures, "Off, surfaces are flat-shaded").key('x'),
-            Setting::number("fov", fov, 10.0..=160.0, "Horizontal angle of a 4:3 frame").minor(),
-            // A new maze moves the player, so a printed command must set it first.
-            Setting::whole(
-                "maze",
-                &mut self.game.maze_rooms,
-                0..=Level::MAX_MAZE,
-                "Rooms a side of a maze, or 0 for none",
-            )
-            .minor()
-            .logarithmic(),
-            Setting::number("height-scale", height_scale, 0.1..=4.0, "Frame heights of a wall one cell away")
-                .minor(),
-            Setting::choice("status", status, "Shows the time and what you hold; auto, once you walk")
-                .minor(),
-            Setting::number("direction", direction, -360.0..=360.0, "0 faces +x, and 90 faces +y").minor(),
-            Setting::number("pitch", pitch, -MAX_PITCH..=MAX_PITCH, "Looks up by shifting the horizon")
-                .minor(),
-            Setting::number("x", x, 0.0..=size.x, "The player's column").minor(),
-            Setting::number("y", y, 0.0..=size.y, "The player's row").minor(),
-        ];
-        characters.into_iter().chain(others).collect()
+        self.list_settings()
     }
 
     fn settings_changed(&mut self) {

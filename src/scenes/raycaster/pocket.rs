@@ -2,7 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::frame::{Colour, Frame};
+use super::symbol::{GROUND, Symbol};
+use crate::frame::Frame;
 use crate::raycast::{Level, Role};
 use crate::view::pen::{Area, Pen};
 
@@ -28,6 +29,8 @@ pub(super) fn draw(frame: &mut Frame, level: &Level) {
     }
     let (mut pen, reach) = (Pen::new(frame), 0.65 * side);
     let start = IVec2::new((placed[0].1.x - reach) as i32, (centre.y - reach) as i32);
-    pen.fill(Area { start, end: (centre + reach).as_ivec2() }, Colour::hex(0x10131b), 0.7);
-    placed.into_iter().for_each(|(texture, centre)| pen.icon(&level.atlas, texture, centre, 0.9 * side));
+    pen.fill(Area { start, end: (centre + reach).as_ivec2() }, GROUND, 0.7);
+    for (texture, centre) in placed {
+        Symbol::Icon(texture).draw(&mut pen, &level.atlas, centre, 0.9 * side);
+    }
 }

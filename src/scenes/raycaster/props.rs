@@ -14,9 +14,6 @@ use crate::scenes::pyramids::Pair;
 use crate::scenes::{Canvas, Shot, cube};
 use crate::stock::{DrawList, Style};
 
-/// The box that the pyramids stay in as they orbit.
-const ORBIT: Bounds = Bounds { min: Vec3::new(-2.4, -1.0, -2.4), max: Vec3::new(2.4, 1.1, 2.4) };
-
 #[derive(Default)]
 pub(super) struct Props {
     cube: OnceLock<Model>,
@@ -43,7 +40,7 @@ impl Props {
                     let cube = self.cube.get_or_init(cube::model);
                     (Pose::rest(cube), cube.bounds())
                 }
-                Prop::Pyramids => (self.pyramids.get_or_init(|| Pair::new(4)).at(shot.time), ORBIT),
+                Prop::Pyramids => (self.pyramids.get_or_init(|| Pair::new(4)).at(shot.time), Pair::BOUNDS),
                 Prop::File(model, bounds) => (Pose::rest(model), *bounds),
             };
             list.add_posed(
