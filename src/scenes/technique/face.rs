@@ -14,6 +14,9 @@ pub(super) struct Face<'a> {
     /// Each corner's, along the view axis.
     pub distances: Vec3,
     pub is_front: bool,
+    /// That of all its pixels, if they are alike. Shading each would take most of a frame.
+    pub only_colour: Option<Colour>,
+    mode: DrawMode,
     material: &'a Material,
     uvs: [Vec2; 3],
     tints: [Vec3; 3],
@@ -27,15 +30,15 @@ pub(super) struct Face<'a> {
 
 impl<'a> Face<'a> {
     /// Every triangle of every solid, in the order given.
-    pub fn all(solids: &'a [Solid], view: &View, size: Vec2) -> Vec<Self> {
+    pub fn all(solids: &'a [Solid], view: &View, size: Vec2, mode: DrawMode) -> Vec<Self> {
         let numbers = |(draw, solid): (usize, &'a Solid)| {
             (0..solid.geometry.indices.len() / 3)
-                .map(move |number| Self::new(solid, draw, number, view, size))
+                .map(move |number| Self::new(solid, draw, number, view, size, mode))
         };
         solids.iter().enumerate().flat_map(numbers).collect()
     }
 
-    fn new(solid: &'a Solid, draw: usize, number: usize, view: &View, size: Vec2) -> Self {
+    fn new(solid: &'a Solid, draw: usize, number: usize, view: &View, size: Vec2, mode: DrawMode) -> Self {
         let Solid { geometry, material, world_from_mesh } = solid;
         let vertices = [0, 1, 2].map(|corner| geometry.indices[3 * number + corner] as usize);
         let view_from_mesh = view.view_from_world * *world_from_mesh;
@@ -52,11 +55,13 @@ impl<'a> Face<'a> {
         let light = Vec3::new(-1.0, 2.0, 2.0) / 3.0;
         let glint = normal.dot((light + Vec3::Z).normalize()).max(0.0).powf(material.shininess);
         let tint = |vertex: usize| geometry.colours.get(vertex).map(|&rgba| Colour::from_rgba8(rgba).rgb());
-        Self {
+        let face = Self {
             primitive: Primitive { draw, instance: 0, number, corners },
             clip,
             distances: -Vec3::new(a.z, b.z, c.z),
             is_front,
+            only_colour: None,
+            mode,
             material,
             uvs: vertices.map(|vertex| geometry.uvs.get(vertex).copied().unwrap_or_default()),
             tints: vertices.map(|vertex| tint(vertex).unwrap_or(Vec3::ONE) * material.colour.truncate()),
@@ -64,7 +69,10 @@ impl<'a> Face<'a> {
             diffuse: 0.06 + 0.64 * normal.dot(light).max(0.0) + 0.30 * normal.z.abs(),
             highlight: material.specular * material.specular * glint,
             edges: edges.map(|edge| edge * -side / edge.truncate().length()),
-        }
+        };
+        let is_even =
+            mode != DrawMode::Wireframe && material.texture.is_none() && geometry.colours.is_empty();
+        Self { only_colour: is_even.then(|| face.colour(Vec2::ZERO, Vec3::X)), ..face }
     }
 
     /// That of its middle.
@@ -77,8 +85,8 @@ impl<'a> Face<'a> {
     }
 
     /// The colour of the pixel with this `centre`, where the corners have these weights.
-    pub fn colour(&self, mode: DrawMode, centre: Vec2, weights: Vec3) -> Colour {
-        Colour::from_rgb(match mode {
+    pub fn colour(&self, centre: Vec2, weights: Vec3) -> Colour {
+        Colour::from_rgb(match self.mode {
             DrawMode::Shaded => self.lit(weights),
             DrawMode::Normals => normal_colour(self.normal),
             DrawMode::Wireframe => {

@@ -1,8 +1,9 @@
 //! Drawing a few flat-faced solids in the ways that the lessons compare, right and wrong.
 //!
-//! The fast rasterizer knows only the right way. Any other runs on the plain ones, `reference` and
+//! The fast rasterizer knows only the right way, in any order. Any other runs on the plain ones, `reference` and
 //! `scanline`, so that it gains no branches.
 
+mod counts;
 mod diagram;
 mod face;
 mod plain;
@@ -11,8 +12,9 @@ mod trace;
 
 use glam::Mat4;
 
+use self::counts::Stripes;
 use self::face::Face;
-use self::plain::{Plain, Tally};
+use self::plain::Plain;
 pub(super) use self::precision::Precision;
 use self::trace::Trace;
 use super::{Canvas, Fill, Setting, Shot, choice};
@@ -26,6 +28,14 @@ pub(super) struct Solid {
     pub geometry: Geometry,
     pub material: Material,
     pub world_from_mesh: Mat4,
+}
+
+impl Solid {
+    fn triangle(&self, number: usize) -> Self {
+        let indices = self.geometry.indices[3 * number..][..3].to_vec();
+        let geometry = Geometry { indices, ..self.geometry.clone() };
+        Self { geometry, material: self.material.clone(), world_from_mesh: self.world_from_mesh }
+    }
 }
 
 /// The order of the triangles, by the distance of their middles.
@@ -47,17 +57,6 @@ pub(super) enum Interpolated {
 }
 choice!(Interpolated { Nearness: "1/z", Distance: "z" });
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Stripes {
-    #[default]
-    Off,
-    /// Pixels that do not show the nearest surface.
-    Wrong,
-    /// Pixels that were written more than once.
-    Rewritten,
-}
-choice!(Stripes { Off: "off", Wrong: "wrong", Rewritten: "rewritten" });
-
 /// Ways to see what the rasterizer is doing.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Aids {
@@ -78,7 +77,7 @@ impl Aids {
         .map(Setting::minor)
     }
 
-    fn needs_tally(self) -> bool {
+    fn needs_counts(self) -> bool {
         self.counts || self.stripes != Stripes::Off
     }
 }
@@ -97,12 +96,21 @@ impl Technique {
     /// Draws the whole frame, and gives the lines of the readout.
     pub fn draw(&self, canvas: &mut Canvas, shot: &Shot, view: View, solids: &[Solid]) -> Vec<String> {
         let (view, size) = (self.precision.narrow(view), canvas.frame.size());
-        let mut faces = Face::all(solids, &view, size);
+        let mut faces = Face::all(solids, &view, size, shot.mode);
         let offered = faces.len();
         match self.order {
             Order::Given => {}
             Order::NearToFar => faces.sort_by(|a, b| a.distance().total_cmp(&b.distance())),
             Order::FarToNear => faces.sort_by(|a, b| b.distance().total_cmp(&a.distance())),
+        }
+        // A probe must be told each face's own number, which the fast rasterizer loses in another order.
+        let (is_usual, is_probed) = (self.is_usual_but_for_order(), canvas.frame.probe.is_some());
+        let is_fast = is_usual && shot.fill == Fill::Tiled && (self.order == Order::Given || !is_probed);
+        if is_fast && self.order == Order::Given {
+            draw_fast(canvas, shot, view, solids);
+        } else if is_fast {
+            let alone = |face: &Face| solids[face.primitive.draw].triangle(face.primitive.number);
+            draw_fast(canvas, shot, view, &faces.iter().map(alone).collect::<Vec<_>>());
         }
         faces.truncate(shot.limit);
 
@@ -115,12 +123,11 @@ impl Technique {
         readout.extend(self.precision.describe(&faces));
 
         canvas.heeded.fill = true;
-        if self.is_usual() && shot.fill == Fill::Tiled {
-            draw_fast(canvas, shot, view, solids);
+        if is_fast {
             return readout;
         }
         // Counts and steps are of whole pixels, and four samples would take four times as long.
-        let is_by_pixel = !Self { order: Order::Given, ..*self }.is_usual() || canvas.frame.probe.is_some();
+        let is_by_pixel = !is_usual || is_probed;
         (canvas.heeded.samples, canvas.heeded.cull) = (!is_by_pixel, true);
         canvas.primitives += offered;
         canvas.frame.depth_scale = view.depth;
@@ -132,17 +139,19 @@ impl Technique {
             plain.draw_multisampled(&mut canvas.frame);
             return readout;
         }
-        let mut tally = self.aids.needs_tally().then(|| Tally::new(&canvas.frame));
-        plain.draw_centres(&mut canvas.frame, tally.as_mut());
-        readout.extend(tally.into_iter().flat_map(|tally| tally.show(self.aids, &mut canvas.frame)));
+        let counts = plain.draw_centres(&mut canvas.frame);
+        if self.aids.counts {
+            readout.extend(counts.describe());
+        }
+        readout.extend(counts.describe_stripes(self.aids.stripes));
         readout.extend(trace.into_iter().flat_map(|trace| trace.show(canvas)));
         readout
     }
 
-    fn is_usual(&self) -> bool {
-        (self.order, self.interpolated) == Default::default()
+    fn is_usual_but_for_order(&self) -> bool {
+        self.interpolated == Interpolated::Nearness
             && self.precision == Precision::default()
-            && !(self.is_affine || self.aids.needs_tally() || self.aids.trace)
+            && !(self.is_affine || self.aids.needs_counts() || self.aids.trace)
     }
 }
 
