@@ -1,9 +1,11 @@
-//! The donut's look, the cube's and the pyramids' settings, and the scanline fill behind them.
+//! The donut's look, the cube's and the pyramids' settings, and the orbit and the scanline fill behind them.
 
 use proptest::prelude::*;
 use zview::frame::DepthScale;
-use zview::glam::{Vec2, Vec3, Vec4};
+use zview::glam::{DVec3, Vec2, Vec3, Vec4};
+use zview::model::Outline;
 use zview::scanline::{Span, spans};
+use zview::scenes::{Input, Orbit};
 use zview::{reference, shapes};
 
 use crate::support::*;
@@ -47,6 +49,8 @@ fn the_scanline_fill_gives_the_same_picture_in_every_scene() {
         "pyramids --view split --set parallel=on",
         "pyramids --set depth-shading=on",
         "pyramids --set unshared=on",
+        "pyramids --set order=far-to-near --set depth-test=off --set base=horseshoe --set sides=9",
+        "pyramids --set order=near-to-far --set triangles=7 --set depth-shading=on",
     ];
     for arguments in SCENES.into_iter().chain(meshes) {
         let picture =
@@ -96,6 +100,16 @@ fn the_cube_stretches_along_each_axis_and_unlit_has_one_colour() {
     assert_eq!(["x", "y", "z"].map(front), [(3, 1, 49.0), (1, 3, 49.0), (1, 1, 47.0)]);
     let unlit = folder.picture("cube --size 60x60 --msaa 1 --background none --set lit=off");
     assert!(unlit.pixels().all(|pixel| [[0; 4], [0xff, 0x80, 0x50, 255]].contains(&pixel.0)));
+}
+
+#[test]
+fn a_drag_keeps_the_target_and_the_distance_far_from_the_middle_of_a_large_model() {
+    let mut orbit = Orbit::new(Outline::around(|| [-1e7, 1e7].map(Vec3::splat).into_iter()));
+    let target = DVec3::splat(9_000_000.3);
+    (orbit.viewpoint.eye, orbit.viewpoint.target) = (Some(target + DVec3::Z * 0.1), Some(target));
+    orbit.update(&Input { drag: Vec2::X * std::f32::consts::FRAC_PI_8, ..Input::default() }, 0.02);
+    let [eye, aimed] = [orbit.viewpoint.eye, orbit.viewpoint.target].map(|point| point.unwrap() - target);
+    assert!(aimed.length() < 1e-6 && eye.abs_diff_eq(DVec3::X * -0.1, 1e-6), "from {eye} to {aimed}");
 }
 
 #[test]

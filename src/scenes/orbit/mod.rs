@@ -1,10 +1,10 @@
-//! The camera of the mesh scenes, and how the mouse and keys move it.
+//! The camera of the mesh scenes.
 
-use std::f32::consts::FRAC_PI_2;
+mod steering;
 
-use glam::{DAffine3, DQuat, DVec3, Mat4, Quat, Vec2, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Mat4, Vec3};
 
-use super::{Input, Lens, Mount, Shot, Spot, choice};
+use super::{Lens, Mount, Shot, choice};
 use crate::frame::Frame;
 use crate::mesh::Bounds;
 use crate::model::{Camera, Outline, View};
@@ -21,8 +21,9 @@ pub struct Viewpoint {
 }
 
 /// The side from which a subject is framed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Side {
+    #[default]
     Corner,
     Front,
     Right,
@@ -45,6 +46,22 @@ impl Side {
     fn direction(self) -> Vec3 {
         [Camera::THREE_QUARTERS, Vec3::Z, Vec3::X, Vec3::Y, Vec3::NEG_Z, Vec3::NEG_X, Vec3::NEG_Y]
             [self as usize]
+    }
+}
+
+/// A [`Camera`] that stays exact far from the middle of the world.
+#[derive(Clone, Copy)]
+struct Aim {
+    eye: DVec3,
+    target: DVec3,
+    fov: f32,
+    parallel: bool,
+}
+
+impl Aim {
+    fn measured_from(self, origin: DVec3) -> Camera {
+        let [eye, target] = [self.eye, self.target].map(|point| (point - origin).as_vec3());
+        Camera { eye, target, fov: self.fov, parallel: self.parallel }
     }
 }
 
@@ -75,8 +92,8 @@ impl Orbit {
             viewpoint: Viewpoint::default(),
             parallel: false,
             mount: None,
-            side: Side::Corner,
-            obeyed_side: Side::Corner,
+            side: Side::default(),
+            obeyed_side: Side::default(),
             last_used: None,
             subject,
             world_from_file: DAffine3::IDENTITY,
@@ -92,7 +109,7 @@ impl Orbit {
 
     /// Stops following the subject, so that the camera stays put when that changes.
     pub(super) fn hold(&mut self) {
-        self.move_to(self.camera());
+        self.move_to(self.aim());
     }
 
     /// Frames the subject afresh.
@@ -120,23 +137,21 @@ impl Orbit {
 
     /// Where the camera is now.
     pub fn camera(&self) -> Camera {
-        let Some(Mount { file_from_camera, lens }) = self.mount else {
-            return self.camera_from(0.0, |_| DVec3::ZERO).0;
-        };
-        let (stand, bounds) = ((self.world_from_file * file_from_camera).as_affine3a(), self.bounds());
-        let (eye, forward) = (Vec3::from(stand.translation), -Vec3::from(stand.z_axis));
-        let distance = (bounds.centre() - eye).dot(forward).max(bounds.size().max_element() / 10.0);
-        let distance = if distance.is_normal() { distance } else { 1.0 };
-        Camera {
-            eye,
-            target: eye + forward * distance,
-            fov: lens.fov(distance.into()),
-            parallel: lens.parallel,
-        }
+        self.aim().measured_from(DVec3::ZERO)
     }
 
-    /// The camera once it has gone `turn` degrees round its target, measured from a point that goes by its eye.
-    fn camera_from(&self, turn: f32, origin_for: fn(DVec3) -> DVec3) -> (Camera, DVec3) {
+    fn aim(&self) -> Aim {
+        let Some(Mount { file_from_camera, lens }) = self.mount else { return self.free_aim(0.0) };
+        let (stand, bounds) = (self.world_from_file * file_from_camera, self.bounds());
+        let (eye, forward) = (stand.translation, -stand.matrix3.z_axis);
+        let least = f64::from(bounds.size().max_element()) / 10.0;
+        let distance = (bounds.centre().as_dvec3() - eye).dot(forward).max(least);
+        let distance = if distance.is_normal() { distance } else { 1.0 };
+        Aim { eye, target: eye + forward * distance, fov: lens.fov(distance), parallel: lens.parallel }
+    }
+
+    /// The camera without its mount, once it has gone `turn` degrees round its target.
+    fn free_aim(&self, turn: f32) -> Aim {
         let fov = self.viewpoint.fov.unwrap_or(Camera::DEFAULT_FOV);
         let framed = Camera::framing_from(self.side.direction(), &self.subject, fov, self.aspect);
         let in_world = |point| self.world_from_file.transform_point3(point);
@@ -144,9 +159,7 @@ impl Orbit {
         let back =
             self.viewpoint.eye.map_or((framed.eye - framed.target).into(), |eye| in_world(eye) - target);
         let eye = target + DQuat::from_rotation_y(f64::from(turn).to_radians()) * back;
-        let origin = origin_for(eye);
-        let [eye, target] = [eye, target].map(|point| (point - origin).as_vec3());
-        (Camera { eye, target, fov: framed.fov, parallel: self.parallel }, origin)
+        Aim { eye, target, fov, parallel: self.parallel }
     }
 
     /// The matrices for one picture of the subject.
@@ -190,7 +203,9 @@ impl Orbit {
                 lens.view(DAffine3::from_translation(-origin) * stand, self.aspect, measured_from(origin));
             (view, origin, stand, lens)
         } else {
-            let (camera, origin) = self.camera_from(shot.turn, origin_for);
+            let aim = self.free_aim(shot.turn);
+            let origin = origin_for(aim.eye);
+            let camera = aim.measured_from(origin);
             let mut view = camera.view(self.aspect, measured_from(origin));
             // An eye on the axis goes nowhere, so it turns where it is.
             if camera.is_vertical() {
@@ -206,65 +221,8 @@ impl Orbit {
         (view, origin)
     }
 
-    /// Drags and arrows orbit, the right button pans, the wheel zooms toward the pointer, a double click
-    /// sets the pivot, and WASD flies.
-    pub fn update(&mut self, input: &Input, dt: f32) {
-        let has_pivot = input.double_click && input.pointer.is_some_and(|spot| spot.distance.is_finite());
-        self.has_flown = (self.has_flown || input.walk != Vec2::ZERO) && input.zoom == 0.0 && !has_pivot;
-        if input.reset {
-            self.mount = None;
-            self.reframe();
-        }
-        let motions = [input.walk, input.look, input.drag, input.pan, Vec2::new(input.rise, input.zoom)];
-        if motions == [Vec2::ZERO; 5] && !has_pivot {
-            return;
-        }
-        let (camera, size) = (self.camera(), self.bounds().size().max_element());
-        if self.mount.take().is_some() {
-            (self.viewpoint.fov, self.parallel) = (Some(camera.fov), camera.parallel);
-        }
-        let (back, distance) = (camera.eye - camera.target).as_dvec3().normalize_and_length();
-        let (mut back, mut distance) = (back.as_vec3(), distance as f32);
-        let size = if size > 0.0 { size } else { distance };
-
-        let turn =
-            input.drag * Vec2::new(-4.0, 4.0) + input.look * dt * if self.has_flown { -1.4 } else { 1.8 };
-        let heading = if back.x == 0.0 && back.z == 0.0 { 0.0 } else { back.x.atan2(back.z) } + turn.x;
-        let elevation = (back.y.clamp(-1.0, 1.0).asin() + turn.y).clamp(0.001 - FRAC_PI_2, FRAC_PI_2 - 0.001);
-        let facing = Quat::from_rotation_y(heading) * Quat::from_rotation_x(-elevation);
-        // A view from straight above stays straight until it is turned.
-        if turn != Vec2::ZERO {
-            (back, self.side, self.obeyed_side) = (facing * Vec3::Z, Side::Corner, Side::Corner);
-        }
-
-        let slope = 2.0 * (camera.fov.to_radians() / 2.0).tan();
-        let stride = distance.clamp(size * 0.2, size) * dt * if input.run { 1.6 } else { 0.45 };
-        let slide = Vec3::new(-input.pan.x, input.pan.y, 0.0) * slope * distance;
-        let flight = Vec3::new(input.walk.x, 0.0, -input.walk.y).normalize_or_zero() * stride;
-        let pivoted = if self.has_flown { camera.eye - back * distance } else { camera.target };
-        let mut target = pivoted + facing * (slide + flight) + Vec3::Y * input.rise * stride;
-
-        // What is under the pointer, or else the place there that is level with the target.
-        let spot = input.pointer.unwrap_or(Spot { place: Vec2::splat(0.5), distance });
-        let depth = if spot.distance.is_finite() { spot.distance } else { distance };
-        let aside = (spot.place - 0.5)
-            * Vec2::new(self.aspect, -1.0)
-            * slope
-            * if camera.parallel { distance } else { depth };
-        let pointed = target + facing * aside.extend(0.0) + back * (distance - depth);
-        if has_pivot {
-            (target, distance) = (pointed, if camera.parallel { distance } else { depth });
-        }
-
-        // Any closer, and f32 could not tell the eye from the target.
-        let closest = size.max(target.abs().max_element()) * 1e-4;
-        let zoomed = (distance * 0.87f32.powf(input.zoom)).min(distance.max(size * 1e3)).max(closest);
-        target += (pointed - target) * (1.0 - zoomed / distance);
-        self.move_to(Camera { eye: target + back * zoomed, target, ..camera });
-    }
-
-    fn move_to(&mut self, camera: Camera) {
-        let in_file = |point: Vec3| Some(self.world_from_file.inverse().transform_point3(point.as_dvec3()));
-        (self.viewpoint.eye, self.viewpoint.target) = (in_file(camera.eye), in_file(camera.target));
+    fn move_to(&mut self, Aim { eye, target, .. }: Aim) {
+        let in_file = |point| Some(self.world_from_file.inverse().transform_point3(point));
+        (self.viewpoint.eye, self.viewpoint.target) = (in_file(eye), in_file(target));
     }
 }
