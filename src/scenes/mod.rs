@@ -18,6 +18,7 @@ mod raycaster;
 mod setting;
 pub(crate) mod survey;
 mod technique;
+mod value;
 mod viewer;
 
 pub(crate) use canvas::Heeded;
@@ -27,8 +28,9 @@ pub use list::List;
 pub use mount::{Lens, Mount};
 pub use orbit::{Orbit, Viewpoint};
 pub use raycaster::Raycaster;
-pub(crate) use setting::choice;
-pub use setting::{Choice, Prominence, Setting, Value};
+pub use setting::{Prominence, Setting};
+pub(crate) use value::choice;
+pub use value::{Choice, Value};
 pub use viewer::Up;
 pub(crate) use viewer::{CUT_FLAG, Parts, Viewer};
 
