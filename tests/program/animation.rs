@@ -22,7 +22,8 @@ fn a_gif_has_each_frame_at_the_right_speed() {
 
 #[test]
 fn a_range_of_frames_comes_out_as_it_does_in_the_whole() {
-    for scene in SCENES {
+    for scene in SCENES.into_iter().chain(["viewer --set health=on", "viewer --set section=y --set cut=0.8"])
+    {
         let (whole, part) = (Folder::new(), Folder::new());
         let command = format!("render {scene} --size 120x120 --frames 4 --fps 2 -o a.png");
         whole.run(&command);

@@ -2,6 +2,7 @@
 
 use crate::pty::Terminal;
 use crate::support::*;
+use crate::tools::showing_a_triangle;
 
 const ESCAPE: &str = "\x1b";
 
@@ -72,9 +73,7 @@ fn the_first_screen_points_to_more_and_the_panel_lists_only_what_does_something(
 #[test]
 fn a_setting_that_carries_over_is_shown_until_one_key_resets_everything() {
     let folder = Folder::new();
-    folder.write("a.obj", TRIANGLE);
-    let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
-    terminal.wait_for(" size ");
+    let mut terminal = showing_a_triangle(&folder);
     let first = terminal.picture();
     terminal.send("2z5xg\x1b[<64;60;15M");
     terminal.wait_for("depth-test=off");

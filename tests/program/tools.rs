@@ -76,6 +76,13 @@ fn a_channel_a_checker_or_another_texture_takes_the_materials_place() {
     assert!(red == 0 && green > 100);
 }
 
+pub fn showing_a_triangle(folder: &Folder) -> Terminal {
+    folder.write("a.obj", TRIANGLE);
+    let terminal = Terminal::open(folder, "--terminal a.obj", &[]);
+    terminal.wait_for("size 2 x 2 x 0");
+    terminal
+}
+
 fn click(column: u16, row: u16) -> String {
     format!("\x1b[<0;{column};{row}M\x1b[<0;{column};{row}m")
 }
@@ -111,6 +118,36 @@ fn clicks_name_what_they_meet_and_measure_between_corners() {
     terminal.wait_for("at -4, -1, 1");
     terminal.send(&click(70, 20));
     terminal.wait_for("distance 5 m");
+}
+
+#[test]
+fn a_section_is_filled_anew_when_its_axis_changes() {
+    let folder = Folder::new();
+    folder.write("a.obj", &obj(&cube(Vec3::ZERO, 2.0)));
+    let mut terminal =
+        Terminal::open(&folder, "--terminal a.obj --eye 3,4,5 --set section=x --set cut=0.6", &[]);
+    assert_eq!(pointed(&mut terminal, 60, 15).x, 0.2);
+    terminal.send("j");
+    terminal.wait_for("cut at y");
+    assert_eq!(pointed(&mut terminal, 60, 11).y, 0.2);
+    terminal.wait_for("the cut");
+}
+
+#[test]
+fn the_health_view_leaves_out_hidden_objects() {
+    let folder = Folder::new();
+    folder.write_crate("a.gltf");
+    let mut terminal = Terminal::open(&folder, "--terminal a.gltf --set health=on", &[]);
+    terminal.wait_for("3 shells, watertight");
+    terminal.send("/pane\x1b[C\x1b[27u");
+    terminal.wait_for("1 shell, watertight");
+}
+
+#[test]
+fn a_file_s_camera_may_have_the_name_of_the_usual_side() {
+    let folder = Folder::new();
+    folder.run("render viewer --size 8x8 --set camera=None --set from=Corner --fov 30 -o a.png");
+    assert_refuses(folder.command("render viewer --set camera=corner --fov 30 -o a.png"), 2, "its own place");
 }
 
 #[test]
@@ -234,10 +271,9 @@ fn a_reload_hides_the_same_one_of_several_namesakes() {
 #[test]
 fn browsing_passes_over_hidden_files_and_tables() {
     let folder = Folder::new();
-    ["._a.obj", "a.csv", "a.obj"].iter().for_each(|name| folder.write(name, TRIANGLE));
+    ["._a.obj", "a.csv"].iter().for_each(|name| folder.write(name, TRIANGLE));
     folder.write("b.obj", &obj(&cube(Vec3::ZERO, 3.0)));
-    let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
-    terminal.wait_for("size 2 x 2 x 0");
+    let mut terminal = showing_a_triangle(&folder);
     terminal.send("b");
     terminal.wait_for("size 3 x 3 x 3");
 }
@@ -270,9 +306,7 @@ fn a_chosen_clip_outlasts_a_model_that_has_none() {
 #[test]
 fn a_still_model_has_its_own_tools_first_and_no_clock() {
     let folder = Folder::new();
-    folder.write("a.obj", TRIANGLE);
-    let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
-    terminal.wait_for("size 2 x 2 x 0");
+    let mut terminal = showing_a_triangle(&folder);
     terminal.send(" \t");
     terminal.wait_for("[ ] choose");
     let text = terminal.screen().contents();

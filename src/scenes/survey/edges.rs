@@ -71,17 +71,6 @@ impl Joined {
         Self { positions, triangles, ends }
     }
 
-    /// That of all the shells together.
-    pub fn volume(&self) -> f64 {
-        let mut whole = Shell::new(0, self.positions.first().copied().unwrap_or_default());
-        self.triangles.iter().for_each(|triangle| whole.add(self.corners(triangle)));
-        whole.volume()
-    }
-
-    fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
-        triangle.map(|vertex| self.positions[vertex as usize])
-    }
-
     /// Finds the shells, and reports each flawed edge with its ends and which of the meshes has it.
     pub fn examine(&self, mut report: impl FnMut(Flaw, [Vec3; 2], usize)) -> Vec<Shell> {
         let sides = || {
@@ -99,13 +88,13 @@ impl Joined {
             sorted[*start as usize] = (from.max(to), face << 1 | u32::from(from < to));
         });
 
-        let mut shells = Shells((0..self.triangles.len() as u32).collect());
+        let mut parents = Parents((0..self.triangles.len() as u32).collect());
         for (lower, span) in starts.windows(2).enumerate() {
             let around = &mut sorted[span[0] as usize..span[1] as usize];
             around.sort_unstable_by_key(|side| side.0);
             for edge in around.chunk_by(|a, b| a.0 == b.0) {
                 let (upper, face) = (edge[0].0 as usize, edge[0].1 >> 1);
-                edge[1..].iter().for_each(|side| shells.join(face, side.1 >> 1));
+                edge[1..].iter().for_each(|side| parents.join(face, side.1 >> 1));
                 let flaw = match edge {
                     [_] => Flaw::Open,
                     [a, b] if a.1 & 1 == b.1 & 1 => Flaw::Flipped,
@@ -115,7 +104,7 @@ impl Joined {
                 report(flaw, [self.positions[lower], self.positions[upper]], self.mesh_of(face as usize));
             }
         }
-        self.measure(shells)
+        self.measure(parents)
     }
 
     fn mesh_of(&self, face: usize) -> usize {
@@ -123,10 +112,11 @@ impl Joined {
     }
 
     /// A face's parent comes before it, so one pass turns each parent into the number of its shell.
-    fn measure(&self, Shells(mut numbers): Shells) -> Vec<Shell> {
+    fn measure(&self, Parents(mut numbers): Parents) -> Vec<Shell> {
         let mut shells = Vec::new();
         for (face, triangle) in self.triangles.iter().enumerate() {
-            let (parent, corners) = (numbers[face] as usize, self.corners(triangle));
+            let (parent, corners) =
+                (numbers[face] as usize, triangle.map(|vertex| self.positions[vertex as usize]));
             numbers[face] = if parent == face { shells.len() as u32 } else { numbers[parent] };
             shells.extend((parent == face).then(|| Shell::new(self.mesh_of(face), corners[0])));
             shells[numbers[face] as usize].add(corners);
@@ -144,9 +134,9 @@ fn key(position: Vec3) -> u128 {
 }
 
 /// Union-find: each face's parent, which for one face of each shell is itself.
-struct Shells(Vec<u32>);
+struct Parents(Vec<u32>);
 
-impl Shells {
+impl Parents {
     fn root(&mut self, mut face: u32) -> u32 {
         while self.0[face as usize] != face {
             self.0[face as usize] = self.0[self.0[face as usize] as usize];

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::edges::{Flaw, Joined};
-use super::shells::inside_out;
+use super::shells::{Shell, inside_out};
 use super::surfaces;
 use crate::model::{Child, Object, Pose};
 
@@ -126,8 +126,9 @@ impl Checkup {
                 blame(mesh);
                 flaws.extend(lists_flaws.then_some((numbers.start + mesh, flaw, ends)));
             };
-            let (shells, volume) = rayon::join(|| joined.examine(report), || joined.volume());
-            (health.shells, health.signed_volume) = (shells.len() as u64, volume);
+            let shells = joined.examine(report);
+            (health.shells, health.signed_volume) =
+                (shells.len() as u64, shells.iter().map(Shell::volume).sum());
             if health.volume().is_some() {
                 for shell in inside_out(&shells) {
                     health.inside_out += 1;

@@ -19,6 +19,7 @@ impl Shell {
         Self { mesh, six_volumes: 0.0, apex, bounds: Bounds { min: apex, max: apex } }
     }
 
+    #[inline]
     pub fn add(&mut self, corners: [Vec3; 3]) {
         let [a, b, c] = corners.map(|corner| corner.as_dvec3() - self.apex.as_dvec3());
         self.six_volumes += a.dot(b.cross(c));

@@ -23,26 +23,38 @@ fn ink(flaw: Flaw) -> (Colour, &'static str) {
     }
 }
 
+/// Each marks the model's mesh of that number.
+type Markers = Vec<(usize, Mesh)>;
+
 pub(super) struct Flaws {
     health: Health,
+    /// The flawed edges, and the triangles that were turned over on reading, as the file has them.
+    markers: [Markers; 2],
+    /// The same, wherever their meshes are.
     edges: Option<Model>,
-    /// The triangles that were turned over on reading, as the file has them.
     turned: Option<Model>,
 }
 
 impl Flaws {
-    pub fn new(pose: &Pose) -> Self {
+    /// They show once they have been placed.
+    pub fn find(pose: &Pose) -> Self {
         let Checkup { health, mut flaws, .. } = Checkup::new(pose, true);
         flaws.sort_by_key(|&(mesh, ..)| mesh);
         let edges = flaws.chunk_by(|a, b| a.0 == b.0).map(|own| {
             let positions = own.iter().flat_map(|&(.., ends)| ends).collect();
             let colours = own.iter().flat_map(|&(_, flaw, _)| [ink(flaw).0.to_rgba8(); 2]).collect();
-            (own[0].0, Geometry { topology: Topology::Lines, positions, colours, ..Geometry::default() })
+            let lines = Geometry { topology: Topology::Lines, positions, colours, ..Geometry::default() };
+            (own[0].0, Mesh::new(&lines))
         });
         let turned = pose.model().objects.iter().filter(|object| !object.turned.is_empty()).map(|object| {
-            (object.meshes.start, Geometry { positions: object.turned.concat(), ..Geometry::default() })
+            let triangles = Geometry { positions: object.turned.concat(), ..Geometry::default() };
+            (object.meshes.start, Mesh::new(&triangles))
         });
-        Self { health, edges: in_places_of(pose, edges), turned: in_places_of(pose, turned) }
+        Self { health, markers: [edges.collect(), turned.collect()], edges: None, turned: None }
+    }
+
+    pub fn place(&mut self, pose: &Pose) {
+        [self.edges, self.turned] = self.markers.each_ref().map(|markers| in_places_of(pose, markers));
     }
 
     pub fn readout(&self) -> Vec<String> {
@@ -95,13 +107,16 @@ impl Flaws {
     }
 }
 
-/// A model with the pose's nodes, in which each geometry stands wherever the mesh of its number does.
-fn in_places_of(pose: &Pose, geometries: impl Iterator<Item = (usize, Geometry)>) -> Option<Model> {
+/// A model with the pose's nodes, in which each marker stands wherever the mesh of its number does.
+fn in_places_of(pose: &Pose, markers: &Markers) -> Option<Model> {
     let (mut model, mut meshes) = (Model::default(), vec![Child::NOTHING; pose.model().parts().len()]);
     let white = model.add_material(Material { colour: Vec4::ONE, ..Material::default() });
-    geometries.for_each(|(number, geometry)| meshes[number] = model.add_mesh(Mesh::new(&geometry), white));
-    let count = model.parts().len();
-    if let (Child::Node(root), 1..) = (pose.model().root(), count) {
+    for (number, marker) in markers {
+        meshes[*number] = model.add_mesh(marker.clone(), white);
+    }
+    if let Child::Node(root) = pose.model().root()
+        && !markers.is_empty()
+    {
         for node in 1..=root {
             let placements = pose.node(node).placements.iter().map(|placement| match placement.child {
                 Child::Mesh(number) => meshes[number as usize].at(placement.parent_from_child),

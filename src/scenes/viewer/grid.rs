@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
-use super::stage::Stage;
+use super::stage::{AXIS_NAMES, Stage};
 use crate::frame::{Blend, Colour};
 use crate::mesh::{Bounds, Geometry, Mesh, Topology};
 use crate::model::{Material, Model, Part};
@@ -50,7 +50,7 @@ impl Grid {
                 model_from_upright.transform_point3(point)
             };
             let text = |line: i64| {
-                format!("{} {}", ["x", "y", "z"][axis], units.number(line as f64 * step * in_file[axis]))
+                format!("{} {}", AXIS_NAMES[axis], units.number(line as f64 * step * in_file[axis]))
             };
             let [first, last] = [low, high].map(|end| ((end[along] - origin[along]) / step).round() as i64);
             let Some((start, next)) = stage.pixel(place(first)).zip(stage.pixel(place(first + 1))) else {

@@ -1,5 +1,6 @@
 //! A viewer for any model.
 
+mod blade;
 mod detail;
 mod flaws;
 mod grid;
@@ -186,9 +187,7 @@ impl Scene for Viewer {
         if self.up != self.subject.up {
             self.orbit.reframe();
         }
-        if (self.subject.up, self.framed) != (self.up, self.playback.animation.index) {
-            self.aim();
-        }
+        self.aim();
         self.looks.dress(&mut self.subject.model);
         if !self.subject.model.variants.is_empty() {
             self.tools.parts.relist(&self.subject.model);

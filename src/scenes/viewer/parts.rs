@@ -21,7 +21,16 @@ impl Entry {
 
     /// A name that no other has, such as `part 3`.
     pub fn label(&self) -> String {
-        format!("{} {}", if self.is_material { "material" } else { "part" }, self.number)
+        format!("{} {}", self.kind(), self.number)
+    }
+
+    /// Its kind, and its name if it has one of its own: `part lid`, or else `part 3`.
+    pub(super) fn title(&self) -> String {
+        if self.name == self.label() { self.label() } else { format!("{} {}", self.kind(), self.name) }
+    }
+
+    fn kind(&self) -> &'static str {
+        if self.is_material { "material" } else { "part" }
     }
 }
 

@@ -73,7 +73,7 @@ impl Viewer {
         canvas.render(&pass, &draws);
         drop(list);
         self.detail.finish(model, &stage.view, shot, canvas);
-        self.tools.finish(&pose, &stage, shot, moment, canvas);
+        self.tools.finish(&pose, &stage, shot, canvas);
     }
 
     /// The fewer the points, the larger they are, so that clouds look solid.

@@ -6,6 +6,17 @@ use crate::model::rig::{self, Clip};
 use crate::model::{Model, Pose};
 use crate::scenes::{Lens, List, Mount, Orbit, Setting, named};
 
+/// Which clips are playing, and their moment.
+pub(super) type Playing = (usize, f64);
+
+/// Poses of one edition are alike, so what was worked out from one holds for all.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Edition {
+    /// The version of the model's parts, which changes when one is hidden or the model is read again.
+    pub parts: u64,
+    pub playing: Playing,
+}
+
 #[derive(Default)]
 pub(super) struct Playback {
     /// The model's clips, then all of them together, then none.
@@ -24,7 +35,7 @@ impl Playback {
             &["all", "none"],
             usize::from(clips.is_empty()),
         );
-        self.camera.relist(cameras.iter().map(|camera| &*camera.name), &["none"], cameras.len());
+        self.camera.relist(cameras.iter().map(|camera| &*camera.name), &[named::NO_CAMERA], cameras.len());
     }
 
     pub fn clips<'a>(&self, model: &'a Model) -> &'a [Clip] {
@@ -44,7 +55,8 @@ impl Playback {
         let (model, mounted) = (pose.model(), self.mounted.take());
         if mounted.is_some() {
             if orbit.mount != mounted {
-                return self.camera.index = model.rig.cameras.len();
+                self.camera.index = model.rig.cameras.len();
+                return;
             }
             orbit.mount = None;
         }

@@ -2,9 +2,9 @@
 
 use glam::{DVec3, IVec2, Vec2};
 
-use super::parts::Parts;
+use super::parts::{Entry, Parts};
 use super::section::CUT_FLAG;
-use super::stage::Stage;
+use super::stage::{AXIS_NAMES, Stage};
 use crate::frame::{Colour, Frame};
 use crate::mesh::{Bounds, Topology};
 use crate::model::Pose;
@@ -73,15 +73,9 @@ impl Ruler {
         let mut lines = Vec::new();
         if let Some(Pick { point, hit, .. }) = self.last {
             lines.push(hit.map_or("the cut".into(), |(hit, topology)| {
-                let [part, material] = parts.of_mesh(hit.mesh).map(|entry| {
-                    let kind = if entry.is_material { "material" } else { "part" };
-                    if entry.name == entry.label() { entry.label() } else { format!("{kind} {}", entry.name) }
-                });
-                format!(
-                    "{part}, {material}, {} {}",
-                    ["point", "line", "triangle"][topology.corners() - 1],
-                    hit.number + 1
-                )
+                let [part, material] = parts.of_mesh(hit.mesh).map(Entry::title);
+                let primitive = ["point", "line", "triangle"][topology.corners() - 1];
+                format!("{part}, {material}, {primitive} {}", hit.number + 1)
             }));
             lines.push(format!("at {}", units.place(point)));
         }
@@ -126,7 +120,7 @@ impl Ruler {
 /// The box around the model, with each length on the edge that stands out most, toward the bottom left.
 pub(super) fn mark_dimensions(bounds: Bounds, stage: &Stage, units: &Units, marks: &mut Vec<Mark>) {
     let (corners, middle) = (bounds.corners().map(DVec3::from), stage.pixel(bounds.centre().into()));
-    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+    for (axis, name) in AXIS_NAMES.into_iter().enumerate() {
         let edges: Vec<_> = (0..8)
             .filter(|corner| corner >> axis & 1 == 0)
             .map(|corner| [corners[corner], corners[corner | 1 << axis]])

@@ -1,15 +1,15 @@
 //! A plane that takes away the nearer side of a model, and the filling of its cut.
-//!
-//! The plane stands in for the near plane, so the renderer cuts at no cost and with any shader.
 
-use glam::{DVec3, Vec2, Vec3};
+use rayon::prelude::*;
 
+use super::blade::{Blade, storable};
+use super::playback::Edition;
 use super::spans::spans;
-use super::stage::Stage;
-use crate::frame::{Colour, DepthScale, Frame};
+use super::stage::{AXIS_NAMES, Stage};
+use crate::frame::Colour;
 use crate::mesh::Bounds;
-use crate::model::{Pose, View};
-use crate::scenes::survey::slice;
+use crate::model::{Model, Pose};
+use crate::scenes::survey::{Contour, slice};
 use crate::scenes::{Canvas, Setting, Shot, choice};
 use crate::stock::Diagnostic;
 use crate::view::marks::Stroke;
@@ -20,8 +20,6 @@ pub const CUT_FLAG: usize = 1 << 23;
 const FILLS: [Colour; 4] =
     [Colour::hex(0xf2a03d), Colour::hex(0x6fc3df), Colour::hex(0x9bd06b), Colour::hex(0xe58fb5)];
 const RIM: Colour = Colour::hex(0x2a1c10);
-/// In parallel projection, depths cannot be told from a plane that is more nearly edge-on than this.
-const EDGE_ON: f32 = 0.02;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Axis {
@@ -35,12 +33,15 @@ choice!(Axis { Off: "off", X: "x", Y: "y", Z: "z" });
 pub(super) struct Section {
     axis: Axis,
     share: f32,
-    is_unfilled: bool,
+    /// In the order of their surfaces, unless there were too many to find.
+    contours: Option<Vec<Contour>>,
+    /// Their axis, their level and their pose.
+    found_for: Option<(usize, f64, Edition)>,
 }
 
 impl Default for Section {
     fn default() -> Self {
-        Self { axis: Axis::Off, share: 0.5, is_unfilled: false }
+        Self { axis: Axis::Off, share: 0.5, contours: Some(Vec::new()), found_for: None }
     }
 }
 
@@ -66,133 +67,58 @@ impl Section {
     /// `spell` spells a coordinate along an axis.
     pub fn readout(&self, bounds: Bounds, spell: impl Fn(usize, f64) -> String) -> Option<String> {
         let (axis, level) = self.level(bounds)?;
-        let note = if self.is_unfilled { ", too intricate to fill" } else { "" };
-        Some(format!("cut at {} = {}{note}", ["x", "y", "z"][axis], spell(axis, level)))
+        let note = if self.contours.is_none() { ", too intricate to fill" } else { "" };
+        Some(format!("cut at {} = {}{note}", AXIS_NAMES[axis], spell(axis, level)))
     }
 
     pub fn blade(&self, bounds: Bounds, stage: &Stage) -> Option<Blade> {
         let (axis, level) = self.level(bounds)?;
-        let normal = stage.view_from_model.transform_vector3(DVec3::AXES[axis]);
-        let middle = stage.view_from_model.transform_point3(bounds.centre().into());
-        let offset = f64::from(bounds.centre()[axis]) - level - normal.dot(middle);
-        // What is kept lies beyond the plane. Where neither side does, it is the lower.
-        let (size, beyond) =
-            (f64::from(bounds.size().length()), if stage.is_parallel() { -normal.z } else { -offset });
-        let least = if stage.is_parallel() { 1e-5 } else { 1e-5 * middle.length() };
-        let sign = if beyond > least { 1.0 } else { -1.0 };
-        let offset = if stage.is_parallel() { sign * offset } else { (sign * offset).min(-least) };
-        let (normal, reach) = ((sign * normal).as_vec3(), (4.0 * size) as f32);
-        Some(Blade {
-            axis,
-            level,
-            normal,
-            offset: offset as f32,
-            reach: reach.max(f32::MIN_POSITIVE),
-            middle: -middle.z as f32,
-        })
+        Some(Blade::new(axis, level, bounds, stage))
+    }
+
+    /// Finds the contours, unless those of the last picture still hold.
+    pub fn cut(&mut self, pose: &Pose, bounds: Bounds, edition: Edition) {
+        let Some((axis, level)) = self.level(bounds) else { return };
+        if self.found_for.replace((axis, level, edition)) != self.found_for {
+            self.contours = slice(pose, axis, level);
+            self.contours.iter_mut().for_each(|contours| contours.sort_by_key(|contour| contour.surface));
+        }
     }
 
     /// Paints the cut over what was drawn through the blade's view.
-    pub fn fill(&mut self, blade: &Blade, pose: &Pose, stage: &Stage, shot: &Shot, canvas: &mut Canvas) {
-        blade.mend(stage, shot, &mut canvas.frame);
-        let contours = slice(pose, blade.axis, blade.level);
-        self.is_unfilled = contours.is_none();
-        let mut contours = contours.unwrap_or_default();
-        contours.sort_by_key(|contour| contour.surface);
+    pub fn fill(&self, blade: &Blade, model: &Model, stage: &Stage, shot: &Shot, canvas: &mut Canvas) {
         let diagnostic = Diagnostic::of(&shot.style());
-        for own in contours.chunk_by(|a, b| a.surface == b.surface) {
-            let (material, fill) =
-                (pose.model().material_of(own[0].mesh), FILLS[own[0].surface % FILLS.len()]);
+        // Each row's runs, with the colours of their ground and of their hatching.
+        let mut runs = vec![Vec::new(); canvas.frame.height()];
+        for own in self.contours.as_deref().unwrap_or_default().chunk_by(|a, b| a.surface == b.surface) {
+            let (material, fill) = (model.material_of(own[0].mesh), FILLS[own[0].surface % FILLS.len()]);
             let data =
-                diagnostic.and_then(|diagnostic| diagnostic.colour(-blade.normal, material | CUT_FLAG));
-            let (hatch, pitch) = (Colour::from_rgb(fill.rgb() * 0.8), (stage.size.y as usize / 70).max(4));
-            let (width, scale, (colours, depths)) =
-                (canvas.frame.width(), stage.view.depth, canvas.frame.planes_mut());
+                diagnostic.and_then(|diagnostic| diagnostic.colour(blade.facing(), material | CUT_FLAG));
+            let inks = data.map_or([fill, Colour::from_rgb(fill.rgb() * 0.8)], |data| [data; 2]);
             for (y, columns) in spans(own, stage) {
-                for x in columns {
-                    let distance = blade.distance(stage, Vec2::new(x as f32, y as f32) + 0.5, 0.0);
-                    colours[y * width + x] =
-                        data.unwrap_or(if (x + y) % pitch == 0 { hatch } else { fill }).0;
-                    depths[y * width + x] = nearness(scale, distance);
-                }
+                runs[y].push((columns, inks));
             }
             for contour in own.iter().filter(|_| diagnostic.is_none()) {
                 let (colour, stroke) =
                     if contour.is_closed() { (RIM, Stroke::Thin) } else { (fill, Stroke::Solid) };
-                let lines = contour
-                    .points
-                    .windows(2)
-                    .filter_map(|ends| stage.line([ends[0], ends[1]], colour, stroke));
-                canvas.marks.extend(lines);
+                let ends = contour.points.array_windows();
+                canvas.marks.extend(ends.filter_map(|&ends| stage.line(ends, colour, stroke)));
             }
         }
-    }
-}
-
-/// The plane in one picture.
-pub(super) struct Blade {
-    axis: usize,
-    level: f64,
-    /// In view space, a point is kept where its product with `normal`, plus `offset`, is positive.
-    normal: Vec3,
-    offset: f32,
-    /// Nothing that is drawn is this far from the plane.
-    reach: f32,
-    /// The distance of the model's middle.
-    middle: f32,
-}
-
-impl Blade {
-    /// The view whose near plane this is.
-    pub fn view(&self, stage: &Stage) -> View {
-        if self.is_edge_on(stage) {
-            return stage.view;
-        }
-        let mut rows = stage.view.clip_from_view.transpose();
-        let (unit, depth) = match stage.view.depth {
-            DepthScale::Perspective => (1.0, DepthScale::Perspective),
-            DepthScale::Parallel { .. } => (self.reach, DepthScale::Parallel { near: 0.0, far: self.reach }),
-        };
-        rows.z_axis = self.normal.extend(self.offset) / unit;
-        View { clip_from_view: rows.transpose(), depth, ..stage.view }
-    }
-
-    fn is_edge_on(&self, stage: &Stage) -> bool {
-        stage.is_parallel() && self.normal.z.abs() < EDGE_ON
-    }
-
-    /// The distance at which a pixel's ray is so far `beyond` the plane.
-    fn distance(&self, stage: &Stage, pixel: Vec2, beyond: f32) -> f32 {
-        let start = stage.unproject(pixel, 0.0);
-        let step = if stage.is_parallel() { Vec3::NEG_Z } else { stage.unproject(pixel, 1.0) };
-        (beyond - self.offset - self.normal.dot(start)) / self.normal.dot(step)
-    }
-
-    /// Parallel depths were measured from the plane, and are made usual again. An edge-on plane has cut
-    /// nothing yet, but simply divides the picture.
-    fn mend(&self, stage: &Stage, shot: &Shot, frame: &mut Frame) {
-        if !stage.is_parallel() {
-            return;
-        }
-        frame.depth_scale = stage.view.depth;
-        let (width, (colours, depths)) = (frame.width(), frame.planes_mut());
-        for (index, (colour, depth)) in
-            colours.iter_mut().zip(depths).enumerate().filter(|(_, (_, depth))| **depth > 0.0)
-        {
-            let pixel = Vec2::new((index % width) as f32, (index / width) as f32) + 0.5;
-            if !self.is_edge_on(stage) {
-                *depth = nearness(stage.view.depth, self.distance(stage, pixel, self.reach - *depth));
-            } else if self.normal.dot(stage.unproject(pixel, self.middle)) + self.offset < 0.0 {
-                (*colour, *depth) = (shot.background.0, 0.0);
+        canvas.frame.depth_scale = stage.view.depth;
+        let (width, pitch) = (canvas.frame.width().max(1), (canvas.frame.height() / 70).max(4));
+        let (colours, depths) = canvas.frame.planes_mut();
+        let rows = colours.par_chunks_mut(width).zip(depths.par_chunks_mut(width));
+        rows.enumerate().for_each(|(y, (colours, depths))| {
+            blade.finish_row(stage, y, colours, depths, shot.background);
+            let plane = blade.nearness_in_row(stage, y);
+            for (columns, [ground, hatching]) in &runs[y] {
+                colours[columns.clone()].fill(ground.0);
+                for x in ((columns.start + y).next_multiple_of(pitch) - y..columns.end).step_by(pitch) {
+                    colours[x] = hatching.0;
+                }
+                columns.clone().for_each(|x| depths[x] = storable(plane(x)));
             }
-        }
+        });
     }
-}
-
-fn nearness(scale: DepthScale, distance: f32) -> f32 {
-    match scale {
-        DepthScale::Perspective => 1.0 / distance,
-        DepthScale::Parallel { far, .. } => far - distance,
-    }
-    .clamp(f32::MIN_POSITIVE, f32::MAX)
 }

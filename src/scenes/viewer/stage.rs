@@ -6,6 +6,8 @@ use crate::frame::{Colour, DepthScale};
 use crate::model::View;
 use crate::view::marks::{Mark, Stroke, on_screen};
 
+pub(super) const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
+
 pub(super) struct Stage {
     pub view: View,
     /// The view's world has the eye at zero. The upright world is the orbit's and the grid's.

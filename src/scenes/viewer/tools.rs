@@ -5,6 +5,7 @@ use glam::DAffine3;
 use super::flaws::Flaws;
 use super::grid::Grid;
 use super::parts::Parts;
+use super::playback::{Edition, Playing};
 use super::ruler::{Ruler, mark_dimensions};
 use super::section::Section;
 use super::stage::Stage;
@@ -26,9 +27,6 @@ choice!(Channel {
     Emission: "emission"
 });
 
-/// A clip's number, and the moment of it.
-type Playing = (usize, f64);
-
 #[derive(Default)]
 pub(super) struct Tools {
     pub parts: Parts,
@@ -39,8 +37,10 @@ pub(super) struct Tools {
     upright_bounds: Bounds,
     upright_from_file: DAffine3,
     grid: Option<Grid>,
-    /// With what was playing and the version of `parts` when they were found.
-    flaws: Option<(Flaws, (Playing, u64))>,
+    /// That of the pose in the picture that is being made.
+    edition: Edition,
+    /// With that of the pose in which they were placed.
+    flaws: Option<(Flaws, Edition)>,
     shows_size: bool,
     shows_grid: bool,
     shows_dimensions: bool,
@@ -122,17 +122,28 @@ impl Tools {
         self.shows_health || self.shows_dimensions
     }
 
-    /// Makes what the next picture needs, and gives the upright box around all that it draws. `playing`
-    /// changes whenever the pose moves.
+    /// Makes what the next picture needs, and gives the upright box around all that it draws.
     pub fn prepare(&mut self, pose: &Pose, playing: Playing) -> Bounds {
-        let moment = (playing, self.parts.version());
-        if self.shows_health && self.flaws.as_ref().is_none_or(|(_, made_for)| *made_for != moment) {
-            self.flaws = Some((Flaws::new(pose), moment));
+        self.edition = Edition { parts: self.parts.version(), playing };
+        if self.shows_health {
+            self.prepare_flaws(pose);
         }
         if !self.shows_grid {
             return self.upright_bounds;
         }
         self.grid.get_or_insert_with(|| Grid::under(self.upright_bounds, self.upright_from_file)).bounds
+    }
+
+    fn prepare_flaws(&mut self, pose: &Pose) {
+        // Meshes that only move keep their flaws. Those that bend may not.
+        let (now, bends) = (self.edition, !pose.model().rig.bodies.is_empty());
+        let mut flaws = match self.flaws.take_if(|(_, then)| *then != now) {
+            None if self.flaws.is_some() => return,
+            Some((flaws, then)) if then.parts == now.parts && !bends => flaws,
+            _ => Flaws::find(pose),
+        };
+        flaws.place(pose);
+        self.flaws = Some((flaws, now));
     }
 
     /// Whether the model is shown in its materials, as shadows and glass take it to be.
@@ -184,9 +195,11 @@ impl Tools {
     }
 
     /// Fills the cut, looks into a click if the frame is of materials, and lays the marks.
-    pub fn finish(&mut self, pose: &Pose, stage: &Stage, shot: &Shot, moment: f64, canvas: &mut Canvas) {
+    pub fn finish(&mut self, pose: &Pose, stage: &Stage, shot: &Shot, canvas: &mut Canvas) {
+        let (_, moment) = self.edition.playing;
         if let Some(blade) = self.section.blade(self.bounds, stage) {
-            self.section.fill(&blade, pose, stage, shot, canvas);
+            self.section.cut(pose, self.bounds, self.edition);
+            self.section.fill(&blade, pose.model(), stage, shot, canvas);
             // The grid has a pass of its own, or it would be cut too.
             if self.shows_grid {
                 let mut list = DrawList::new(stage.view);
