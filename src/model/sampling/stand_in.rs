@@ -17,7 +17,12 @@ const FEW: f32 = 0.4;
 const SQUASHED: f32 = 0.02;
 
 /// A mesh for each look and role, with that look's number.
-pub(super) fn meshes(pose: &Pose, samples: &[Sample], mut room: Room) -> Vec<(Mesh, usize)> {
+pub(super) fn meshes(
+    pose: &Pose,
+    samples: &[Sample],
+    mut room: Room,
+    is_foliage: bool,
+) -> Vec<(Mesh, usize)> {
     let model = pose.model();
     let area = |counts: &dyn Fn(&&Sample) -> bool| {
         samples.iter().filter(counts).map(|sample| sample.area).sum::<f32>()
@@ -31,7 +36,7 @@ pub(super) fn meshes(pose: &Pose, samples: &[Sample], mut room: Room) -> Vec<(Me
     let loose = room.flat.map_or(Role::Flakes, |axis| Role::Layer(axis as u8));
     let role = |sample: &Sample| match sample.shape {
         Shape::Triangle => Role::Survivors,
-        Shape::Patch if patches < FEW * flakes && !sample.is_of_sheet => loose,
+        Shape::Patch if patches < FEW * flakes && is_foliage => loose,
         Shape::Flake if flakes >= FEW * patches || room.flat.is_some() => loose,
         _ => Role::Samples,
     };
@@ -48,11 +53,12 @@ pub(super) fn meshes(pose: &Pose, samples: &[Sample], mut room: Room) -> Vec<(Me
         let most = |count: fn(&Mesh) -> usize| sources().map(count).max().unwrap_or(0);
         geometry.more_uvs.resize(most(|mesh| mesh.more_uvs.len()), Vec::new());
         geometry.attributes.resize(most(|mesh| mesh.attributes.len()), Vec::new());
+        let material = &model.materials()[model.looks()[look].material];
         let needs = Needs {
             has_tangents: most(|mesh| mesh.tangents.len()) > 0,
             has_intensities: most(|mesh| mesh.intensities.len()) > 0,
-            overlaps: role(alike[0]) == Role::Samples
-                && !model.materials()[model.looks()[look].material].blend.is_see_through(),
+            overlaps: role(alike[0]) == Role::Samples && !material.blend.is_see_through(),
+            shows_back: !material.single_sided,
         };
         sources().zip(alike).for_each(|(mesh, sample)| add(&mut geometry, needs, mesh, sample, room));
         (Mesh::standing_in(&geometry, role(alike[0])), look)
@@ -67,16 +73,17 @@ struct Needs {
     has_intensities: bool,
     /// Leaves keep their area, and so does glass, which would be denser where it overlapped.
     overlaps: bool,
+    shows_back: bool,
 }
 
 fn add(
     geometry: &mut Geometry,
-    Needs { has_tangents, has_intensities, overlaps }: Needs,
+    needs @ Needs { has_tangents, has_intensities, .. }: Needs,
     mesh: &Mesh,
     sample: &Sample,
     room: Room,
 ) {
-    let corners = drawn_as(sample, room, overlaps);
+    let corners = drawn_as(sample, room, needs);
     let vertices = sample.source.vertices.map(|vertex| vertex as usize);
     let has_uvs = mesh.has_uvs() || !geometry.more_uvs.is_empty();
     let plane = (has_uvs && matches!(sample.shape, Shape::Patch | Shape::Flake))
@@ -115,7 +122,7 @@ fn add(
 }
 
 /// A sample's vertices. Those of a patch or a flake are three corners of a parallelogram.
-fn drawn_as(sample: &Sample, room: Room, overlaps: bool) -> [Vec3; 3] {
+fn drawn_as(sample: &Sample, room: Room, needs: Needs) -> [Vec3; 3] {
     let corners @ [a, b, _] = sample.corners;
     match sample.shape {
         Shape::Triangle | Shape::Delegate | Shape::Point => corners,
@@ -123,7 +130,7 @@ fn drawn_as(sample: &Sample, room: Room, overlaps: bool) -> [Vec3; 3] {
             let reach = (b - a).normalize_or(Vec3::X) * a.distance(b).max(room.side) / 2.0;
             [a.midpoint(b) - reach, a.midpoint(b) + reach, a]
         }
-        Shape::Patch if overlaps => room.patch(sample),
+        Shape::Patch if needs.overlaps => room.patch(sample, needs.shows_back),
         Shape::Patch => sample.true_to_area(1.0),
         Shape::Flake => room.flake(sample),
     }
