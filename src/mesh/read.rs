@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::bounds::Bounds;
 use super::cluster::Cluster;
 use super::clustered::Mesh;
 use crate::lanes::{LANES, Simd, Stored, prefetch};
@@ -25,6 +26,13 @@ impl Mesh {
     /// Every vertex's position, some more than once.
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
         (0..self.positions.len() * LANES).map(|vertex| self.position(vertex))
+    }
+
+    /// The [`positions`](Self::positions) of the clusters whose boxes are wanted when their turn comes.
+    pub(crate) fn positions_in(&self, is_wanted: impl Fn(Bounds) -> bool) -> impl Iterator<Item = Vec3> {
+        let wanted = self.tree.leaves().filter(move |&(_, bounds)| is_wanted(bounds));
+        let groups = wanted.map(|(cluster, _)| self.clusters[cluster as usize].groups());
+        groups.flat_map(|groups| groups.start * LANES..groups.end * LANES).map(|vertex| self.position(vertex))
     }
 
     /// The corners of every primitive. Lines and points repeat their first corner.

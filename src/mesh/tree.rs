@@ -167,6 +167,15 @@ impl Tree {
         Self { columns, links, bulks, leaves: volumes.len(), has_cones, root }
     }
 
+    /// Each item's number, and its box.
+    pub fn leaves(&self) -> impl Iterator<Item = (u32, Bounds)> {
+        (0..self.leaves).map(|leaf| {
+            let column = |column: usize| self.columns[column * self.links.len() + leaf];
+            let [centre, half] = [0, 3].map(|x| Vec3::new(column(x), column(x + 1), column(x + 2)));
+            (self.links[leaf], Bounds { min: centre - half, max: centre + half })
+        })
+    }
+
     /// The topmost boxes, if there are any.
     pub fn root(&self) -> Option<Branch> {
         self.root

@@ -1,5 +1,6 @@
 //! Measuring a model in a time that goes by what it stores, not by how often it uses it.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DMat3, DVec3, Mat4, Vec3};
@@ -25,9 +26,12 @@ impl Model {
     /// The box around everything that is drawn. It may be loose where many millions of instanced
     /// primitives are turned off the axes.
     pub fn extent(&self) -> Extent {
-        let mut extent = Extent::EMPTY;
-        Pose::rest(self).visit_hull(DAffine3::IDENTITY, &mut |point| extent = extent.with(point));
-        extent.with_ball_around_box()
+        let extent = Cell::new(Extent::EMPTY);
+        let widens =
+            |part: Extent| !(part.min.cmpge(extent.get().min) & part.max.cmple(extent.get().max)).all();
+        Pose::rest(self)
+            .visit_hull(DAffine3::IDENTITY, &widens, &mut |point| extent.set(extent.get().with(point)));
+        extent.get().with_ball_around_box()
     }
 
     /// The [`extent`](Self::extent), in `f32`.
@@ -48,9 +52,10 @@ impl Model {
             (CHEAP_PRIMITIVES / 4 / self.counts().primitives().max(1)).clamp(12, 400) as usize,
         );
         let crowd = self.crowd(world_from_model);
-        Outline::around_visited(&|visit| {
+        Outline::around_visited(&|matters, visit| {
+            let matters = |part: Extent| matters(part.into());
             for &time in &moments {
-                Pose::playing(self, clips, time).visit_hull(world_from_model, &mut |point| {
+                Pose::playing(self, clips, time).visit_hull(world_from_model, &matters, &mut |point| {
                     if crowd.is_none_or(|[min, max]| point.clamp(min, max) == point) {
                         visit(point.as_vec3());
                     }
@@ -68,7 +73,7 @@ impl Model {
         }
         let (stride, mut passed, mut some) =
             (counts.points.min(CHEAP_PRIMITIVES * 40) / 20_000, 0, Vec::new());
-        Pose::rest(self).visit_hull(world_from_model, &mut |point| {
+        Pose::rest(self).visit_hull(world_from_model, &|_| true, &mut |point| {
             passed = if passed == stride { 0 } else { passed + 1 };
             some.extend((passed == 0 && point.is_finite()).then_some(point));
         });
@@ -118,7 +123,13 @@ impl Pose<'_> {
     }
 
     /// Visits points whose convex hull holds the model: its vertices if that is cheap, or else corners of boxes.
-    fn visit_hull(&self, world_from_model: DAffine3, visit: &mut impl FnMut(DVec3)) {
+    /// Vertices in a box that no longer `matters` are passed over.
+    fn visit_hull(
+        &self,
+        world_from_model: DAffine3,
+        matters: &dyn Fn(Extent) -> bool,
+        visit: &mut impl FnMut(DVec3),
+    ) {
         let stored: u64 = self.model().parts().map(|(mesh, _)| mesh.primitive_count() as u64).sum();
         let is_cheap = self.counts().primitives() <= stored + CHEAP_PRIMITIVES;
         self.bend();
@@ -127,7 +138,8 @@ impl Pose<'_> {
             Some((self.model().root(), world_from_model, if is_cheap { usize::MAX } else { CHEAP_BOXES }));
         while let Some((child, transform, allowance)) = next {
             match child {
-                Child::Mesh(number) if is_cheap => (self.mesh(number as usize).positions())
+                Child::Mesh(number) if is_cheap => (self.mesh(number as usize))
+                    .positions_in(|bounds| matters(Extent::from(bounds).transformed(&transform)))
                     .for_each(|position| visit(transform.transform_point3(position.into()))),
                 Child::Node(number) if allowance > 0 => {
                     let placements = &self.node(number).placements;

@@ -1,5 +1,6 @@
 //! A close shape around a model, for framing it.
 
+use std::cell::Cell;
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
@@ -7,7 +8,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::mesh::Bounds;
 
-type Visitor<'a> = dyn Fn(&mut dyn FnMut(Vec3)) + 'a;
+/// Visits points, but may pass over those in a box that the first function does not want.
+type Visitor<'a> = dyn Fn(&dyn Fn(Bounds) -> bool, &mut dyn FnMut(Vec3)) + 'a;
 
 /// The space that something sweeps when it turns about the vertical through its middle: a stack of
 /// discs. It fits far more closely than a box or a ball.
@@ -23,23 +25,30 @@ impl Outline {
 
     /// The outline of the points that `points` yields, which is called twice.
     pub fn around<I: Iterator<Item = Vec3>>(points: impl Fn() -> I) -> Self {
-        Self::around_visited(&|visit| points().for_each(visit))
+        Self::around_visited(&|_, visit| points().for_each(visit))
     }
 
     pub(super) fn around_visited(for_each_point: &Visitor) -> Self {
-        let mut bounds = Bounds::EMPTY;
-        for_each_point(&mut |point| bounds = bounds.union(Bounds { min: point, max: point }));
-        let bounds = Some(bounds).filter(|bounds| bounds.size().is_finite());
+        let bounds = Cell::new(Bounds::EMPTY);
+        for_each_point(&|part| bounds.get().union(part) != bounds.get(), &mut |point| {
+            bounds.set(bounds.get().union(Bounds { min: point, max: point }))
+        });
+        let bounds = Some(bounds.get()).filter(|bounds| bounds.size().is_finite());
         let bounds = bounds.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO });
         // Measuring in units of the whole keeps the squares in range.
         let (centre, unit) = (bounds.centre().xz(), bounds.size().max_element().max(f32::MIN_POSITIVE));
         let (per_unit, discs_per_height) = (1.0 / unit, Self::DISCS as f32 / bounds.size().y);
-        let mut squares = [0f32; Self::DISCS];
-        for_each_point(&mut |point| {
-            let disc = (((point.y - bounds.min.y) * discs_per_height) as usize).min(Self::DISCS - 1);
-            squares[disc] = squares[disc].max(((point.xz() - centre) * per_unit).length_squared());
+        let squares = [const { Cell::new(0f32) }; Self::DISCS];
+        let disc = |y: f32| (((y - bounds.min.y) * discs_per_height) as usize).min(Self::DISCS - 1);
+        let square = |offset: Vec2| (offset * per_unit).length_squared();
+        let widens = |Bounds { min, max }| {
+            let farthest = square((max.xz() - centre).max(centre - min.xz()));
+            (disc(min.y)..=disc(max.y)).any(|disc| squares[disc].get() < farthest)
+        };
+        for_each_point(&widens, &mut |point| {
+            squares[disc(point.y)].update(|most| most.max(square(point.xz() - centre)))
         });
-        Self { bounds, radii: squares.map(|square| square.sqrt() * unit) }
+        Self { bounds, radii: squares.map(|square| square.get().sqrt() * unit) }
     }
 
     /// The greatest dot product with `along` of any point on the discs' rims, measured from the middle.
