@@ -1,4 +1,4 @@
-//! Reading one file.
+//! Reading one file, and a first look at its bytes.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -37,6 +37,12 @@ fn explain(error: io::Error) -> Cause {
         io::ErrorKind::NotFound => ErrorKind::NotFound.because("no such file; check the name and the folder"),
         _ => ErrorKind::Unreadable.because(format_args!("cannot be read: {error}")),
     }
+}
+
+/// The little-endian number of `len` bytes at `at`.
+pub(super) fn whole_at(bytes: &[u8], at: usize, len: usize) -> Option<usize> {
+    let digits = bytes.get(at..)?.get(..len)?.iter().rev();
+    digits.fold(0u64, |number, &byte| number << 8 | u64::from(byte)).try_into().ok()
 }
 
 /// Refuses what a failed download or checkout leaves in a file's place.

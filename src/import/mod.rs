@@ -27,6 +27,8 @@ mod report;
 mod resolver;
 mod retexture;
 mod rigging;
+mod rows;
+mod sections;
 mod shape;
 mod stl;
 mod text;

@@ -28,7 +28,7 @@ const MAX_NEIGHBOURS: usize = 64;
 pub(super) struct Surface {
     pub geometry: Geometry,
     /// Which of the file's vertices each vertex is. Smoothing crosses seams and materials through these.
-    pub joints: Vec<u32>,
+    pub sources: Vec<u32>,
     /// Each triangle's smoothing group. If empty, all are [`BY_ANGLE`].
     pub groups: Vec<u32>,
     /// The vertex that each of those added at the end is a copy of.
@@ -36,8 +36,8 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    fn joint(&self, vertex: u32) -> usize {
-        *self.joints.get(vertex as usize).unwrap_or(&vertex) as usize
+    fn source(&self, vertex: u32) -> usize {
+        *self.sources.get(vertex as usize).unwrap_or(&vertex) as usize
     }
 }
 
@@ -49,10 +49,10 @@ struct Face {
     weights: [f32; 3],
 }
 
-/// The faces around each joint.
+/// The faces around each of the file's vertices.
 struct Neighbours {
     faces: Vec<Face>,
-    /// Where each joint's run in `corners` starts.
+    /// Where each vertex's run in `corners` starts.
     starts: Vec<u32>,
     /// Three times a face's number, plus which corner of it.
     corners: Vec<u32>,
@@ -108,7 +108,7 @@ fn fill(
     let mut normals = std::mem::take(&mut surface.geometry.normals);
     let settle = |(vertex, normal): (usize, &mut Vec3)| {
         if *normal == Vec3::ZERO {
-            *normal = neighbours.shared_normal(surface.joint(vertex as u32)).unwrap_or_default();
+            *normal = neighbours.shared_normal(surface.source(vertex as u32)).unwrap_or_default();
         }
         *normal != Vec3::ZERO
     };
@@ -127,7 +127,7 @@ fn fill(
             .map(|corner| {
                 let vertex = surface.geometry.indices[corner];
                 (!settled[vertex as usize])
-                    .then(|| neighbours.normal(first_face + corner / 3, surface.joint(vertex)))
+                    .then(|| neighbours.normal(first_face + corner / 3, surface.source(vertex)))
             })
             .collect_into_vec(&mut wanted);
         copies.clear();
@@ -186,51 +186,51 @@ fn faces(surfaces: &[&mut Surface]) -> Vec<Face> {
 }
 
 /// A counting sort, which gives [`Neighbours::starts`] and [`Neighbours::corners`].
-fn corners_by_joint(surfaces: &[&mut Surface]) -> (Vec<u32>, Vec<u32>) {
+fn corners_by_source(surfaces: &[&mut Surface]) -> (Vec<u32>, Vec<u32>) {
     let last = |s: &&mut Surface| {
-        s.joints.iter().fold(s.geometry.positions.len() as u32, |last, &joint| last.max(joint))
+        s.sources.iter().fold(s.geometry.positions.len() as u32, |last, &source| last.max(source))
     };
-    let joints = || surfaces.iter().flat_map(|s| s.geometry.indices.iter().map(|&vertex| s.joint(vertex)));
+    let sources = || surfaces.iter().flat_map(|s| s.geometry.indices.iter().map(|&vertex| s.source(vertex)));
     let mut starts = vec![0; surfaces.iter().map(last).max().unwrap_or(0) as usize + 2];
-    joints().for_each(|joint| starts[joint] += 1);
+    sources().for_each(|source| starts[source] += 1);
     let mut total = 0;
     for start in &mut starts {
         total += *start;
         *start = total;
     }
     let mut corners = vec![0; total as usize];
-    joints().enumerate().for_each(|(corner, joint)| {
-        starts[joint] -= 1;
-        corners[starts[joint] as usize] = corner as u32;
+    sources().enumerate().for_each(|(corner, source)| {
+        starts[source] -= 1;
+        corners[starts[source] as usize] = corner as u32;
     });
     (starts, corners)
 }
 
 impl Neighbours {
     fn new(surfaces: &[&mut Surface]) -> Self {
-        let ((starts, corners), faces) = rayon::join(|| corners_by_joint(surfaces), || faces(surfaces));
+        let ((starts, corners), faces) = rayon::join(|| corners_by_source(surfaces), || faces(surfaces));
         Self { faces, starts, corners }
     }
 
     #[inline]
-    fn around(&self, joint: usize) -> &[u32] {
-        &self.corners[self.starts[joint] as usize..self.starts[joint + 1] as usize]
+    fn around(&self, source: usize) -> &[u32] {
+        &self.corners[self.starts[source] as usize..self.starts[source + 1] as usize]
     }
 
-    /// The normal of all the faces at a joint, if they are plainly smooth with one another.
-    fn shared_normal(&self, joint: usize) -> Option<Vec3> {
+    /// The normal of all the faces at one of the file's vertices, if they are plainly smooth with one another.
+    fn shared_normal(&self, source: usize) -> Option<Vec3> {
         let face = |&corner: &u32| &self.faces[corner as usize / 3];
-        let (around, &first) = (self.around(joint), self.around(joint).first()?);
+        let (around, &first) = (self.around(source), self.around(source).first()?);
         let own = face(&first);
         let is_near = |other: &Face| other.group == own.group && other.normal.dot(own.normal) > HALF_CREASE;
         let is_shared =
             own.group != FLAT && around.len() <= MAX_NEIGHBOURS && around.iter().map(face).all(is_near);
-        is_shared.then(|| self.normal(first as usize / 3, joint))
+        is_shared.then(|| self.normal(first as usize / 3, source))
     }
 
-    fn normal(&self, face: usize, joint: usize) -> Vec3 {
+    fn normal(&self, face: usize, source: usize) -> Vec3 {
         let own = self.faces[face];
-        let around = self.around(joint);
+        let around = self.around(source);
         let mut sum = Vec3::ZERO;
         if own.group != FLAT {
             for &corner in around.iter().step_by(around.len().div_ceil(MAX_NEIGHBOURS)) {

@@ -1,9 +1,10 @@
 //! Geomview's Object File Format, as text.
 
-use glam::{DVec2, DVec3, DVec4, Vec4};
+use glam::{DVec3, DVec4, Vec4};
 
 use super::builder::{Builder, Item, Paint, Trust};
 use super::error::{Cause, ErrorKind};
+use super::rows::Rows;
 use super::shape::{self, Painter, Shape};
 use super::{limits, polygon, progress, text};
 use crate::Topology;
@@ -22,21 +23,20 @@ struct Header {
     faces: usize,
 }
 
-/// A line's number, and what it holds before any comment.
-type Row<'a> = (usize, &'a [u8]);
-
 pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
     let text = text::with_plain_spaces(text::decode(bytes));
-    let lines =
-        text::lines(&text).map(|line| text::trim(&line[..memchr::memchr(b'#', line).unwrap_or(line.len())]));
-    let mut rows = (1..).zip(lines).filter(|(_, line)| !line.is_empty());
-    let header = Header::read(&mut rows)?;
+    let (mut body, mut first_line) = (&text[..], 1);
+    let header = Header::read(std::iter::from_fn(|| {
+        let (line, rest) = (!body.is_empty()).then(|| text::split_line(body))?;
+        (body, first_line) = (rest, first_line + 1);
+        line.split(|&byte| byte == b'#').next()
+    }))?;
+    let mut rows = Rows::new(body, first_line);
     limits::VERTICES.check(header.vertices)?;
     builder.check_room(header.faces)?;
     let mut vertices = read_vertices(&header, &mut rows, builder)?;
     let shapes = if header.faces == 0 {
-        let sound = (0..).zip(&vertices.positions).filter(|(_, position)| !position.is_nan());
-        (vertices.topology, vertices.indices) = (Topology::Points, sound.map(|(index, _)| index).collect());
+        (vertices.topology, vertices.indices) = (Topology::Points, vertices.sound_vertices());
         vec![vertices]
     } else {
         read_faces(header.faces, vertices, rows, builder)?
@@ -46,8 +46,9 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
 }
 
 impl Header {
-    fn read<'a>(rows: &mut impl Iterator<Item = Row<'a>>) -> Result<Self, Cause> {
-        let first = rows.next().ok_or(NOT_OFF)?.1;
+    fn read<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Result<Self, Cause> {
+        let mut lines = lines.map(text::trim).filter(|line| !line.is_empty());
+        let first = lines.next().ok_or(NOT_OFF)?;
         // The keyword may be absent, or run into the first count.
         let keyword_end = memchr::memmem::find(&first.to_ascii_uppercase(), b"OFF").map_or(0, |at| at + 3);
         let (keyword, rest) = first.split_at(keyword_end);
@@ -58,7 +59,7 @@ impl Header {
         }
         let dimensions = usize::from(has(b'n'));
         while words.len() < dimensions + 2 {
-            words.extend(text::words(rows.next().ok_or(NOT_OFF)?.1).take(4));
+            words.extend(text::words(lines.next().ok_or(NOT_OFF)?).take(4));
         }
         let count =
             |at: usize| text::number(words[at]).filter(|count| *count >= 0.0).map(|count| count as usize);
@@ -70,31 +71,22 @@ impl Header {
     }
 }
 
-fn read_numbers(line: &[u8], numbers: &mut Vec<f64>) {
-    numbers.clear();
-    numbers.extend(text::words(line).map(|word| text::number(word).unwrap_or(f64::NAN)));
-}
-
 /// A single number is an index into a colour map, which files do not bring along.
 fn colour(numbers: &[f64]) -> Option<Vec4> {
     match *numbers {
-        [r, g, b] => Some(DVec4::new(r, g, b, 1.0).as_vec4()),
+        [r, g, b] => Some(DVec4::new(r, g, b, -1.0).as_vec4()),
         [r, g, b, a] => Some(DVec4::new(r, g, b, a).as_vec4()),
         _ => None,
     }
 }
 
 /// Unsound positions become NaN.
-fn read_vertices<'a>(
-    header: &Header,
-    rows: impl Iterator<Item = Row<'a>>,
-    builder: &mut Builder,
-) -> Result<Shape, Cause> {
-    let (mut shape, mut numbers) = (Shape::default(), Vec::new());
-    for (index, (line, row)) in rows.take(header.vertices).enumerate() {
+fn read_vertices(header: &Header, rows: &mut Rows, builder: &mut Builder) -> Result<Shape, Cause> {
+    let mut shape = Shape::default();
+    for index in 0..header.vertices {
+        let Some(line) = rows.advance() else { break };
         builder.progress.step(index, header.vertices, progress::PARSING / 2.0)?;
-        read_numbers(row, &mut numbers);
-        let mut rest = &numbers[..];
+        let mut rest = rows.numbers();
         let mut take = |count: usize| rest.split_off(..count);
         let position = take(3).map_or(DVec3::NAN, DVec3::from_slice);
         let position = position / take(header.has_weights.into()).and_then(<[_]>::first).unwrap_or(&1.0);
@@ -107,36 +99,30 @@ fn read_vertices<'a>(
         }
         if header.has_uvs {
             let uv = rest.split_off(rest.len().saturating_sub(2)..).and_then(<[_]>::as_array);
-            shape.uvs.push(
-                uv.map(|&uv| DVec2::from(uv).as_vec2()).filter(|uv| uv.is_finite()).unwrap_or_default(),
-            );
+            shape.uvs.push(uv.copied().map(shape::uv).unwrap_or_default());
         }
-        if let Some(colour) = colour(rest) {
-            shape.colours.resize(index, Vec4::NAN);
-            shape.colours.push(colour);
-        }
-    }
-    if !shape.colours.is_empty() {
-        shape.colours.resize(shape.positions.len(), Vec4::NAN);
+        shape::extend_optional(&mut shape.colours, colour(rest).as_slice(), [index, 1], Vec4::NAN);
     }
     shape::scale_colours(&mut [&mut shape.colours], [false; 2]);
     note_shortfall(shape.positions.len(), header.vertices, "vertices", builder);
     Ok(shape)
 }
 
-fn read_faces<'a>(
+fn read_faces(
     count: usize,
     mut vertices: Shape,
-    rows: impl Iterator<Item = Row<'a>>,
+    mut rows: Rows,
     builder: &mut Builder,
 ) -> Result<Vec<Shape>, Cause> {
     // Points, lines, and faces with a colour of their own.
     let mut painters: [Painter; 3] = Default::default();
-    let (mut numbers, mut corners, mut present, mut used) = (Vec::new(), Vec::new(), 0, 0);
-    for (line, row) in rows.take(count) {
+    let (mut corners, mut present, mut used) = (Vec::new(), 0, 0);
+    while present < count
+        && let Some(line) = rows.advance()
+    {
         builder.progress.step(present, count, progress::PARSING / 2.0)?;
         present += 1;
-        read_numbers(row, &mut numbers);
+        let numbers = rows.numbers();
         let Some((listed, rest)) =
             numbers[1..].split_at_checked(numbers[0] as usize).filter(|split| !split.0.is_empty())
         else {

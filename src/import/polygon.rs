@@ -8,14 +8,33 @@ const FEW_CORNERS: usize = 32;
 
 /// Appends the triangles of a face, which wind as it does. `corners` index `positions`.
 pub(super) fn triangulate(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) {
+    triangulate_with(corners, |corner| positions[corner as usize], triangles);
+}
+
+/// As [`triangulate`], for corners whose positions are in no list.
+#[inline]
+pub(super) fn triangulate_with(corners: &[u32], position: impl Fn(u32) -> DVec3, triangles: &mut Vec<u32>) {
     let corners = match corners {
         [first, .., last] if corners.len() > 3 && first == last => &corners[..corners.len() - 1],
         _ => corners,
     };
-    if corners.len() < 3 || (corners.len() > 3 && cut_concave(corners, positions, triangles)) {
-        return;
+    let offset = |corner: u32| position(corner) - position(corners[0]);
+    let blade = |b: u32, c: u32| offset(b).cross(offset(c));
+    let folds_about = match *corners {
+        [] | [_] | [_, _] | [_, _, _] => None,
+        [_, b, c, d] => fold([blade(b, c), blade(c, d)].into_iter()),
+        [_, ref rim @ ..] => fold(rim.array_windows().map(|&[b, c]| blade(b, c))),
+    };
+    if !folds_about.is_some_and(|normal| clip_ears(corners, &offset, normal, triangles)) {
+        triangles.extend(fan(corners));
     }
-    triangles.extend(fan(corners));
+}
+
+/// A face's normal, if some blade of its fan faces the other way.
+#[inline]
+fn fold(mut blades: impl Iterator<Item = DVec3> + Clone) -> Option<DVec3> {
+    let sum: DVec3 = blades.clone().sum();
+    blades.any(|blade| blade.dot(sum) < 0.0).then(|| sum.try_normalize())?
 }
 
 pub(super) fn fan(corners: &[u32]) -> impl Iterator<Item = u32> {
@@ -28,14 +47,13 @@ pub(super) fn strip(corners: &[u32]) -> impl Iterator<Item = u32> {
     triangles.filter(|[a, b, c]| a != b && b != c && c != a).flatten()
 }
 
-/// Clips ears if a fan would fold over, and says whether it did.
-fn cut_concave(corners: &[u32], positions: &[DVec3], triangles: &mut Vec<u32>) -> bool {
-    let offset = |corner: u32| positions[corner as usize] - positions[corners[0] as usize];
-    let blades = || corners[1..].windows(2).map(|edge| offset(edge[0]).cross(offset(edge[1])));
-    let Some(normal) = blades().sum::<DVec3>().try_normalize() else { return false };
-    if blades().all(|blade| blade.dot(normal) >= 0.0) {
-        return false;
-    }
+/// Cuts up a concave face if it can, and says whether it did.
+fn clip_ears(
+    corners: &[u32],
+    offset: &dyn Fn(u32) -> DVec3,
+    normal: DVec3,
+    triangles: &mut Vec<u32>,
+) -> bool {
     let across = normal.any_orthonormal_vector();
     let up = normal.cross(across);
     let outline: Vec<[f64; 2]> =

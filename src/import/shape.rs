@@ -1,7 +1,7 @@
 //! Geometry as a file holds it.
 
 use foldhash::HashMap;
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::normals::{self, Surface};
@@ -26,8 +26,8 @@ pub(super) struct Shape {
     /// How strongly each point of a scan returned, on any scale.
     pub intensities: Vec<f32>,
     pub indices: Vec<u32>,
-    /// See [`Surface::joints`]. If empty, each vertex is a joint of its own.
-    pub joints: Vec<u32>,
+    /// See [`Surface::sources`]. If empty, each vertex is its own.
+    pub sources: Vec<u32>,
     /// See [`Surface::groups`].
     pub groups: Vec<u32>,
     /// What only whole shapes have: neither [`append`](Self::append) nor a [`Painter`] keeps it.
@@ -45,21 +45,30 @@ pub(super) struct Extras {
 }
 
 impl Shape {
-    /// Adds a shape of the same topology. Either both or neither have `joints`.
+    /// Adds a shape of the same topology. Either both or neither have `sources`.
     pub fn append(&mut self, other: Self) {
         if self.positions.is_empty() {
             return *self = other;
         }
         let vertices = [self.positions.len(), other.positions.len()];
         let triangles = [self.indices.len() / 3, other.indices.len() / 3];
-        join(&mut self.normals, &other.normals, vertices, Vec3::ZERO);
-        join(&mut self.uvs, &other.uvs, vertices, Vec2::ZERO);
-        join(&mut self.colours, &other.colours, vertices, Vec4::NAN);
-        join(&mut self.intensities, &other.intensities, vertices, 0.0);
-        join(&mut self.groups, &other.groups, triangles, normals::BY_ANGLE);
-        self.joints.extend(other.joints);
+        extend_optional(&mut self.normals, &other.normals, vertices, Vec3::ZERO);
+        extend_optional(&mut self.uvs, &other.uvs, vertices, Vec2::ZERO);
+        extend_optional(&mut self.colours, &other.colours, vertices, Vec4::NAN);
+        extend_optional(&mut self.intensities, &other.intensities, vertices, 0.0);
+        extend_optional(&mut self.groups, &other.groups, triangles, normals::BY_ANGLE);
+        self.sources.extend(other.sources);
         self.positions.extend(other.positions);
         self.indices.extend(other.indices.iter().map(|index| index + vertices[0] as u32));
+    }
+
+    /// The vertices whose positions are not NaN.
+    pub fn sound_vertices(&self) -> Vec<u32> {
+        (0..)
+            .zip(&self.positions)
+            .filter(|(_, position)| !position.is_nan())
+            .map(|(index, _)| index)
+            .collect()
     }
 
     pub fn narrow(mut self, origin: DVec3) -> Surface {
@@ -79,7 +88,7 @@ impl Shape {
         let colours = if self.colours.is_empty() {
             self.byte_colours
         } else {
-            self.colours.iter().map(to_bytes).collect()
+            self.colours.par_iter().with_min_len(LEAST_SHARE).map(to_bytes).collect()
         };
         let intensities = stretched(&self.intensities);
         drop((self.colours, self.intensities));
@@ -96,7 +105,7 @@ impl Shape {
             indices: self.indices,
             ..Geometry::default()
         };
-        Surface { geometry, joints: self.joints, groups: self.groups, copies: Vec::new() }
+        Surface { geometry, sources: self.sources, groups: self.groups, copies: Vec::new() }
     }
 }
 
@@ -108,22 +117,27 @@ pub(super) struct Painter {
 }
 
 impl Painter {
-    /// The index of a vertex that is like one of `source`'s, but for what is given.
-    pub fn corner(&mut self, source: &Shape, vertex: u32, uv: Option<Vec2>, colour: Option<Vec4>) -> u32 {
+    /// The index of a vertex that is like one of `original`'s, but for what is given.
+    pub fn corner(&mut self, original: &Shape, vertex: u32, uv: Option<Vec2>, colour: Option<Vec4>) -> u32 {
         let uv_bits = uv.unwrap_or_default().to_array().map(f32::to_bits);
         let key = (vertex, uv_bits, colour.unwrap_or_default().to_array().map(f32::to_bits));
         *self.known.entry(key).or_insert_with(|| {
             let (before, index, shape) = (self.shape.positions.len(), vertex as usize, &mut self.shape);
-            shape.joints.push(vertex);
-            shape.positions.push(source.positions[index]);
+            shape.sources.push(vertex);
+            shape.positions.push(original.positions[index]);
             let (uv, colour) =
-                (uv.or(source.uvs.get(index).copied()), colour.or(source.colours.get(index).copied()));
-            shape.normals.extend(source.normals.get(index));
-            join(&mut shape.uvs, uv.as_slice(), [before, 1], Vec2::ZERO);
-            join(&mut shape.colours, colour.as_slice(), [before, 1], Vec4::ONE);
+                (uv.or(original.uvs.get(index).copied()), colour.or(original.colours.get(index).copied()));
+            shape.normals.extend(original.normals.get(index));
+            extend_optional(&mut shape.uvs, uv.as_slice(), [before, 1], Vec2::ZERO);
+            extend_optional(&mut shape.colours, colour.as_slice(), [before, 1], Vec4::NAN);
             before as u32
         })
     }
+}
+
+/// Texture coordinates, which are zero unless both are finite.
+pub(super) fn uv(given: [f64; 2]) -> Vec2 {
+    Some(DVec2::from(given).as_vec2()).filter(|uv| uv.is_finite()).unwrap_or_default()
 }
 
 /// Scanners each have a scale of their own, and a few glints far above the rest. All but the darkest and the
@@ -142,7 +156,12 @@ fn stretched(intensities: &[f32]) -> Vec<u8> {
 }
 
 /// Adds to a list that is either empty or has a value for each of those `before`.
-fn join<T: Copy>(list: &mut Vec<T>, more: &[T], [before, added]: [usize; 2], absent: T) {
+pub(super) fn extend_optional<T: Copy>(
+    list: &mut Vec<T>,
+    more: &[T],
+    [before, added]: [usize; 2],
+    absent: T,
+) {
     if !(list.is_empty() && more.is_empty()) {
         list.resize(before, absent);
         list.extend(more);
@@ -151,7 +170,8 @@ fn join<T: Copy>(list: &mut Vec<T>, more: &[T], [before, added]: [usize; 2], abs
 }
 
 /// Colours run to 1, 255 or 65535, and only all of them together tell which. `is_whole` says whether the
-/// colours, and whether their alphas, are declared as integers. Alpha that is 0 throughout was never filled in.
+/// colours, and whether their alphas, are declared as integers. Alpha that is 0 throughout was never filled in,
+/// and a negative one is absent.
 pub(super) fn scale_colours(lists: &mut [&mut Vec<Vec4>], is_whole: [bool; 2]) {
     let colours = lists.iter().flat_map(|list| list.iter()).filter(|colour| colour.is_finite());
     let greatest = colours.copied().fold(Vec4::ZERO, Vec4::max);
@@ -164,6 +184,6 @@ pub(super) fn scale_colours(lists: &mut [&mut Vec<Vec4>], is_whole: [bool; 2]) {
         .with_w(full(greatest.w, is_whole[1]));
     for colour in lists.iter_mut().flat_map(|list| list.iter_mut()) {
         *colour = if colour.is_finite() { *colour / full } else { Vec4::ONE };
-        colour.w = if greatest.w > 0.0 { colour.w } else { 1.0 };
+        colour.w = if greatest.w > 0.0 && colour.w >= 0.0 { colour.w } else { 1.0 };
     }
 }

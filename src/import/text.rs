@@ -1,18 +1,20 @@
 //! Text in any encoding, with any line ends.
 
-use encoding_rs::Encoding;
 use rayon::prelude::*;
 
 /// Turns UTF-16 with a byte-order mark into UTF-8, drops any such mark, and leaves other bytes alone.
 pub(crate) fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
-    match Encoding::for_bom(&bytes) {
-        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => {
-            bytes.drain(..mark);
-            bytes
+    let unit = match bytes[..] {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        [0xef, 0xbb, 0xbf, ..] => {
+            bytes.drain(..3);
+            return bytes;
         }
-        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into(),
-        None => bytes,
-    }
+        _ => return bytes,
+    };
+    let characters = char::decode_utf16(bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair)));
+    characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>().into()
 }
 
 /// Makes plain spaces of the no-break, thin and zero-width ones that word processors and web pages leave.
@@ -59,6 +61,16 @@ pub(crate) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// The number of the line that an offset lies in.
+pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
+    lines(&text[..text.len().min(offset + 1)]).count()
+}
+
+/// Where a slice of a text starts in it.
+pub(super) fn offset_of(part: &[u8], text: &[u8]) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
 /// Whether there are NULs near the start, as in nearly every binary file and no decoded text.
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0]) || trim(bytes).iter().take(512).any(|&byte| byte == 0)
@@ -71,8 +83,13 @@ pub(super) fn is_blank(byte: u8) -> bool {
 }
 
 #[inline]
+pub(super) fn trim_start(text: &[u8]) -> &[u8] {
+    &text[text.iter().position(|&byte| !is_blank(byte)).unwrap_or(text.len())..]
+}
+
+#[inline]
 pub(super) fn trim(text: &[u8]) -> &[u8] {
-    let text = &text[text.iter().position(|&byte| !is_blank(byte)).unwrap_or(text.len())..];
+    let text = trim_start(text);
     &text[..text.iter().rposition(|&byte| !is_blank(byte)).map_or(0, |last| last + 1)]
 }
 
@@ -81,21 +98,48 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| is_blank(byte)).filter(|word| !word.is_empty())
 }
 
-/// The first word, and what follows it, trimmed.
+/// The first word, and all that follows it but for the blanks at its start.
 #[inline]
 pub(super) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
-    let text = trim(text);
+    let text = trim_start(text);
     let (word, rest) = text.split_at(text.iter().position(|&byte| is_blank(byte)).unwrap_or(text.len()));
-    (word, trim(rest))
+    (word, trim_start(rest))
 }
 
-/// A finite number, with a decimal point or comma, and a hyphen or a minus sign.
+/// A finite number, with a decimal point or comma, a hyphen or a minus sign, and perhaps a comma after it.
+#[inline]
 pub(super) fn number(word: &[u8]) -> Option<f64> {
-    let word = str::from_utf8(word).ok()?;
-    word.parse()
-        .or_else(|_| word.replace(',', ".").replace('\u{2212}', "-").parse())
-        .ok()
-        .filter(|number: &f64| number.is_finite())
+    #[cold]
+    fn respelled(word: &[u8]) -> Option<f64> {
+        let word = str::from_utf8(word.strip_suffix(b",").unwrap_or(word)).ok()?;
+        word.replace(',', ".").replace('\u{2212}', "-").parse().ok()
+    }
+    fast_float2::parse(word).ok().or_else(|| respelled(word)).filter(|number| number.is_finite())
+}
+
+/// Takes the next word as a [`number`], or as NaN if it is none. There is no next word once a comment starts.
+#[inline]
+pub(super) fn take_number(text: &mut &[u8]) -> Option<f64> {
+    #[cold]
+    fn odd(text: &[u8]) -> Option<(f64, usize)> {
+        // A `#` after a point starts no comment: Microsoft's C prints `1.#INF`.
+        let ends = |&at: &usize| is_blank(text[at]) || text[at] == b'#' && !text[..at].ends_with(b".");
+        let len = (0..text.len()).find(ends).unwrap_or(text.len());
+        (len > 0).then(|| (number(&text[..len]).unwrap_or(f64::NAN), len))
+    }
+    *text = Some(trim_start(text)).filter(|rest| !rest.is_empty())?;
+    let is_plain = |&(number, len): &(f64, usize)| {
+        number.is_finite() && text.get(len).is_none_or(|&byte| is_blank(byte))
+    };
+    let (number, len) = fast_float2::parse_partial(*text).ok().filter(is_plain).or_else(|| odd(text))?;
+    *text = &text[len..];
+    Some(number)
+}
+
+/// Each word of a line, as [`take_number`] gives it.
+#[inline]
+pub(super) fn numbers(mut line: &[u8]) -> impl Iterator<Item = f64> {
+    std::iter::from_fn(move || take_number(&mut line))
 }
 
 /// Makes text from a file safe to show: control codes and the marks that reorder text are spelled out.

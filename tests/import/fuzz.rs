@@ -71,6 +71,11 @@ fn fuzz(folder: &Folder, model: &str, damaged: &str, samples: &[Vec<u8>]) {
     fuzz_within(folder, model, damaged, samples, <[u8]>::to_vec);
 }
 
+/// The same for a model that names no other file.
+fn fuzz_alone(model: &str, samples: &[Vec<u8>]) {
+    fuzz(&Folder::new(), model, model, samples);
+}
+
 /// The same for a file that `wrap` makes of a sample, since a checksum would stop any damage to the whole.
 fn fuzz_within(
     folder: &Folder,
@@ -201,12 +206,7 @@ fn environments() {
 
 #[test]
 fn stl() {
-    fuzz(
-        &Folder::new(),
-        "a.stl",
-        "a.stl",
-        &[stl::TEXT.repeat(2).into(), stl::binary(b"solid ", 3, &[stl::FACET; 3])],
-    );
+    fuzz_alone("a.stl", &[stl::TEXT.repeat(2).into(), stl::binary(b"solid ", 3, &[stl::FACET; 3])]);
 }
 
 #[test]
@@ -218,23 +218,13 @@ fn ply() {
         element tristrips 1\nproperty list int int vertex_indices\nend_header";
     let painted =
         varied.replace("end_header", more).replace("4 0 1 2 3\n", "4 0 1 2 3 2 0 1\n0 1\n5 0 1 2 -1 3\n");
-    fuzz(
-        &Folder::new(),
-        "a.ply",
-        "a.ply",
-        &[varied.into(), painted.into(), ply::binary("little"), ply::binary("big")],
-    );
+    fuzz_alone("a.ply", &[varied.into(), painted.into(), ply::binary("little"), ply::binary("big")]);
 }
 
 #[test]
 fn gltf() {
     let sample = gltf::Sample::textured(&flag()).skinned().morphed();
-    fuzz(
-        &Folder::new(),
-        "a.glb",
-        "a.glb",
-        &[sample.text().into(), sample.glb(), gltf::Sample::square().text().into()],
-    );
+    fuzz_alone("a.glb", &[sample.text().into(), sample.glb(), gltf::Sample::square().text().into()]);
 }
 
 #[test]
@@ -247,7 +237,7 @@ fn gltf_in_motion() {
     );
     let morphed =
         physical::animated(gltf::Sample::square().morphed(), (0, "weights"), "CUBICSPLINE", &[[0.5]; 6]);
-    fuzz(&Folder::new(), "a.glb", "a.glb", &[bent.text().into(), morphed.text().into()]);
+    fuzz_alone("a.glb", &[bent.text().into(), morphed.text().into()]);
 }
 
 #[test]
@@ -279,41 +269,31 @@ fn threemf() {
             settings,
         ])
     };
-    fuzz(&Folder::new(), "a.3mf", "a.3mf", &[pack(&model, &notes)]);
+    fuzz_alone("a.3mf", &[pack(&model, &notes)]);
     fuzz_within(&Folder::new(), "a.3mf", "a.3mf", std::slice::from_ref(&model), |model| pack(model, b""));
     fuzz_within(&Folder::new(), "a.3mf", "a.3mf", &[notes], |notes| pack(&model, notes));
 }
 
 #[test]
 fn off() {
-    fuzz(
-        &Folder::new(),
-        "a.off",
-        "a.off",
-        &[off::SQUARE.replace("2 3", "2 3 1 0 0 0.5").into(), off::VARIED.into()],
-    );
+    fuzz_alone("a.off", &[off::SQUARE.replace("2 3", "2 3 1 0 0 0.5").into(), off::VARIED.into()]);
 }
 
 #[test]
 fn xyz() {
-    fuzz(
-        &Folder::new(),
-        "a.xyz",
-        "a.xyz",
-        &[xyz::NAMED, xyz::PTS, "0;0;0,5;0,6;0;0,8\n1;2;3;0;0;1\n"].map(Vec::from),
-    );
+    fuzz_alone("a.xyz", &[xyz::NAMED, xyz::PTS, "0;0;0,5;0,6;0;0,8\n1;2;3;0;0;1\n"].map(Vec::from));
 }
 
 #[test]
 fn las() {
     let samples = [(3, false), (3, true), (5, true), (6, true), (10, true)]
         .map(|(format, is_compressed)| las::file(format, is_compressed, 300));
-    fuzz(&Folder::new(), "a.laz", "a.laz", &samples);
+    fuzz_alone("a.laz", &samples);
 }
 
 #[test]
 fn fbx() {
-    fuzz(&Folder::new(), "a.fbx", "a.fbx", &fbx::Scene::varied().files());
+    fuzz_alone("a.fbx", &fbx::Scene::varied().files());
 }
 
 #[test]
@@ -335,5 +315,5 @@ fn gltf_materials() {
             "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [1, 0, 1]},
         },
     });
-    fuzz(&Folder::new(), "a.gltf", "a.gltf", &[sample.text().into()]);
+    fuzz_alone("a.gltf", &[sample.text().into()]);
 }

@@ -174,3 +174,8 @@ fn a_switch_is_not_a_missing_picture() {
     assert_eq!(loaded.missing, ["gone.png"]);
     assert_warns(&loaded, &["map_ks map is not drawn"]);
 }
+
+#[test]
+fn commas_may_set_a_colour_s_numbers_apart() {
+    assert_eq!(material("Kd 0.5, 0.25, 1").colour, Vec4::new(0.5, 0.25, 1.0, 1.0));
+}

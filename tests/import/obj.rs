@@ -234,3 +234,27 @@ fn the_embedded_cube_parses() {
         [12, 0, 0]
     );
 }
+
+#[test]
+fn a_concave_quad_is_cut_at_its_notch() {
+    for face in ["1 2 3 4", "2 3 4 1"] {
+        let model = load_clean("a.obj", format!("v 0 0 0\nv 4 0 0\nv 1 1 0\nv 0 4 0\nf {face}"));
+        assert_eq!(areas(&model), [4.0, 0.0], "{face}");
+    }
+}
+
+#[test]
+fn microsoft_s_infinity_is_no_number_and_no_comment() {
+    let loaded = load("a.obj", format!("{SQUARE}v 0 2 0#sound\nv 0 2 1.#INF\nf 1 2 5\nf 1 2 6"));
+    assert_warns(&loaded, &["line 6: skipped what uses this vertex"]);
+    assert_eq!(counts(&loaded.value), [1, 0, 0]);
+}
+
+#[test]
+fn faults_and_smoothing_groups_keep_their_places_in_a_long_file() {
+    let start = format!("v 5 0 0\nv 6 0 0\nv 5 1 0\nvt 0 0\n{}", "f 1 2 3 # a long remark\n".repeat(50_000));
+    let ridge = roof(1.0, "s 1", "").replace("1 2 3 4", "4 5 6 7").replace("2 5 6 3", "5 8 9 6");
+    let loaded = load("a.obj", format!("{start}v 1 x 1\nvt x\nf 1 2 -1\nf 1/2 2/1 3/1"));
+    assert_warns(&loaded, &["line 50005: skipped what uses", "line 50006: used 0"]);
+    assert_normal(&load_clean("a.obj", start + &ridge), [0.02, 0.0], Vec3::Z);
+}

@@ -46,3 +46,24 @@ fn damage_is_named() {
     assert_refused("a.off", "OFF BINARY\n\0\0\0\x04", "binary");
     assert_refused("a.off", "ply\nformat ascii", "not an OFF file");
 }
+
+#[test]
+fn a_colour_or_an_alpha_that_only_others_have_is_white_or_solid() {
+    let text =
+        SQUARE.replace("4 1 0", "4 2 0").replace("4 0 1 2 3\n", "3 0 1 2 255 0 0\n3 0 2 3 0 0 255 255\n");
+    let model = load_clean("a.off", text);
+    assert_colour(&model, [0.75, 0.25], RED);
+    let lines = load_clean(
+        "a.off",
+        SQUARE.replace("4 1 0", "4 2 0").replace("4 0 1 2 3\n", "2 0 1 255 0 0\n2 2 3\n"),
+    );
+    assert_colour(&lines, [0.5, 1.0], WHITE);
+}
+
+#[test]
+fn a_long_file_s_faults_are_found_by_their_lines() {
+    let points = "0.000000 0.000000 0.000000\r\n\r\n".repeat(200_000);
+    let loaded = load("a.off", format!("OFF\n200001 0 0\n{points}0 0 1.#INF\n"));
+    assert_warns(&loaded, &["line 400003: skipped a vertex"]);
+    assert_eq!(loaded.value.counts().points, 200_000);
+}

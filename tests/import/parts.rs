@@ -52,3 +52,12 @@ fn an_stl_s_parts_are_its_solids() {
     let sizes: Vec<usize> = model.parts().map(|part| part.0.primitive_count()).collect();
     assert_eq!((part_names(&model), sizes), (vec!["Top Lid", "Base"], vec![1, 2]));
 }
+
+#[test]
+fn a_solid_keeps_its_name_and_its_facets_in_any_letter_case_and_at_any_length() {
+    let facet = &stl::TEXT[10..stl::TEXT.find("endsolid").unwrap()];
+    let text = format!("Solid Lid\n{}EndSolid\nSolid Base\n{facet}EndSolid", facet.repeat(20_000));
+    let model = load_clean("a.stl", text);
+    let sizes: Vec<usize> = model.parts().map(|part| part.0.primitive_count()).collect();
+    assert_eq!((part_names(&model), sizes), (vec!["Lid", "Base"], vec![20_000, 1]));
+}

@@ -202,3 +202,11 @@ fn a_binary_cloud_keeps_its_bytes_of_colour_and_alpha_that_was_never_filled_in_i
         assert_colour(&model, [4.0, 1.0], BLUE);
     }
 }
+
+#[test]
+fn wrapped_rows_go_on_through_a_long_file() {
+    let rows = "1.000000\n2.000000\n3.000000\n".repeat(50_000);
+    let model =
+        load_clean("a.ply", format!("ply\nformat ascii 1.0\nelement vertex 50000\n{XYZ}end_header\n{rows}"));
+    assert_eq!((model.counts().points, model.extent().max + model.origin), (50_000, [1.0, 2.0, 3.0].into()));
+}

@@ -107,3 +107,17 @@ fn facets_have_colours_in_either_convention() {
 fn a_name_padded_with_nuls_does_not_make_text_binary() {
     assert_eq!(areas(&load_clean("a.stl", TEXT.replace("one", "one\0\0\0\0"))), [2.5, 0.0]);
 }
+
+#[test]
+fn facets_far_apart_in_a_long_file_are_welded_and_keep_their_numbers_and_colours() {
+    let left = [[0.0; 3], [-1.0, 0.0, -0.25], [0.0, -1.0, 0.0], [0.0, 1.0, 0.0]];
+    let right = [[0.0; 3], [1.0, 0.0, -0.25], [0.0, 1.0, 0.0], [0.0, -1.0, 0.0]];
+    let aside = FACET.map(|[x, y, z]| [x + 5.0, y, z]);
+    let facets = [&[left][..], &vec![aside; 30_000], &[[[f32::NAN; 3]; 4], right]].concat();
+    let mut bytes = binary(b"", facets.len() as u32, &facets);
+    *bytes.last_chunk_mut().unwrap() = 0x801fu16.to_le_bytes();
+    let loaded = load("a.stl", bytes);
+    assert_warns(&loaded, &["facet 30002,"]);
+    assert_normal(&loaded.value, [0.02, 0.0], Vec3::Z);
+    assert_colour(&loaded.value, [0.5, 0.0], BLUE);
+}

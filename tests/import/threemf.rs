@@ -202,3 +202,20 @@ fn a_bambu_project_has_its_names_and_filaments_and_no_modifiers() {
     assert_colour(&loaded.value, [0.7, 0.2], GREEN);
     assert_colour(&loaded.value, [0.2, 0.7], RED);
 }
+
+#[test]
+fn a_long_list_reads_like_a_short_one() {
+    let spare = |count| "<triangle v1='0' v2='0' v3='0'/>\n".repeat(count);
+    // The comment is long enough for a section to end within it.
+    for filler in [spare(60_000), format!("{0}<!-- {0} -->{0}", spare(30_000))] {
+        let object = square("id='1' pid='5' pindex='0'", ["p1='1'", ""])
+            .replace("<triangles>", &format!("<triangles>{filler}"))
+            .replace("</vertices>", &("<vertex x='0' y='0' z='0'/>".repeat(40_000) + "</vertices>"));
+        let model = load_clean("a.3mf", packed(&(PROPERTIES.to_owned() + &object), 1));
+        assert_eq!((model.counts().triangles, model.area()), (60_002, 1.0));
+        assert_colour(&model, [0.7, 0.2], BLUE);
+        assert_colour(&model, [0.2, 0.7], RED);
+        let line = format!("line {}", object.lines().count());
+        assert_refused("a.3mf", packed(&object.replace("</mesh>", "</mush>"), 1), &line);
+    }
+}

@@ -106,7 +106,7 @@ impl Builder<'_> {
         let listed = members.len();
         members.retain(|member| is_sound(member, model));
         let message = format_args!("skipped a node that moves a vertex to where it {}", limits::UNSOUND);
-        self.report.warn_times(listed - members.len(), "node", self.path, None, message);
+        self.warn_times(listed - members.len(), "node", None, message);
         match members[..] {
             [] => Child::NOTHING.at(DAffine3::IDENTITY),
             [only] => only,

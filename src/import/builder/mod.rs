@@ -12,9 +12,10 @@ use super::error::Cause;
 use super::normals::Surface;
 use super::progress::Progress;
 use super::report::{FileNode, Report};
+use super::resolver::Kind;
 use super::rigging::Flex;
 use super::shape::Shape;
-use super::textures::{Pictures, Recipe};
+use super::textures::{Picture, Pictures, Recipe};
 use super::{limits, text};
 use crate::Material;
 use crate::model::rig::Rig;
@@ -103,6 +104,22 @@ impl<'a> Builder<'a> {
     /// Later warnings of the same `kind` are only counted.
     pub fn warn(&mut self, kind: &'static str, line: Option<usize>, message: impl Display) {
         self.report.warn(kind, self.path, line, message);
+    }
+
+    /// As [`warn`](Self::warn), for the first of `count` faults, if there are any.
+    pub fn warn_times(
+        &mut self,
+        count: usize,
+        kind: &'static str,
+        line: Option<usize>,
+        message: impl Display,
+    ) {
+        self.report.warn_times(count, kind, self.path, line, message);
+    }
+
+    /// The picture that `named_in` names, with a warning if it is missing.
+    pub fn find_picture(&mut self, name: &str, named_in: &Path, line: Option<usize>) -> Option<Picture> {
+        self.report.find(Kind::Texture, name, named_in, line).map(|file| self.pictures.file(file))
     }
 
     /// Adds a material, and gives its number.

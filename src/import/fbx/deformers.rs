@@ -49,17 +49,17 @@ pub(super) fn attach(
     let mut deformations: Vec<_> = shapes
         .iter()
         .map(|(shape, _)| Deformation {
-            influences: skin.map(|skin| influences(skin, &shape.joints)).unwrap_or_default(),
+            influences: skin.map(|skin| influences(skin, &shape.sources)).unwrap_or_default(),
             targets: Vec::new(),
         })
         .collect();
-    let vertices = mesh.num_vertices.max(shapes.iter().map(|(shape, _)| shape.joints.len()).sum());
+    let vertices = mesh.num_vertices.max(shapes.iter().map(|(shape, _)| shape.sources.len()).sum());
     for key in channels(mesh).filter(|_| morphs).flat_map(|channel| &channel.keyframes) {
         limits::MORPHED_VERTICES.spend(&mut spent.morphed_vertices, vertices)?;
         let [positions, normals] = [&key.shape.position_offsets, &key.shape.normal_offsets]
             .map(|offsets| spread(&key.shape, offsets, mesh));
         for ((shape, _), deformation) in shapes.iter().zip(&mut deformations) {
-            let (positions, normals) = (pick(&positions, &shape.joints), pick(&normals, &shape.joints));
+            let (positions, normals) = (pick(&positions, &shape.sources), pick(&normals, &shape.sources));
             deformation.targets.push(Target { positions, normals, tangents: Vec::new() });
         }
     }

@@ -9,7 +9,6 @@ use ufbx::{MaterialMap, ShaderType, WrapMode};
 use super::convert::{colour, number};
 use crate::frame::{displayed, linear};
 use crate::import::builder::{Builder, Paint};
-use crate::import::resolver::Kind;
 use crate::import::text;
 use crate::import::textures::{Picture, Reading, Recipe};
 use crate::model::{Mapping, Physical, Slot, Workflow};
@@ -145,10 +144,7 @@ impl Palette {
             Some(content) => {
                 Some(builder.pictures.embedded(name.into(), Arc::new(content.to_vec()), 0..content.len()))
             }
-            None => builder
-                .report
-                .find(Kind::Texture, name, builder.path, None)
-                .map(|file| builder.pictures.file(file)),
+            None => builder.find_picture(name, builder.path, None),
         })
     }
 }

@@ -1,13 +1,13 @@
 //! From a mesh whose every corner has attributes of its own to shapes that share their vertices.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use ufbx::{Mesh, Node};
 
 use super::convert::{colour, vector};
 use super::material::{Look, Palette};
 use crate::Topology;
 use crate::import::builder::Builder;
-use crate::import::shape::Shape;
+use crate::import::shape::{self, Shape};
 use crate::import::{limits, polygon};
 
 const NONE: u32 = u32::MAX;
@@ -17,7 +17,7 @@ const MAX_COMPARED: usize = 16;
 struct Gatherer<'a> {
     mesh: &'a Mesh,
     look: Look,
-    /// Its `joints` are the mesh's vertices.
+    /// Its `sources` are the mesh's vertices.
     shape: Shape,
     /// The latest copy of each of the mesh's vertices.
     latest: &'a mut [u32],
@@ -93,7 +93,7 @@ impl Gatherer<'_> {
             return found;
         }
         self.shape.positions.push(vector(self.mesh.vertices[source]));
-        self.shape.joints.push(source as u32);
+        self.shape.sources.push(source as u32);
         self.copies.push((corner, self.latest[source]));
         self.latest[source] = self.copies.len() as u32 - 1;
         self.latest[source]
@@ -127,13 +127,11 @@ impl Gatherer<'_> {
         }
         let mut sets = self.uv_sets().map(|set| corners().map(|corner| uv(set, corner)).collect());
         (shape.uvs, shape.extras.more_uvs) = (sets.next().unwrap_or_default(), sets.collect());
-        shape.joints.iter().for_each(|&vertex| self.latest[vertex as usize] = NONE);
+        shape.sources.iter().for_each(|&vertex| self.latest[vertex as usize] = NONE);
         shape
     }
 }
 
 fn uv(set: &ufbx::UvSet, corner: usize) -> Vec2 {
-    let given =
-        set.vertex_uv.exists.then(|| set.vertex_uv[corner]).map(|uv| DVec2::new(uv.x, uv.y).as_vec2());
-    given.filter(|uv| uv.is_finite()).unwrap_or_default()
+    set.vertex_uv.exists.then(|| set.vertex_uv[corner]).map_or(Vec2::ZERO, |uv| shape::uv([uv.x, uv.y]))
 }

@@ -111,13 +111,7 @@ fn open(bytes: &[u8], limit: Limit, builder: &mut Builder) -> Result<SceneRoot, 
         }
     }
     let curves = scene.nurbs_surfaces.len() + scene.nurbs_curves.len() + scene.line_curves.len();
-    builder.report.warn_times(
-        curves,
-        "curve",
-        builder.path,
-        None,
-        "skipped a curve or a NURBS surface; export it as polygons",
-    );
+    builder.warn_times(curves, "curve", None, "skipped a curve or a NURBS surface; export it as polygons");
     Ok(scene)
 }
 

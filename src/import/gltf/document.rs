@@ -72,7 +72,7 @@ pub(super) struct Document<'a> {
 
 /// Where a file's JSON is, and its binary chunk if it has one.
 pub(super) fn chunks(bytes: &[u8]) -> Result<(Range<usize>, Option<Range<usize>>), Cause> {
-    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|&word| u32::from_le_bytes(word) as usize);
+    let word = |at| file::whole_at(bytes, at, 4);
     if !bytes.starts_with(b"glTF") {
         return Ok((0..bytes.len(), None));
     } else if word(4) == Some(1) {

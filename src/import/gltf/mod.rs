@@ -251,7 +251,7 @@ impl Reader<'_, '_> {
                         "skipped a face of mesh {number} whose vertex is out of range or {}",
                         limits::UNSOUND
                     );
-                    self.builder.report.warn_times(skipped, "vertex", self.builder.path, None, message);
+                    self.builder.warn_times(skipped, "vertex", None, message);
                     let shapes = if carrier.skins(primitive) { &mut skinned } else { &mut rigid };
                     shapes.push((shape, look.paint));
                 }

@@ -8,8 +8,9 @@ use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, Sequential
 use laz::{DecompressionSelection, LazItem, LazItemRecordBuilder, LazItemType, LazVlr};
 
 use super::Run;
-use super::header::{Header, whole};
+use super::header::Header;
 use crate::import::error::Cause;
+use crate::import::file::whole_at;
 
 /// Each takes a model of its own, of about a kilobyte.
 const MAX_EXTRA_BYTES: usize = 4096;
@@ -44,7 +45,7 @@ impl Compression {
             LazItemType::Byte14(count) => count.into(),
             _ => 0,
         });
-        let is_chunked = whole(record, 0, 2) != Some(CompressorType::PointWise as usize);
+        let is_chunked = whole_at(record, 0, 2) != Some(CompressorType::PointWise as usize);
         Ok(Self { scheme, is_chunked, layers: layers.sum(), point_bytes: header.point_bytes })
     }
 
@@ -64,9 +65,9 @@ impl Compression {
 
     fn table(&self, bytes: &[u8], header: &Header) -> Option<ChunkTable> {
         // A program that could not go back puts the table's place at the end.
-        let mut places = [header.start, bytes.len() - 8].into_iter().filter_map(|at| whole(bytes, at, 8));
+        let mut places = [header.start, bytes.len() - 8].into_iter().filter_map(|at| whole_at(bytes, at, 8));
         let place = places.find(|&place| (header.start + 1..=i64::MAX as usize).contains(&place))?;
-        let chunks = whole(bytes, place.checked_add(4)?, 4)?;
+        let chunks = whole_at(bytes, place.checked_add(4)?, 4)?;
         if !self.is_chunked || chunks > bytes.len() / self.point_bytes {
             return None;
         }
@@ -87,7 +88,7 @@ impl Compression {
             let mut count = if self.is_chunked { self.scheme.chunk_size() as usize } else { left };
             let mut unpacker: Box<dyn RecordDecompressor<_>> = if self.layers > 0 {
                 // A chunk starts with a plain point, its count of points, and the length of each layer.
-                let word = |at: usize| whole(rest, self.point_bytes + 4 * at, 4);
+                let word = |at: usize| whole_at(rest, self.point_bytes + 4 * at, 4);
                 (1..=self.layers).map(word).sum::<Option<usize>>().filter(|&len| len <= rest.len())?;
                 count = word(0)?.clamp(1, count);
                 Box::new(LayeredPointRecordDecompressor::new(Cursor::new(rest)))

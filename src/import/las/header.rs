@@ -4,6 +4,7 @@ use glam::DVec3;
 use memchr::memmem;
 
 use crate::import::error::{Cause, ErrorKind};
+use crate::import::file::whole_at;
 
 /// For each point format, the length of its standard fields, and where its colour is if it has one.
 const FORMATS: [(usize, Option<usize>); 11] = [
@@ -39,12 +40,6 @@ pub(super) struct Header<'a> {
     records: Vec<(&'a [u8], u16, &'a [u8])>,
 }
 
-/// The little-endian number of `len` bytes at `at`.
-pub(super) fn whole(bytes: &[u8], at: usize, len: usize) -> Option<usize> {
-    let digits = bytes.get(at..)?.get(..len)?.iter().rev();
-    digits.fold(0u64, |number, &byte| number << 8 | u64::from(byte)).try_into().ok()
-}
-
 impl<'a> Header<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self, Cause> {
         if bytes.trim_ascii_start().starts_with(b"~") || bytes.starts_with(b"#") {
@@ -54,7 +49,7 @@ impl<'a> Header<'a> {
         }
         let damaged = "its header is cut short or damaged; export or download it again";
         let fixed: &[u8; 227] = bytes.first_chunk().ok_or(damaged)?;
-        let field = |at, len| whole(bytes, at, len).unwrap_or(0);
+        let field = |at, len| whole_at(bytes, at, len).unwrap_or(0);
         let vector = |at: usize| {
             DVec3::from([0, 1, 2].map(|axis| f64::from_le_bytes(fixed[at..].as_chunks().0[axis])))
         };
@@ -118,7 +113,7 @@ impl<'a> Header<'a> {
     /// GeoTIFF's directory has four numbers a row: a key, where its value is, a count, and that value.
     fn geo_key(&self, key: usize) -> Option<usize> {
         let mut rows = self.record("LASF_Projection", GEO_KEYS)?.chunks_exact(8).skip(1);
-        whole(rows.find(|row| whole(row, 0, 4) == Some(key))?, 6, 2)
+        whole_at(rows.find(|row| whole_at(row, 0, 4) == Some(key))?, 6, 2)
     }
 }
 
@@ -127,6 +122,10 @@ fn records(bytes: &[u8], at: usize, length_bytes: usize) -> impl Iterator<Item =
     let mut rest = bytes.get(at..).unwrap_or_default();
     std::iter::from_fn(move || {
         let head = rest.split_off(..52 + length_bytes)?;
-        Some((&head[2..18], whole(head, 18, 2)? as u16, rest.split_off(..whole(head, 20, length_bytes)?)?))
+        Some((
+            &head[2..18],
+            whole_at(head, 18, 2)? as u16,
+            rest.split_off(..whole_at(head, 20, length_bytes)?)?,
+        ))
     })
 }

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::survey::{POSITION, Survey};
 use crate::import::builder::Builder;
 use crate::import::error::Cause;
 use crate::import::{limits, text};
@@ -54,7 +53,6 @@ pub(super) struct Damage {
     faults: [Option<(usize, usize)>; Fault::ALL.len()],
     /// The faulty statements that elements refer to, by where they start.
     referred_to: HashMap<usize, Fault>,
-    pub uses_last_vertex: bool,
 }
 
 impl Damage {
@@ -75,7 +73,6 @@ impl Damage {
     pub fn merge(&mut self, other: &Self) {
         other.found().for_each(|(fault, tally)| self.add(fault, tally));
         self.referred_to.extend(&other.referred_to);
-        self.uses_last_vertex |= other.uses_last_vertex;
     }
 
     fn found(&self) -> impl Iterator<Item = (Fault, (usize, usize))> {
@@ -83,14 +80,19 @@ impl Damage {
     }
 
     /// Warns of each fault, or fails if what is left would mislead.
-    pub fn judge(mut self, survey: &Survey, builder: &mut Builder) -> Result<(), Cause> {
+    pub fn judge(
+        mut self,
+        text: &[u8],
+        counts_from_zero: impl Fn() -> bool,
+        builder: &mut Builder,
+    ) -> Result<(), Cause> {
         std::mem::take(&mut self.referred_to)
             .into_iter()
             .for_each(|(offset, fault)| self.note(fault, offset));
         for (fault, (count, offset)) in self.found() {
-            let (line, message) = (1 + text::lines(&survey.text[..offset]).count(), fault.message());
+            let (line, message) = (text::line_at(text, offset), fault.message());
             let limit = match fault {
-                Fault::ZeroIndex if !self.uses_last_vertex && !survey.attributes[POSITION].is_empty() => {
+                Fault::ZeroIndex if counts_from_zero() => {
                     return Err(format!(
                         "line {line}: vertex index 0, but OBJ counts from 1; add 1 to every index"
                     )
@@ -100,7 +102,7 @@ impl Damage {
                 Fault::TooManyCorners => limits::FACE_CORNERS.to_string(),
                 _ => String::new(),
             };
-            builder.report.warn_times(count, message, builder.path, Some(line), format!("{message}{limit}"));
+            builder.warn_times(count, message, Some(line), format!("{message}{limit}"));
         }
         Ok(())
     }

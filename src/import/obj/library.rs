@@ -56,8 +56,7 @@ pub(super) fn read(path: &Path, report: &mut Report) -> Result<Vec<Definition>, 
             continue;
         };
         // Skipping words passes over `-halo` and `xyz`.
-        let numbers: Vec<f64> =
-            text::words(statement::without_comment(arguments)).filter_map(text::number).take(3).collect();
+        let numbers: Vec<f64> = text::numbers(arguments).filter(|number| !number.is_nan()).take(3).collect();
         match (&keyword[..], &numbers[..]) {
             (b"kd", &[r, g, b] | &[r @ g @ b, ..]) => {
                 (material.colour, *has_colour) = (colour([r, g, b]).extend(material.colour.w), true);

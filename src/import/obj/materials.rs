@@ -132,10 +132,7 @@ fn add_maps(definition: &Definition, library: &Path, paint: &mut Paint, builder:
 }
 
 fn find_picture(map: &Map, library: &Path, builder: &mut Builder) -> Option<Picture> {
-    builder
-        .report
-        .find(Kind::Texture, &map.name, library, Some(map.line))
-        .map(|file| builder.pictures.file(file))
+    builder.find_picture(&map.name, library, Some(map.line))
 }
 
 fn mapping(map: &Map) -> Mapping {

@@ -1,14 +1,14 @@
-//! Elements that are drawn alike, and the shape that several sections' worth of them make.
+//! Elements that are drawn alike, and the shape that they make.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::survey::{NORMAL, POSITION, UV};
-use super::vertices::Vertices;
+use super::vertices::{NORMAL, POSITION, UV, Vertices};
 use super::weld::{ABSENT, Corner, Welder};
 use crate::Topology;
-use crate::import::shape::{LEAST_SHARE, Shape};
-use crate::import::{normals, polygon};
+use crate::import::normals::BY_ANGLE;
+use crate::import::polygon;
+use crate::import::shape::{LEAST_SHARE, Shape, extend_optional};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -27,111 +27,71 @@ impl Kind {
     }
 }
 
-/// A [`Piece`] that is still being added to.
+/// Elements of one kind, as primitives.
 #[derive(Default)]
-pub(super) struct Draft {
-    welder: Welder,
-    indices: Vec<u32>,
-    runs: Vec<(usize, u32)>,
-}
-
-/// One section's elements of one kind, as primitives.
 pub(super) struct Piece {
-    vertices: Vec<Corner>,
+    pub welder: Welder,
     pub indices: Vec<u32>,
-    /// Where in `indices` each run of one smoothing group ends, and the group.
-    runs: Vec<(usize, u32)>,
+    /// Each triangle's smoothing group, unless all are [`BY_ANGLE`].
+    groups: Vec<u32>,
+    /// The vertices of the element that is being added.
+    outline: Vec<u32>,
 }
 
-/// Room to cut up a face in.
-#[derive(Default)]
-pub(super) struct Scratch {
-    vertices: Vec<u32>,
-    outline: Vec<DVec3>,
-    order: Vec<u32>,
-}
-
-impl Draft {
+impl Piece {
     #[inline]
-    pub fn add(&mut self, kind: Kind, corners: &[Corner], group: u32, all: &Vertices, scratch: &mut Scratch) {
-        let Self { welder, indices, runs } = self;
-        if kind == Kind::Points || corners.len() == kind.topology().corners() {
-            indices.extend(corners.iter().map(|&corner| welder.vertex(corner)));
-        } else {
-            scratch.vertices.clear();
-            scratch.vertices.extend(corners.iter().map(|&corner| welder.vertex(corner)));
+    pub fn add(&mut self, kind: Kind, corners: &[Corner], group: u32, all: &Vertices) {
+        let Self { welder, indices, groups, outline } = self;
+        let (before, is_primitive) = (indices.len(), corners.len() == kind.topology().corners());
+        let list = if is_primitive || kind == Kind::Points { &mut *indices } else { &mut *outline };
+        list.extend(corners.iter().map(|&corner| welder.vertex(corner)));
+        if !outline.is_empty() {
+            let position = |vertex: u32| all.positions[welder.vertices[vertex as usize][POSITION] as usize];
             match kind {
-                Kind::Face => scratch.triangulate(corners, all, indices),
-                _ => indices.extend(scratch.vertices.windows(2).flatten()),
+                Kind::Face => polygon::triangulate_with(outline, position, indices),
+                _ => indices.extend(outline.windows(2).flatten()),
             }
+            outline.clear();
         }
-        match runs.last_mut() {
-            Some((end, last)) if *last == group => *end = indices.len(),
-            _ => runs.push((indices.len(), group)),
+        if kind == Kind::Face && (group != BY_ANGLE || !groups.is_empty()) {
+            groups.resize(before / 3, BY_ANGLE);
+            groups.resize(indices.len() / 3, group);
         }
     }
 
-    pub fn finish(self) -> Piece {
-        // Exact copies leave the larger lists to the allocator, for the next section.
-        let (vertices, indices) = (self.welder.into_vertices().to_vec(), self.indices.to_vec());
-        Piece { vertices, indices, runs: self.runs }
-    }
-}
-
-impl Scratch {
-    fn triangulate(&mut self, corners: &[Corner], all: &Vertices, indices: &mut Vec<u32>) {
-        let (start, last) = (indices.len(), corners.len() - 1);
-        self.outline.clear();
-        self.outline.extend(corners.iter().map(|corner| all.position(corner[POSITION])));
-        self.order.clear();
-        self.order.extend((0..last as u32).chain([if corners[0] == corners[last] {
-            0
-        } else {
-            last as u32
-        }]));
-        polygon::triangulate(&self.order, &self.outline, indices);
-        indices[start..].iter_mut().for_each(|index| *index = self.vertices[*index as usize]);
-    }
-}
-
-/// Joins pieces of one kind, and fetches the values of their vertices.
-pub(super) fn join(kind: Kind, pieces: Vec<Piece>, all: &Vertices) -> Shape {
-    let mut welder = Welder::with_capacity(pieces.iter().map(|piece| piece.vertices.len()).sum());
-    let mut indices = vec![0; pieces.iter().map(|piece| piece.indices.len()).sum()];
-    let (mut rest, mut groups, mut renumberings) = (&mut indices[..], Vec::new(), Vec::new());
-    let has_groups = pieces.iter().flat_map(|piece| &piece.runs).any(|run| run.1 != normals::BY_ANGLE);
-    for piece in pieces {
-        let before = groups.len();
-        for &(end, group) in piece.runs.iter().filter(|_| has_groups && kind == Kind::Face) {
-            groups.resize(before + end / 3, group);
+    /// Adds a later section's elements of the same kind.
+    pub fn append(&mut self, other: Self) {
+        if self.indices.is_empty() {
+            return *self = other;
         }
-        let numbers: Vec<u32> = piece.vertices.iter().map(|&corner| welder.vertex(corner)).collect();
-        let place = rest.split_off_mut(..piece.indices.len()).expect("there is room for every piece");
-        renumberings.push((place, piece.indices, numbers));
+        let triangles = [self.indices.len() / 3, other.indices.len() / 3];
+        extend_optional(&mut self.groups, &other.groups, triangles, BY_ANGLE);
+        let numbers: Vec<u32> =
+            other.welder.vertices.iter().map(|&corner| self.welder.vertex(corner)).collect();
+        self.indices.extend(other.indices.iter().map(|&index| numbers[index as usize]));
     }
-    renumberings.into_par_iter().for_each(|(place, old, numbers)| {
-        place.iter_mut().zip(old).for_each(|(index, old)| *index = numbers[old as usize]);
-    });
 
-    let vertices = welder.into_vertices();
-    let is_used = |attribute: usize| vertices.iter().any(|corner| corner[attribute] != ABSENT);
-    let is_coloured = |corner: &Corner| !all.colours[corner[POSITION] as usize].is_nan();
-    let has_colours = !all.colours.is_empty() && vertices.iter().any(is_coloured);
-    let those =
-        |has_any: bool| if has_any { &vertices[..] } else { &[] }.par_iter().with_min_len(LEAST_SHARE);
-    let uv = |corner: &Corner| all.uvs.get(corner[UV] as usize).map_or(Vec2::ZERO, |&uv| uv.into());
-    let normal = |corner: &Corner| all.normals.get(corner[NORMAL] as usize).map_or(Vec3::ZERO, |&n| n.into());
-    Shape {
-        topology: kind.topology(),
-        positions: those(true).map(|corner| all.position(corner[POSITION])).collect(),
-        uvs: those(is_used(UV)).map(uv).collect(),
-        normals: those(!all.normals.is_empty() && is_used(NORMAL)).map(normal).collect(),
-        colours: those(has_colours)
-            .map(|corner| all.colours[corner[POSITION] as usize].extend(1.0))
-            .collect(),
-        joints: vertices.iter().map(|corner| corner[POSITION]).collect(),
-        indices,
-        groups,
-        ..Shape::default()
+    /// Fetches the values of the vertices.
+    pub fn into_shape(self, kind: Kind, all: &Vertices) -> Shape {
+        let vertices = { self.welder }.vertices;
+        let is_used = |attribute: usize| vertices.iter().any(|corner| corner[attribute] != ABSENT);
+        let colour = |corner: &Corner| all.colours[corner[POSITION] as usize].extend(1.0);
+        let uv = |corner: &Corner| all.uvs.get(corner[UV] as usize).copied().unwrap_or(Vec2::ZERO);
+        let normal =
+            |corner: &Corner| all.normals.get(corner[NORMAL] as usize).copied().unwrap_or(Vec3::ZERO);
+        let has_colours = !all.colours.is_empty() && vertices.iter().any(|corner| !colour(corner).is_nan());
+        let those =
+            |has_any: bool| if has_any { &vertices[..] } else { &[] }.par_iter().with_min_len(LEAST_SHARE);
+        Shape {
+            topology: kind.topology(),
+            positions: those(true).map(|corner| all.positions[corner[POSITION] as usize]).collect(),
+            uvs: those(!all.uvs.is_empty() && is_used(UV)).map(uv).collect(),
+            normals: those(!all.normals.is_empty() && is_used(NORMAL)).map(normal).collect(),
+            colours: those(has_colours).map(colour).collect(),
+            sources: vertices.iter().map(|corner| corner[POSITION]).collect(),
+            indices: self.indices,
+            groups: self.groups,
+            ..Shape::default()
+        }
     }
 }

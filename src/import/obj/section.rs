@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::damage::{Damage, Fault};
-use super::piece::{Draft, Kind, Piece, Scratch};
+use super::piece::{Kind, Piece};
 use super::statement::{self, statements};
-use super::survey::{self, POSITION, Section, State, Survey, UV};
-use super::vertices::Vertices;
+use super::survey::{self, Section, State, Survey};
+use super::vertices::{self, NORMAL, POSITION, UV};
 use super::weld::{ABSENT, Corner};
 use crate::import::{limits, text};
 
@@ -21,25 +21,25 @@ pub(super) struct Class {
 
 struct Sorter<'a> {
     survey: &'a Survey<'a>,
-    vertices: &'a Vertices,
+    /// How many of each attribute the whole file has.
+    totals: [usize; 3],
     state: State,
-    drafts: BTreeMap<Class, Draft>,
+    pieces: BTreeMap<Class, Piece>,
     corners: Vec<Corner>,
-    scratch: Scratch,
     damage: Damage,
 }
 
-pub(super) fn read(survey: &Survey, vertices: &Vertices, section: &Section) -> (Vec<(Class, Piece)>, Damage) {
+pub(super) fn read(survey: &Survey, section: &Section) -> (BTreeMap<Class, Piece>, Damage) {
     if !section.has_elements && !survey.is_cloud {
         return Default::default();
     }
-    let (drafts, corners, scratch, damage) = Default::default();
-    let mut sorter = Sorter { survey, vertices, state: section.state, drafts, corners, scratch, damage };
+    let (totals, (pieces, corners, damage)) = (survey.vertices.counts(), Default::default());
+    let mut sorter = Sorter { survey, totals, state: section.state, pieces, corners, damage };
     for statement in statements(survey.text, section.span.clone()) {
         let (keyword, arguments) = statement.split();
         sorter.take(keyword, arguments, statement.span.start);
     }
-    (sorter.drafts.into_iter().map(|(class, draft)| (class, draft.finish())).collect(), sorter.damage)
+    (sorter.pieces, sorter.damage)
 }
 
 impl Sorter<'_> {
@@ -56,7 +56,7 @@ impl Sorter<'_> {
             }
             b"curv" | b"surf" => self.damage.note(Fault::Curve, offset),
             _ => {
-                let Some(attribute) = survey::attribute_of(keyword) else { return };
+                let Some(attribute) = vertices::attribute_of(keyword) else { return };
                 if attribute == POSITION && self.survey.is_cloud {
                     self.cloud_point();
                 }
@@ -66,10 +66,13 @@ impl Sorter<'_> {
     }
 
     fn cloud_point(&mut self) {
-        let [positions, _, normals] = &self.survey.attributes;
         let vertex = self.state.counts[POSITION] as u32;
         self.corners.clear();
-        self.corners.push([vertex, ABSENT, if normals.len() == positions.len() { vertex } else { ABSENT }]);
+        self.corners.push([
+            vertex,
+            ABSENT,
+            if self.totals[NORMAL] == self.totals[POSITION] { vertex } else { ABSENT },
+        ]);
         self.add_to_piece(Kind::Points);
     }
 
@@ -97,11 +100,11 @@ impl Sorter<'_> {
 
     #[inline(always)]
     fn add_to_piece(&mut self, kind: Kind) {
-        if self.vertices.unusable.is_empty() || self.has_usable_positions() {
+        if self.survey.vertices.unusable.is_empty() || self.has_usable_positions() {
             let State { part, material, group, .. } = self.state;
             let lacks_uvs = self.corners.iter().all(|corner| corner[UV] == ABSENT);
-            let draft = self.drafts.entry(Class { part, material, kind, lacks_uvs }).or_default();
-            draft.add(kind, &self.corners, group, self.vertices, &mut self.scratch);
+            let piece = self.pieces.entry(Class { part, material, kind, lacks_uvs }).or_default();
+            piece.add(kind, &self.corners, group, &self.survey.vertices);
         }
     }
 
@@ -110,9 +113,10 @@ impl Sorter<'_> {
     fn has_usable_positions(&mut self) -> bool {
         for corner in &self.corners {
             for (attribute, fault) in [(POSITION, Fault::BadPosition), (UV, Fault::BadUv)] {
-                if self.vertices.unusable.contains(&(attribute, corner[attribute])) {
-                    self.damage
-                        .note_once(fault, self.survey.attributes[attribute][corner[attribute] as usize]);
+                if let Some(&offset) =
+                    self.survey.vertices.unusable.get(&(attribute, corner[attribute] as usize))
+                {
+                    self.damage.note_once(fault, offset);
                     if attribute == POSITION {
                         return false;
                     }
@@ -133,11 +137,10 @@ impl Sorter<'_> {
             if !is_last && rest[0] != b'/' {
                 return Err(Fault::BadIndex);
             }
-            let total = self.survey.attributes[attribute].len() as i64;
+            let total = self.totals[attribute] as i64;
             let number = if index < 0 { self.state.counts[attribute] as i64 + index } else { index - 1 };
             if (0..total).contains(&number) {
                 *place = number as u32;
-                self.damage.uses_last_vertex |= attribute == POSITION && number == total - 1;
             } else if attribute == POSITION {
                 let is_zero = index == 0 && rest.len() < text.len();
                 return Err(if is_zero { Fault::ZeroIndex } else { Fault::NoSuchVertex });
@@ -159,13 +162,21 @@ impl Sorter<'_> {
 /// The number at the start, and what follows it. No digits are 0, and a huge number is merely out of range.
 #[inline(always)]
 fn split_whole_number(text: &[u8]) -> (i64, &[u8]) {
-    let (sign, mut rest) = match text {
-        [b'-', rest @ ..] => (-1, rest),
-        [b'+', rest @ ..] | rest => (1, rest),
-    };
-    let (mut value, before) = (0i64, rest.len());
+    match text {
+        [b'0'..=b'9', ..] => split_digits(text),
+        [sign @ (b'-' | b'+'), digits @ ..] => {
+            let (value, rest) = split_digits(digits);
+            (if *sign == b'-' { -value } else { value }, rest)
+        }
+        _ => (0, text),
+    }
+}
+
+#[inline(always)]
+fn split_digits(text: &[u8]) -> (i64, &[u8]) {
+    let (mut value, mut rest) = (0i64, text);
     while let [digit @ b'0'..=b'9', more @ ..] = rest {
         (value, rest) = (value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
     }
-    (sign * if before - rest.len() > 18 { 1 << 60 } else { value }, rest)
+    (if text.len() - rest.len() > 18 { 1 << 60 } else { value }, rest)
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::import::sections;
 use crate::import::text::{self, split_line, trim};
 
 pub(super) struct Statement<'a> {
@@ -69,13 +70,8 @@ fn is_continued(line: &[u8]) -> bool {
 
 /// The start of some statement soon after `offset`, or the end of the text.
 pub(super) fn boundary_after(text: &[u8], offset: usize) -> usize {
-    let (_, rest) = split_line(&text[offset.min(text.len())..]);
     // This line may continue the one before, but the statement that it is part of still ends there.
-    Statement::at(text, text.len() - rest.len()).span.end
-}
-
-pub(super) fn without_comment(arguments: &[u8]) -> &[u8] {
-    trim(&arguments[..memchr::memchr(b'#', arguments).unwrap_or(arguments.len())])
+    Statement::at(text, sections::next_line(text, offset)).span.end
 }
 
 /// A material's or file's name, without quotes or a trailing `# comment`. `Material #25` stays whole.

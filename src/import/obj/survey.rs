@@ -1,31 +1,15 @@
-//! A first look at an OBJ file: where its vertices are, and what is in force where each section starts.
+//! A first look at an OBJ file: its vertices, its names, and what is in force where each section starts.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::parts::Parts;
 use super::statement::{self, statements};
-use crate::import::{normals, text};
-
-/// Small enough that a section's tables stay in the processor's cache.
-const SECTION_BYTES: usize = 1 << 19;
-
-/// What a face's corner refers to, in the order that it does.
-pub(super) const POSITION: usize = 0;
-pub(super) const UV: usize = 1;
-pub(super) const NORMAL: usize = 2;
-
-#[inline]
-pub(super) fn attribute_of(keyword: &[u8]) -> Option<usize> {
-    match keyword {
-        b"v" => Some(POSITION),
-        b"vt" => Some(UV),
-        b"vn" => Some(NORMAL),
-        _ => None,
-    }
-}
+use super::vertices::{self, Vertices};
+use crate::import::error::Cause;
+use crate::import::progress::{self, Progress};
+use crate::import::{limits, normals, sections, text};
 
 /// What earlier statements mean for a face.
 #[derive(Clone, Copy)]
@@ -53,8 +37,7 @@ pub(super) struct Mention {
 pub(super) struct Survey<'a> {
     pub text: &'a [u8],
     pub sections: Vec<Section>,
-    /// Where each `v`, `vt` and `vn` statement starts.
-    pub attributes: [Vec<usize>; 3],
+    pub vertices: Vertices,
     /// The first has no name, and is for faces that come before any `usemtl`.
     pub materials: Vec<Mention>,
     pub material_numbers: HashMap<String, usize>,
@@ -66,7 +49,8 @@ pub(super) struct Survey<'a> {
 
 #[derive(Default)]
 struct Findings {
-    attributes: [Vec<usize>; 3],
+    /// How many of each attribute came before the section.
+    counts: [usize; 3],
     /// With lines counted from the section's start.
     materials: Vec<Mention>,
     libraries: Vec<Mention>,
@@ -78,21 +62,19 @@ struct Findings {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(text: &'a [u8]) -> Self {
-        let mut spans = Vec::new();
-        let mut start = 0;
-        while start < text.len() {
-            let end = statement::boundary_after(text, start + SECTION_BYTES);
-            spans.push(start..end);
-            start = end;
-        }
-        let findings: Vec<Findings> = spans.par_iter().map(|span| look_through(text, span.clone())).collect();
+    pub fn new(text: &'a [u8], progress: &Progress) -> Result<Self, Cause> {
+        let spans = sections::cut(text, statement::boundary_after);
+        let (mut vertices, mut findings) = (Vertices::default(), Vec::new());
+        let read = |span: &Range<usize>| look_through(text, span.clone());
+        sections::read(&spans, (progress, progress::PARSING / 2.0), read, |(found, more)| {
+            findings.push(Findings { counts: vertices.counts(), ..found });
+            vertices.append(more);
+            vertices.counts().into_iter().try_for_each(|count| limits::VERTICES.check(count))
+        })?;
         let mut survey = Self {
             text,
             sections: Vec::new(),
-            attributes: [POSITION, UV, NORMAL].map(|kind| {
-                Vec::with_capacity(findings.iter().map(|found| found.attributes[kind].len()).sum())
-            }),
+            vertices,
             materials: Vec::new(),
             material_numbers: HashMap::default(),
             libraries: Vec::new(),
@@ -103,19 +85,18 @@ impl<'a> Survey<'a> {
         let mut state = State { counts: [0; 3], part: 0, material, group: normals::BY_ANGLE };
         let mut first_line = 1;
         for (span, found) in spans.into_iter().zip(findings) {
+            state.counts = found.counts;
             survey.sections.push(Section { span, state, has_elements: found.has_elements });
             let in_file = |mention: Mention| Mention { line: first_line + mention.line, ..mention };
             for mention in found.materials {
                 state.material = survey.number_material(in_file(mention));
             }
             survey.libraries.extend(found.libraries.into_iter().map(in_file));
-            survey.attributes.iter_mut().zip(found.attributes).for_each(|(all, more)| all.extend(more));
-            state.counts = survey.attributes.each_ref().map(Vec::len);
             state.part = survey.parts.last_of(&found.parts).unwrap_or(state.part);
             state.group = found.group.unwrap_or(state.group);
             first_line += found.lines;
         }
-        survey
+        Ok(survey)
     }
 
     fn number_material(&mut self, mention: Mention) -> usize {
@@ -126,8 +107,8 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn look_through(text: &[u8], span: Range<usize>) -> Findings {
-    let mut found = Findings::default();
+fn look_through(text: &[u8], span: Range<usize>) -> (Findings, Vertices) {
+    let (mut found, mut reader) = (Findings::default(), vertices::Reader::default());
     for statement in statements(text, span) {
         let (keyword, arguments) = statement.split();
         match keyword {
@@ -141,19 +122,20 @@ fn look_through(text: &[u8], span: Range<usize>) -> Findings {
                 found.libraries.push(Mention { name: statement::name(arguments), line: found.lines })
             }
             _ => {
-                if let Some(attribute) = attribute_of(keyword) {
-                    found.attributes[attribute].push(statement.span.start);
+                if let Some(attribute) = vertices::attribute_of(keyword) {
+                    reader.add(attribute, arguments, statement.span.start);
                 }
             }
         }
         found.lines += statement.lines;
     }
-    found
+    (found, reader.finish())
 }
 
 pub(super) fn smoothing_group(arguments: &[u8]) -> u32 {
-    match statement::without_comment(arguments) {
-        b"on" => 1,
-        group => text::number(group).map_or(normals::FLAT, |number| number as u32),
+    match text::take_number(&mut { arguments }) {
+        Some(number) if !number.is_nan() => number as u32,
+        _ if arguments.starts_with(b"on") => 1,
+        _ => normals::FLAT,
     }
 }

@@ -11,14 +11,14 @@ const REACH: usize = 12;
 /// A hash table whose hash is the position's number, so that it is walked in nearly the file's order.
 #[derive(Default)]
 pub(super) struct Welder {
-    vertices: Vec<Corner>,
+    pub vertices: Vec<Corner>,
     /// The last vertex in each slot, and for each vertex the one before it there.
     latest: Vec<u32>,
     earlier: Vec<u32>,
 }
 
 impl Welder {
-    pub fn with_capacity(vertices: usize) -> Self {
+    fn with_capacity(vertices: usize) -> Self {
         Self {
             vertices: Vec::with_capacity(vertices),
             latest: vec![ABSENT; vertices.next_power_of_two()],
@@ -27,7 +27,7 @@ impl Welder {
     }
 
     /// The number of a corner's vertex, which is added if it is new.
-    #[inline]
+    #[inline(always)]
     pub fn vertex(&mut self, corner: Corner) -> u32 {
         let mut vertex = self.latest.get(self.slot(corner)).copied().unwrap_or(ABSENT);
         for _ in 0..REACH {
@@ -41,10 +41,6 @@ impl Welder {
             self.grow();
         }
         self.add(corner)
-    }
-
-    pub fn into_vertices(self) -> Vec<Corner> {
-        self.vertices
     }
 
     #[inline]
@@ -76,7 +72,7 @@ mod tests {
         let corners: Vec<Corner> = (0..6000).map(|n| [n * 7 % 1000, n % 3, ABSENT]).collect();
         let mut welder = Welder::default();
         let numbers: Vec<u32> = corners.iter().map(|&corner| welder.vertex(corner)).collect();
-        let vertices = welder.into_vertices();
+        let vertices = welder.vertices;
         assert_eq!(vertices.len(), 3000);
         assert!(numbers.iter().map(|&number| vertices[number as usize]).eq(corners));
     }

@@ -1,9 +1,7 @@
 //! The numbers that follow a PLY file's header, whatever their encoding.
 
-use rayon::prelude::*;
-
 use super::header::{Encoding, Header, Number};
-use crate::import::text;
+use crate::import::rows::Rows;
 
 pub(super) trait Body {
     /// Moves on to a row, and says whether there is one.
@@ -46,77 +44,69 @@ impl Body for Binary<'_> {
     }
 }
 
-/// Text, parsed beforehand. What is not a number is NaN.
-#[derive(Default)]
-pub(super) struct Text {
-    values: Vec<f64>,
-    /// Each line that has values: its number, and where they end.
-    lines: Vec<(usize, usize)>,
+/// What is not a number is NaN.
+pub(super) struct Text<'a> {
+    lines: Rows<'a>,
     /// Whether a row ends with its line. If not, rows are wrapped or run together.
     is_row_a_line: bool,
-    next_line: usize,
-    next_value: usize,
-    row_end: usize,
+    line: Option<usize>,
+    /// How many of that line's numbers have been read.
+    taken: usize,
+    row_line: Option<usize>,
 }
 
-impl Text {
-    pub fn new(text: &[u8], header: &Header) -> Self {
-        let is_data =
-            |line: &[u8]| !(line.is_empty() || line.starts_with(b"#") || line.starts_with(b"comment"));
-        let lines: Vec<_> = text::lines(text)
-            .map(text::trim)
-            .zip(header.lines + 1..)
-            .filter(|line| is_data(line.0))
-            .collect();
-        let mut body = Self::default();
-        let parse = |line| text::words(line).map(|word| text::number(word).unwrap_or(f64::NAN)).collect();
-        for batch in lines.chunks(1 << 16) {
-            let parsed: Vec<Vec<f64>> = batch.par_iter().map(|&(line, _)| parse(line)).collect();
-            for (values, &(_, number)) in parsed.iter().zip(batch) {
-                body.values.extend(values);
-                body.lines.push((number, body.values.len()));
-            }
-        }
+impl<'a> Text<'a> {
+    pub fn new(text: &'a [u8], header: &Header) -> Self {
+        let start = |is_row_a_line| Self {
+            lines: Rows::new(text, header.lines + 1),
+            is_row_a_line,
+            line: None,
+            taken: 0,
+            row_line: None,
+        };
         let rows = header.elements.iter().fold(0, |rows: usize, element| rows.saturating_add(element.count));
-        body.is_row_a_line = rows == lines.len() || body.values_needed(header) != Some(body.values.len());
-        body
+        start(rows == Rows::count(text) || !start(false).fills_exactly(header))
     }
 
-    /// How many values the elements would take if line ends meant nothing.
-    fn values_needed(&self, header: &Header) -> Option<usize> {
+    /// Whether the elements take all the values, and no more.
+    fn fills_exactly(mut self, header: &Header) -> bool {
         let elements = header.elements.iter().filter(|element| !element.properties.is_empty());
         let mut properties =
             elements.flat_map(|element| (0..element.count).flat_map(|_| &element.properties));
-        properties.try_fold(0, |taken: usize, property| {
-            let value = self.values.get(taken)?;
-            (taken + 1).checked_add(property.length.map_or(0, |_| *value as usize))
-        })
+        let is_enough = properties.all(|property| {
+            let items =
+                self.value(property.number).map(|first| property.length.map_or(0, |_| first as usize));
+            items.is_some_and(|items| (0..items).all(|_| self.value(property.number).is_some()))
+        });
+        is_enough && !self.start_row()
+    }
+
+    #[inline]
+    fn next_line(&mut self) {
+        (self.line, self.taken) = (self.lines.advance(), 0);
     }
 }
 
-impl Body for Text {
+impl Body for Text<'_> {
     fn start_row(&mut self) -> bool {
-        if self.is_row_a_line {
-            self.next_value = self.row_end;
+        if self.is_row_a_line || self.taken == self.lines.numbers().len() {
+            self.next_line();
         }
-        while let Some(&(_, end)) = self.lines.get(self.next_line) {
-            if end > self.next_value {
-                self.row_end = if self.is_row_a_line { end } else { self.values.len() };
-                return true;
-            }
-            self.next_line += 1;
-        }
-        false
+        self.row_line = self.line;
+        self.line.is_some()
     }
 
     fn line(&self) -> Option<usize> {
-        self.lines.get(self.next_line).map(|&(number, _)| number)
+        self.row_line
     }
 
     #[inline(always)]
     fn value(&mut self, _: Number) -> Option<f64> {
-        let value = *self.values[..self.row_end].get(self.next_value)?;
-        self.next_value += 1;
+        if !self.is_row_a_line && self.taken == self.lines.numbers().len() {
+            self.next_line();
+        }
+        let value = *self.lines.numbers().get(self.taken)?;
+        self.taken += 1;
         Some(value)
     }
 }

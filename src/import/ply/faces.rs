@@ -68,9 +68,8 @@ impl Faces {
         let lines = Shape { topology: Topology::Lines, normals: Vec::new(), ..self.lines.shape };
         vertices.indices = self.shared;
         if vertices.indices.is_empty() && self.painted.is_empty() {
-            let sound = (0..).zip(&vertices.positions).filter(|(_, position)| !position.is_nan());
-            let points: Vec<u32> = sound.map(|(index, _)| index).collect();
-            let mut joined = lines.joints.clone();
+            let points = vertices.sound_vertices();
+            let mut joined = lines.sources.clone();
             joined.sort_unstable();
             joined.dedup();
             // Where edges leave half of the vertices out, they are marks on a cloud rather than a wireframe.

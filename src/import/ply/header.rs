@@ -75,7 +75,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Header, Cause> {
                 });
             }
             ["comment", "texturefile", ..] => {
-                textures.push((text::to_string(text::split_word(text::split_word(line).1).1), number));
+                textures.push((
+                    text::to_string(text::split_word(text::split_word(text::trim(line)).1).1),
+                    number,
+                ));
             }
             ["format", "ascii", ..] => encoding = Some(Encoding::Text),
             ["format", "binary_little_endian", ..] => encoding = Some(Encoding::LittleEndian),

@@ -8,7 +8,6 @@ mod table;
 
 use super::builder::{Builder, Item, Paint, Trust};
 use super::error::Cause;
-use super::resolver::Kind;
 use super::shape::Shape;
 use super::text;
 use super::textures::Recipe;
@@ -23,15 +22,13 @@ type Tables<'a> = (Shape, Vec<(&'a str, Table)>);
 pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause> {
     let mut bytes = text::decode(bytes);
     let header = header::read(&bytes)?;
-    bytes.drain(..header.bytes);
     let (vertices, others) = if header.encoding == Encoding::Text {
-        let body = Text::new(&text::with_plain_spaces(bytes), &header);
-        read_tables(&header, body, builder)?
+        bytes = text::with_plain_spaces(bytes);
+        read_tables(&header, Text::new(&bytes[header.bytes..], &header), builder)?
     } else {
-        let tables = read_tables(&header, Binary(&bytes, header.encoding), builder)?;
-        drop(bytes);
-        tables
+        read_tables(&header, Binary(&bytes[header.bytes..], header.encoding), builder)?
     };
+    drop(bytes);
     let mut faces = Faces::default();
     for (name, table) in others {
         faces.add(name, &table, &vertices, builder)?;
@@ -66,8 +63,7 @@ fn read_tables<'a>(
 
 fn textured_paints(header: &Header, builder: &mut Builder) -> Vec<usize> {
     let paints = header.textures.iter().map(|(name, line)| {
-        let file = builder.report.find(Kind::Texture, name, builder.path, Some(*line));
-        let picture = file.map(|file| builder.pictures.file(file));
+        let picture = builder.find_picture(name, builder.path, Some(*line));
         let texture = picture.map(|picture| Recipe { colour: Some(picture), ..Recipe::default() });
         builder.paint(Paint { texture, ..Paint::default() })
     });

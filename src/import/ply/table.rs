@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use glam::{DVec2, DVec3, DVec4, Vec2, Vec3};
+use glam::{DVec3, DVec4, Vec2, Vec3};
 
 use super::body::Body;
 use super::header::Element;
@@ -120,7 +120,7 @@ impl Table {
             self.shape.intensities.push(numbers[INTENSITY] as f32);
         }
         if layout.has(UV, 2) {
-            self.shape.uvs.push(uv(&numbers[UV..]));
+            self.shape.uvs.push(shape::uv([numbers[UV], numbers[UV + 1]]));
         }
     }
 
@@ -129,7 +129,7 @@ impl Table {
         self.corners
             .extend(corners.iter().map(|&index| if index.is_nan() { i32::MIN } else { index as i32 }));
         if layout.has(CORNER_UVS, 1) {
-            self.corner_uvs.extend(values.corner_uvs.chunks_exact(2).map(uv));
+            self.corner_uvs.extend(values.corner_uvs.as_chunks().0.iter().copied().map(shape::uv));
             self.corner_uvs.resize(self.corners.len(), Vec2::ZERO);
         }
     }
@@ -144,8 +144,4 @@ impl Table {
             self.shape.colours.push(colour.clamp(Vec3::ZERO, Vec3::ONE).extend(1.0));
         }
     }
-}
-
-fn uv(values: &[f64]) -> Vec2 {
-    Some(DVec2::from_slice(values).as_vec2()).filter(|uv| uv.is_finite()).unwrap_or_default()
 }

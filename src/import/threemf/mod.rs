@@ -68,7 +68,7 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     }
     progress.advance(progress::PARSING)?;
     let aids = slicer::apply(&package, &mut parts, &numbers);
-    builder.report.warn_times(aids, "aid", builder.path, None, SKIPPED_AID);
+    builder.warn_times(aids, "aid", None, SKIPPED_AID);
     builder.unit = match parts[0].unit() {
         "micron" => Some("µm"),
         "millimeter" => Some("mm"),
@@ -176,6 +176,7 @@ impl Reader<'_, '_> {
             return Ok(self.builder.group(Vec::new()));
         }
         let item = if object.components.is_empty() {
+            limits::VERTICES.check(object.mesh.positions.len())?;
             self.builder.check_room(object.mesh.triangles.len() + object.mesh.beams.len())?;
             let shapes = self.palette.shapes(object.mesh, part, &self.parts[part].properties, self.builder);
             self.builder.object(shapes, Trust::Mend)?

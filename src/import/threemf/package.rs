@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
-use super::xml;
+use super::xml::Tags;
 use crate::import::error::{Cause, ErrorKind};
 use crate::import::{limits, text};
 
@@ -40,12 +40,12 @@ impl Package {
     pub fn root(&self) -> Result<String, Cause> {
         let mut named = None;
         if let Ok(relationships) = self.text("_rels/.rels") {
-            xml::read(&relationships, "_rels/.rels", |tag| {
+            let mut tags = Tags::new(&relationships, "_rels/.rels");
+            while let Some(tag) = tags.next()? {
                 if tag.get("Type").is_some_and(|kind| kind.ends_with("/3dmodel")) {
-                    named = named.take().or(tag.get("Target").map(|target| part_name(&target)));
+                    named = named.or(tag.get("Target").map(|target| part_name(&target)));
                 }
-                Ok(())
-            })?;
+            }
         }
         // An archive that was unpacked and packed again may have lost its hidden files, or gained a folder.
         let usual = || self.entries.keys().filter(|name| name.ends_with("3dmodel.model")).min().cloned();

@@ -1,15 +1,19 @@
 //! What one model part of the archive says.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use glam::{DAffine3, DVec3};
+use memchr::{memchr, memmem};
 
 use super::package::part_name;
 use super::properties::Properties;
 use super::slicer;
-use super::xml::{self, Tag};
+use super::xml::{self, Tag, Tags};
 use crate::import::error::Cause;
 use crate::import::progress::Progress;
-use crate::import::{limits, text};
+use crate::import::shape::extend_optional;
+use crate::import::{limits, sections, text};
 
 /// Stands for an index that is absent or no number.
 pub(super) const NONE: u32 = u32::MAX;
@@ -42,7 +46,7 @@ pub(super) struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// For the triangles that have none of their own.
     pub finish: Option<Finish>,
-    /// Ends at the last triangle that has one.
+    /// May stop short of the last triangles, which then have none.
     pub finishes: Vec<Option<Finish>>,
     /// A slicer's filament, counted from 1, for the triangles whose entry in `filaments` is absent or 0.
     pub filament: u8,
@@ -70,13 +74,22 @@ impl Part {
     }
 
     pub fn parse(xml: &str, name: &str, progress: &Progress) -> Result<Self, Cause> {
-        let (mut part, mut placements) = (Self::default(), 0);
-        xml::read(xml, name, |tag| {
-            if matches!(tag.name(), "object" | "component" | "item") {
-                limits::PLACEMENTS.spend(&mut placements, 1)?;
+        let (mut part, mut tags) = (Self::default(), Tags::new(xml, name));
+        let (mut placements, mut unsearched) = (0, xml.len());
+        while let Some(tag) = tags.next()? {
+            progress.check()?;
+            let rest = tags.rest();
+            match (tag.name(), part.objects.last_mut()) {
+                ("object" | "component" | "item", _) => limits::PLACEMENTS.spend(&mut placements, 1)?,
+                ("vertices" | "triangles", Some(object)) if rest.len() <= unsearched => {
+                    let len = memmem::find(rest.as_bytes(), b"</").unwrap_or(rest.len());
+                    unsearched = rest.len() - len;
+                    tags.skip(object.mesh.add_long_list(&rest[..len], progress)?);
+                }
+                _ => {}
             }
-            part.add(tag).and_then(|()| progress.check())
-        })?;
+            part.add(&tag)?;
+        }
         Ok(part)
     }
 
@@ -88,12 +101,7 @@ impl Part {
 
     fn add(&mut self, tag: &Tag) -> Result<(), Cause> {
         match (tag.name(), self.objects.last_mut()) {
-            // The outlines of a stack of slices have vertices too, without a z.
-            ("vertex", Some(Object { mesh, .. })) if mesh.triangles.is_empty() => {
-                limits::VERTICES.check(mesh.positions.len() + 1)?;
-                mesh.positions.push(tag.numbers(["x", "y", "z"]).into());
-            }
-            ("triangle", Some(object)) => object.mesh.add_triangle(tag)?,
+            ("vertex" | "triangle", Some(object)) => object.mesh.add(tag)?,
             ("beam", Some(object)) => {
                 object.mesh.beams.push(tag.parsed(["v1", "v2"]).map(|end| end.unwrap_or(NONE)))
             }
@@ -123,6 +131,55 @@ impl Part {
 impl Mesh {
     pub fn filament_of(&self, triangle: usize) -> u8 {
         self.filaments.get(triangle).copied().filter(|&own| own > 0).unwrap_or(self.filament).max(1)
+    }
+
+    /// Reads the start of a long list on all cores, for as far as it holds only vertices or triangles, and gives
+    /// that length. The rest, and any fault, is left to be met tag by tag.
+    fn add_long_list(&mut self, list: &str, progress: &Progress) -> Result<usize, Cause> {
+        if list.len() < sections::BYTES {
+            return Ok(0);
+        }
+        let next_tag =
+            |text: &[u8], at: usize| memchr(b'<', &text[at..]).map_or(text.len(), |more| at + more);
+        let (finish, mut len) = (self.finish, 0);
+        let read = |span: &Range<usize>| {
+            let mut tags = Tags::new(&list[span.clone()], "");
+            let mut mesh = Self { finish, ..Self::default() };
+            while let Some(tag) = tags.next().ok()? {
+                matches!(tag.name(), "vertex" | "triangle").then(|| mesh.add(&tag).ok())??;
+            }
+            Some((mesh, span.clone()))
+        };
+        sections::read(&sections::cut(list.as_bytes(), next_tag), (progress, 0.0), read, |piece| {
+            if let Some((mesh, span)) = piece.filter(|(_, span)| span.start == len) {
+                self.append(mesh);
+                len = span.end;
+            }
+            Ok(())
+        })?;
+        Ok(len)
+    }
+
+    fn append(&mut self, other: Self) {
+        let triangles = [self.triangles.len(), other.triangles.len()];
+        if self.triangles.is_empty() {
+            self.positions.extend(other.positions);
+        }
+        extend_optional(&mut self.finishes, &other.finishes, triangles, None);
+        extend_optional(&mut self.filaments, &other.filaments, triangles, 0);
+        self.triangles.extend(other.triangles);
+    }
+
+    /// Adds a vertex or a triangle.
+    fn add(&mut self, tag: &Tag) -> Result<(), Cause> {
+        if tag.name() == "triangle" {
+            return self.add_triangle(tag);
+        }
+        // The outlines of a stack of slices have vertices too, without a z.
+        if self.triangles.is_empty() {
+            self.positions.push(tag.numbers(["x", "y", "z"]).into());
+        }
+        limits::VERTICES.check(self.positions.len())
     }
 
     fn add_triangle(&mut self, tag: &Tag) -> Result<(), Cause> {

@@ -1,12 +1,13 @@
 //! Base materials, colours and textures, alone and in layers.
 
 use foldhash::HashMap;
-use glam::{DVec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::package::part_name;
 use super::part::NONE;
 use super::xml::Tag;
 use crate::Wrap;
+use crate::import::shape;
 
 /// More layers than this are not looked at.
 const MAX_LAYERS: usize = 16;
@@ -83,8 +84,7 @@ impl Properties {
             }
             ("color", Some(Group::Colours(colours))) => return colours.push(colour(tag, "color")),
             ("tex2coord", Some(Group::Uvs { uvs, .. })) => {
-                let uv = DVec2::from(tag.numbers(["u", "v"])).as_vec2();
-                return uvs.push(if uv.is_finite() { uv } else { Vec2::ZERO });
+                return uvs.push(shape::uv(tag.numbers(["u", "v"])));
             }
             ("composite", Some(Group::Mixes { mixes, .. })) => {
                 return mixes.push(tag.list("values", |word| word.parse().ok()).unwrap_or_default());

@@ -8,7 +8,7 @@ use glam::Vec4;
 use super::package::Package;
 use super::part::{Finish, NONE, Object, Part};
 use super::properties::hex_colour;
-use super::xml::{self, Tag};
+use super::xml::{Tag, Tags};
 
 /// The group of base materials that the filaments become. A file's own ids stay below 2^31.
 const FILAMENTS: u32 = NONE - 1;
@@ -56,9 +56,9 @@ pub(super) fn apply(package: &Package, parts: &mut [Part], numbers: &HashMap<Str
 fn notes(package: &Package) -> Vec<Note> {
     let names = ["metadata/model_settings.config", "metadata/slic3r_pe_model.config"];
     let text = names.into_iter().find_map(|name| package.text(name).ok()).unwrap_or_default();
-    let (mut notes, mut is_open) = (Vec::<Note>::new(), false);
+    let (mut tags, mut notes, mut is_open) = (Tags::new(&text, ""), Vec::<Note>::new(), false);
     // The model is whole without these notes, so damage only ends them.
-    _ = xml::read(&text, "", |tag| {
+    while let Ok(Some(ref tag)) = tags.next() {
         match (tag.name(), notes.last_mut().filter(|_| is_open)) {
             ("object", _) => notes.push(Note::new(tag)),
             ("part" | "volume", Some(object)) => object.volumes.push(Note::new(tag)),
@@ -69,8 +69,7 @@ fn notes(package: &Package) -> Vec<Note> {
             _ => {}
         }
         is_open = tag.name() == "object" || is_open && !matches!(tag.name(), "plate" | "assemble");
-        Ok(())
-    });
+    }
     notes
 }
 

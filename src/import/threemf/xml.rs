@@ -9,31 +9,54 @@ use quick_xml::{Reader, XmlVersion};
 use crate::import::error::Cause;
 use crate::import::text;
 
-/// Names are given and matched without their prefixes.
 pub(super) struct Tag<'a>(BytesStart<'a>);
 
-/// Visits each opening tag of the `part` whose text this is.
-pub(super) fn read(
-    xml: &str,
-    part: &str,
-    mut visit: impl FnMut(&Tag) -> Result<(), Cause>,
-) -> Result<(), Cause> {
-    let (mut reader, mut depth) = (Reader::from_str(xml), 0usize);
-    let fault = loop {
-        match reader.read_event() {
-            Ok(Event::Start(tag)) => visit(&Tag(tag)).map(|()| depth += 1)?,
-            Ok(Event::Empty(tag)) => visit(&Tag(tag))?,
-            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
-            Ok(Event::Eof) if depth == 0 => return Ok(()),
-            Ok(Event::Eof) => break "is cut short".into(),
-            Ok(_) => {}
-            Err(_) => {
-                let before = &xml.as_bytes()[..xml.len().min(reader.error_position() as usize + 1)];
-                break format!("is not XML at line {}", text::lines(before).count());
+/// Goes through the opening tags of a text.
+pub(super) struct Tags<'a> {
+    xml: &'a str,
+    /// What messages call the text.
+    part: &'a str,
+    reader: Reader<&'a [u8]>,
+    skipped: usize,
+    depth: usize,
+}
+
+impl<'a> Tags<'a> {
+    pub fn new(xml: &'a str, part: &'a str) -> Self {
+        Self { xml, part, reader: Reader::from_str(xml), skipped: 0, depth: 0 }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Tag<'a>>, Cause> {
+        let fault = loop {
+            match self.reader.read_event() {
+                Ok(Event::Start(tag)) => {
+                    self.depth += 1;
+                    return Ok(Some(Tag(tag)));
+                }
+                Ok(Event::Empty(tag)) => return Ok(Some(Tag(tag))),
+                Ok(Event::End(_)) => self.depth = self.depth.saturating_sub(1),
+                Ok(Event::Eof) if self.depth == 0 => return Ok(None),
+                Ok(Event::Eof) => break "is cut short".into(),
+                Ok(_) => {}
+                Err(_) => {
+                    let offset = self.skipped + self.reader.error_position() as usize;
+                    break format!("is not XML at line {}", text::line_at(self.xml.as_bytes(), offset));
+                }
             }
-        }
-    };
-    Err(format!("{part} {fault}; export the file again").into())
+        };
+        Err(format!("{} {fault}; export the file again", self.part).into())
+    }
+
+    /// All that follows the last tag.
+    pub fn rest(&self) -> &'a str {
+        &self.xml[self.xml.len() - self.reader.get_ref().len()..]
+    }
+
+    /// Passes over the start of the [`rest`](Self::rest), which must be whole elements.
+    pub fn skip(&mut self, len: usize) {
+        *self.reader.get_mut() = &self.rest().as_bytes()[len..];
+        self.skipped += len;
+    }
 }
 
 pub(super) fn parse<T: FromStr>(value: Option<Cow<str>>) -> Option<T> {
@@ -41,11 +64,12 @@ pub(super) fn parse<T: FromStr>(value: Option<Cow<str>>) -> Option<T> {
 }
 
 impl Tag<'_> {
+    /// Without its prefix.
     pub fn name(&self) -> &str {
         self.0.local_name().into_inner()
     }
 
-    /// Several attributes in one pass, with their escapes left in.
+    /// Several attributes in one pass, by their whole names, with their escapes left in.
     pub fn raw<const N: usize>(&self, names: [&str; N]) -> [Option<Cow<'_, str>>; N] {
         let mut values = [const { None }; N];
         for attribute in self.0.attributes().with_checks(false).map_while(Result::ok) {
@@ -56,6 +80,7 @@ impl Tag<'_> {
         values
     }
 
+    /// An attribute, whatever its prefix.
     pub fn get(&self, name: &str) -> Option<String> {
         let mut attributes = self.0.attributes();
         let mut sound = attributes.with_checks(false).map_while(Result::ok);

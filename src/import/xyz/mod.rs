@@ -3,17 +3,17 @@
 mod columns;
 mod separator;
 
+use std::ops::Range;
+
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::builder::{Builder, Item};
 use super::error::Cause;
 use super::shape::{self, Shape};
-use super::{cloud, limits, progress, text};
+use super::{cloud, limits, progress, sections, text};
 use columns::Columns;
 use separator::Separator;
 
-const SECTION_BYTES: usize = 1 << 20;
 /// The layout is told from so many lines.
 const SAMPLE_LINES: usize = 1000;
 /// Later columns are not looked at.
@@ -43,22 +43,16 @@ pub(super) fn read(bytes: Vec<u8>, builder: &mut Builder) -> Result<Item, Cause>
     }
     let is_pts = builder.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pts"));
     let layout = Layout::find(&text, is_pts)?;
-    let (mut sections, mut rest) = (Vec::new(), &text[layout.start..]);
-    while !rest.is_empty() {
-        let after = text::split_line(&rest[rest.len().min(SECTION_BYTES)..]).1;
-        sections.extend(rest.split_off(..rest.len() - after.len()));
-    }
-    let mut all = Section::default();
-    for batch in sections.chunks(4 * rayon::current_num_threads()) {
-        builder.progress.advance(progress::PARSING * batch.len() as f32 / sections.len() as f32)?;
-        for section in batch.par_iter().map(|section| layout.read(section, &text)).collect::<Vec<_>>() {
-            builder.check_room(all.points.positions.len() + section.points.positions.len())?;
-            all.append(section);
-        }
-    }
-    let line = all.first_skipped.map(|offset| text::lines(&text[..=offset]).count());
+    let (body, mut all) = (&text[layout.start..], Section::default());
+    let (spans, parsing) = (sections::cut(body, sections::next_line), (builder.progress, progress::PARSING));
+    let read = |span: &Range<usize>| layout.read(&body[span.clone()], &text);
+    sections::read(&spans, parsing, read, |section| {
+        all.append(section);
+        limits::PRIMITIVES.check(all.points.positions.len())
+    })?;
+    let line = all.first_skipped.map(|offset| text::line_at(&text, offset));
     let message = format_args!("skipped a row whose position {}", limits::UNSOUND);
-    builder.report.warn_times(all.skipped, "row", builder.path, line, message);
+    builder.warn_times(all.skipped, "row", line, message);
     if layout.columns.is_in_degrees {
         cloud::warn_of_degrees(builder);
     }
@@ -83,10 +77,6 @@ fn named_in(line: &[u8], of_rows: Separator, width: usize) -> Option<Columns> {
     })
 }
 
-fn offset_of(row: &[u8], text: &[u8]) -> usize {
-    row.as_ptr().addr() - text.as_ptr().addr()
-}
-
 impl<'a> Layout<'a> {
     fn find(text: &'a [u8], is_pts: bool) -> Result<Self, Cause> {
         let no_rows = "no row has three numbers; give each point a line with its x, y and z";
@@ -107,7 +97,7 @@ impl<'a> Layout<'a> {
         let named = (0..sure).find_map(|at| Some((at, named_in(lines[at], separator, width)?)));
         let after_names = named.map_or(0, |(at, _)| at + 1);
         let first = after_names + lines[after_names..].iter().position(is_row).ok_or(no_rows)?;
-        let start = offset_of(lines[first], text);
+        let start = text::offset_of(lines[first], text);
         if let Some((at, columns)) = named {
             return Ok(Self { separator, columns, header: lines[at], start });
         }
@@ -148,7 +138,7 @@ impl<'a> Layout<'a> {
                 read.points.intensities.extend(intensity.map(|column| finite(number(column) as f32)));
             } else if !self.is_filler(row) {
                 read.skipped += 1;
-                read.first_skipped.get_or_insert(offset_of(row, text));
+                read.first_skipped.get_or_insert(text::offset_of(row, text));
             }
         }
         read
