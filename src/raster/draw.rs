@@ -46,7 +46,7 @@ pub struct DepthBias {
 /// Draws the parts of a model that are finer than the pixels from samples of their surfaces.
 ///
 /// A frame's time then goes by its pixels, and hardly by the size of the model. The [`Renderer`](super::Renderer)
-/// makes samples when it first needs them. What a pose changes is drawn exactly, down to where it is unchanged.
+/// makes samples when it first needs them. A mesh that a pose bends is drawn from fewer vertices instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
     /// About how many pixels apart samples may be. Points need a [width](Self::point_size) to match.
@@ -54,7 +54,8 @@ pub struct Sampling {
     /// How many layers of loose things, such as leaves, are kept within one grain. Fewer are quicker, and let
     /// more show through.
     pub layers: u8,
-    /// Whether the whole model is foliage, of which whatever could only show through chinks may be left out.
+    /// Whether the whole model is foliage. Its small things then need not keep their shapes, and whatever could only
+    /// show through chinks may be left out.
     pub is_foliage: bool,
     /// After making samples for this long, over all threads, a pass makes do with others. Without it, the
     /// same draws always give the same picture.
