@@ -219,13 +219,14 @@ impl Neighbours {
 
     /// The normal of all the faces at one of the file's vertices, if they are plainly smooth with one another.
     fn shared_normal(&self, source: usize) -> Option<Vec3> {
-        let face = |&corner: &u32| &self.faces[corner as usize / 3];
-        let (around, &first) = (self.around(source), self.around(source).first()?);
-        let own = face(&first);
-        let is_near = |other: &Face| other.group == own.group && other.normal.dot(own.normal) > HALF_CREASE;
-        let is_shared =
-            own.group != FLAT && around.len() <= MAX_NEIGHBOURS && around.iter().map(face).all(is_near);
-        is_shared.then(|| self.normal(first as usize / 3, source))
+        let around = Some(self.around(source)).filter(|around| around.len() <= MAX_NEIGHBOURS)?;
+        let own = &self.faces[*around.first()? as usize / 3];
+        let sum = around.iter().try_fold(Vec3::ZERO, |sum, &corner| {
+            let other = &self.faces[corner as usize / 3];
+            let is_near = other.group == own.group && other.normal.dot(own.normal) > HALF_CREASE;
+            is_near.then(|| sum + other.normal * other.weights[corner as usize % 3])
+        })?;
+        (own.group != FLAT).then(|| sum.as_dvec3().normalize_or_zero().as_vec3())
     }
 
     fn normal(&self, face: usize, source: usize) -> Vec3 {

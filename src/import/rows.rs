@@ -10,7 +10,9 @@ use super::{sections, text};
 pub(super) struct Rows<'a> {
     text: &'a [u8],
     unparsed: std::vec::IntoIter<Range<usize>>,
-    parsed: std::vec::IntoIter<Section>,
+    /// Parsed together, each time into the same memory, and which of them are yet to be read.
+    batch: Vec<Section>,
+    waiting: Range<usize>,
     section: Section,
     /// The number of the section's first line.
     first_line: usize,
@@ -30,9 +32,9 @@ struct Section {
 impl<'a> Rows<'a> {
     /// Starts before the first row.
     pub fn new(text: &'a [u8], first_line: usize) -> Self {
-        let (parsed, section, next_row, span) = Default::default();
+        let (batch, waiting, section, next_row, span) = Default::default();
         let unparsed = sections::cut(text, sections::next_line).into_iter();
-        Self { text, unparsed, parsed, section, first_line, next_row, span }
+        Self { text, unparsed, batch, waiting, section, first_line, next_row, span }
     }
 
     /// How many rows a text has, without parsing them.
@@ -59,27 +61,38 @@ impl<'a> Rows<'a> {
     }
 
     fn next_section(&mut self) -> Option<()> {
-        self.first_line += std::mem::take(&mut self.section).lines;
+        self.first_line += self.section.lines;
+        self.section.clear();
         (self.next_row, self.span) = (0, 0..0);
-        if self.parsed.len() == 0 {
-            let batch: Vec<_> = self.unparsed.by_ref().take(4 * rayon::current_num_threads()).collect();
-            let parsed: Vec<_> = batch.into_par_iter().map(|span| parse(&self.text[span])).collect();
-            self.parsed = parsed.into_iter();
+        if self.waiting.is_empty() {
+            let spans: Vec<_> = self.unparsed.by_ref().take(4 * rayon::current_num_threads()).collect();
+            self.batch.resize_with(spans.len(), Section::default);
+            self.waiting = 0..spans.len();
+            self.batch.par_iter_mut().zip(spans).for_each(|(section, span)| section.parse(&self.text[span]));
         }
-        self.parsed.next().map(|section| self.section = section)
+        self.waiting.next().map(|next| std::mem::swap(&mut self.section, &mut self.batch[next]))
     }
 }
 
-fn parse(text: &[u8]) -> Section {
-    let mut section = Section::default();
-    for line in text::lines(text) {
-        if is_row(line) {
-            section.numbers.extend(text::numbers(line));
-            section.rows.push((section.lines, section.numbers.len()));
-        }
-        section.lines += 1;
+impl Section {
+    fn clear(&mut self) {
+        self.numbers.clear();
+        self.rows.clear();
+        self.lines = 0;
     }
-    section
+
+    fn parse(&mut self, text: &[u8]) {
+        // Lists that lay side by side with another thread's would share a cache line.
+        let mut own = std::mem::take(self);
+        for line in text::lines(text) {
+            if is_row(line) {
+                own.numbers.extend(text::numbers(line));
+                own.rows.push((own.lines, own.numbers.len()));
+            }
+            own.lines += 1;
+        }
+        *self = own;
+    }
 }
 
 #[inline]

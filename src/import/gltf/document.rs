@@ -213,7 +213,9 @@ pub(super) fn whole_span(bytes: Vec<u8>) -> Span {
 /// The contents of a `data:` URI, if it is one.
 pub(super) fn decode_data(uri: &str) -> Option<Result<Vec<u8>, Cause>> {
     let (kind, data) = uri.strip_prefix("data:")?.split_once(',')?;
-    let mut data: Cow<[u8]> = percent_decode_str(data).into();
+    // Looking for an escape is far quicker than decoding none.
+    let mut data: Cow<[u8]> =
+        if data.contains('%') { percent_decode_str(data).into() } else { data.as_bytes().into() };
     if !kind.ends_with(";base64") {
         return Some(Ok(data.into_owned()));
     }

@@ -174,9 +174,38 @@ fn split_whole_number(text: &[u8]) -> (i64, &[u8]) {
 
 #[inline(always)]
 fn split_digits(text: &[u8]) -> (i64, &[u8]) {
+    // Up to seven digits are taken at once, a byte each in one word, and summed in pairs, then fours, then all.
+    if let Some(&bytes) = text.first_chunk() {
+        const EACH: u64 = u64::MAX / 255;
+        let digits = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
+        let others = (digits | digits.wrapping_add(EACH * (0x80 - 10))) & (EACH * 0x80);
+        if let len @ 1..8 = others.trailing_zeros() as usize / 8 {
+            let pairs = (digits << (64 - 8 * len)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+            let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+            return ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, &text[len..]);
+        }
+    }
     let (mut value, mut rest) = (0i64, text);
     while let [digit @ b'0'..=b'9', more @ ..] = rest {
         (value, rest) = (value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
     }
     (if text.len() - rest.len() > 18 { 1 << 60 } else { value }, rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_any_length_end_at_any_other_byte() {
+        for len in 1..=10 {
+            let digits = &"9081726354"[..len];
+            for next in (0..=255u8).filter(|byte| !byte.is_ascii_digit()) {
+                for rest in [&[next][..], &[next, b'7', 0xff, b'7', 0, b'7', b'7', b'7']] {
+                    let text = [digits.as_bytes(), rest].concat();
+                    assert_eq!(split_whole_number(&text), (digits.parse().unwrap(), rest));
+                }
+            }
+        }
+    }
 }

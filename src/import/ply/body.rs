@@ -49,10 +49,11 @@ pub(super) struct Text<'a> {
     lines: Rows<'a>,
     /// Whether a row ends with its line. If not, rows are wrapped or run together.
     is_row_a_line: bool,
+    /// The number of the line that is being read, and of the one on which its row started.
+    present: Option<usize>,
     line: Option<usize>,
-    /// How many of that line's numbers have been read.
+    /// How many of the present line's numbers have been read.
     taken: usize,
-    row_line: Option<usize>,
 }
 
 impl<'a> Text<'a> {
@@ -60,9 +61,9 @@ impl<'a> Text<'a> {
         let start = |is_row_a_line| Self {
             lines: Rows::new(text, header.lines + 1),
             is_row_a_line,
-            line: None,
+            present: None,
             taken: 0,
-            row_line: None,
+            line: None,
         };
         let rows = header.elements.iter().fold(0, |rows: usize, element| rows.saturating_add(element.count));
         start(rows == Rows::count(text) || !start(false).fills_exactly(header))
@@ -83,7 +84,7 @@ impl<'a> Text<'a> {
 
     #[inline]
     fn next_line(&mut self) {
-        (self.line, self.taken) = (self.lines.advance(), 0);
+        (self.present, self.taken) = (self.lines.advance(), 0);
     }
 }
 
@@ -92,12 +93,12 @@ impl Body for Text<'_> {
         if self.is_row_a_line || self.taken == self.lines.numbers().len() {
             self.next_line();
         }
-        self.row_line = self.line;
+        self.line = self.present;
         self.line.is_some()
     }
 
     fn line(&self) -> Option<usize> {
-        self.row_line
+        self.line
     }
 
     #[inline(always)]
