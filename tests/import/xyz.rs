@@ -86,3 +86,9 @@ fn longitude_and_latitude_are_x_and_y_with_a_warning() {
     assert_warns(&loaded, &["degrees"]);
     assert_pair(&loaded.value);
 }
+
+#[test]
+fn a_damaged_first_row_is_not_dropped_in_silence() {
+    assert_warns(&load("a.csv", "x,y,z\nm,m,m\nn/a,0,0\n1,2,3\n4,5,6\n"), &["line 3: skipped a row"]);
+    assert_warns(&load("a.xyz", "0 nan 0\n1 2 3\n4 5 6\n"), &["line 1: skipped a row"]);
+}

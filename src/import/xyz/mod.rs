@@ -97,7 +97,13 @@ impl<'a> Layout<'a> {
         let named = (0..sure).find_map(|at| Some((at, named_in(lines[at], separator, width)?)));
         let after_names = named.map_or(0, |(at, _)| at + 1);
         let first = after_names + lines[after_names..].iter().position(is_row).ok_or(no_rows)?;
-        let start = text::offset_of(lines[first], text);
+        // A first row with a damaged field must not pass for a title.
+        let is_nearly_row = |line: &&&[u8]| {
+            let numbers = separator.numbers(line).filter(|number| !number.is_nan());
+            separator.fields(line).count() == width && numbers.count() == 2 && !is_comment(text::trim(line))
+        };
+        let damaged = lines[after_names..first].iter().rev().take_while(is_nearly_row).count();
+        let start = text::offset_of(lines[first - damaged], text);
         if let Some((at, columns)) = named {
             return Ok(Self { separator, columns, header: lines[at], start });
         }
