@@ -72,7 +72,7 @@ pub(super) struct Document<'a> {
 
 /// Where a file's JSON is, and its binary chunk if it has one.
 pub(super) fn chunks(bytes: &[u8]) -> Result<(Range<usize>, Option<Range<usize>>), Cause> {
-    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|&word| u32::from_le_bytes(word) as usize);
+    let word = |at| file::whole_at(bytes, at, 4);
     if !bytes.starts_with(b"glTF") {
         return Ok((0..bytes.len(), None));
     } else if word(4) == Some(1) {
@@ -213,7 +213,9 @@ pub(super) fn whole_span(bytes: Vec<u8>) -> Span {
 /// The contents of a `data:` URI, if it is one.
 pub(super) fn decode_data(uri: &str) -> Option<Result<Vec<u8>, Cause>> {
     let (kind, data) = uri.strip_prefix("data:")?.split_once(',')?;
-    let mut data: Cow<[u8]> = percent_decode_str(data).into();
+    // Looking for an escape is far quicker than decoding none.
+    let mut data: Cow<[u8]> =
+        if data.contains('%') { percent_decode_str(data).into() } else { data.as_bytes().into() };
     if !kind.ends_with(";base64") {
         return Some(Ok(data.into_owned()));
     }
