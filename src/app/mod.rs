@@ -30,7 +30,7 @@ pub fn main() -> ExitCode {
     failure::exit_code(run(None))
 }
 
-/// Runs the `zview` program with a scene of your own first among the scenes. The window, the
+/// Runs the `zview` program with one more scene, your own, on which it opens. The window, the
 /// terminal, `render`, `bench`, the panel and the views all work for it.
 ///
 /// Call it early in `main`: under an X11 input method, it starts the program afresh without one.

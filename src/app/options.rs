@@ -17,6 +17,11 @@ pub enum What {
     File,
 }
 
+/// The built-in scenes' names, and then that of the program's own.
+pub fn scene_names(own_scene: Option<&dyn Scene>) -> Vec<&'static str> {
+    catalogue::SCENES.iter().map(|&(name, _)| name).chain(own_scene.map(Scene::name)).collect()
+}
+
 pub fn identify(word: &Path, names: &[&str]) -> Result<What> {
     if let Some(index) = names.iter().position(|name| word.as_os_str().eq_ignore_ascii_case(name)) {
         return Ok(What::Scene(index));
@@ -64,7 +69,7 @@ pub fn apply(common: &Common, scene: &mut dyn Scene, controls: &mut Controls) ->
     if common.up.is_some() && scene.up().is_none() {
         return Err(Failure::usage("--up is for a model; name a model file"));
     }
-    stand(common, scene);
+    stand_up(common, scene);
     set_all(common, scene, controls, &[])?;
     hide(common, scene)?;
     aim(Viewpoint { eye: common.eye, target: common.target, fov: common.fov.map(|fov| fov as f32) }, scene)
@@ -92,7 +97,7 @@ pub fn try_on_any_model(common: &Common) -> Result<Controls> {
 }
 
 /// Whether `--set` moves one of the camera's settings off its default.
-pub fn sets(common: &Common, name: &str) -> bool {
+pub fn moves_camera(common: &Common, name: &str) -> bool {
     let last = common.set.iter().rfind(|(given, _)| given == name);
     last.is_some_and(|(_, value)| named::moves_camera(name, value))
 }
@@ -127,7 +132,7 @@ pub fn loss(common: &Common, scene: &mut dyn Scene) -> Option<&'static str> {
 }
 
 /// Obeys `--up`, if the scene shows a model.
-pub fn stand(common: &Common, scene: &mut dyn Scene) {
+pub fn stand_up(common: &Common, scene: &mut dyn Scene) {
     if let Some((wanted, up)) = common.up.zip(scene.up()) {
         *up = wanted;
         scene.settings_changed();
@@ -182,7 +187,7 @@ pub fn check(common: &Common, what: &[impl AsRef<Path>]) -> Result {
     {
         return Err(Failure::usage(format!("that lesson is in the scene {scene}; name that, or nothing")));
     }
-    let sets = |name| sets(common, name);
+    let sets = |name| moves_camera(common, name);
     if sets(named::CAMERA)
         && (common.eye.or(common.target).is_some()
             || common.fov.is_some()

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
-use super::Legend;
+use super::{CHUNK, Legend};
 use crate::frame::{Colour, DepthScale, Frame};
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, Float, LANES, load_some, log2, mix, pack, saturate, store_some, vectorized};
@@ -12,8 +12,6 @@ use crate::lanes::{Bits, Float, LANES, load_some, log2, mix, pack, saturate, sto
 /// From the farthest to the nearest, growing evenly lighter.
 const STOPS: [Colour; 3] = [Colour::hex(0x231a5e), Colour::hex(0x2aa198), Colour::hex(0xfffbd0)];
 const EMPTY: Colour = Colour::BLACK;
-/// Pixels for one thread at a time.
-const CHUNK: usize = 1 << 16;
 
 /// Recolours the frame by distance, scaled to what is visible.
 pub fn paint(frame: &mut Frame) -> Option<Legend> {

@@ -3,9 +3,7 @@
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use rayon::prelude::*;
 
-use super::Legend;
-use super::pen::mix;
-use super::text::PAPER;
+use super::tone::mix;
 use crate::frame::{Cell, Cells, Colour, Frame};
 use crate::lanes::prelude::*;
 use crate::lanes::{Bits, LANES, mix_packed, store_some, vectorized};
@@ -52,32 +50,40 @@ impl Paper {
 #[derive(Default)]
 pub struct Glyphs {
     cell_width: usize,
-    /// How much ink each pixel has, 0 to 256: by row, then character, then column.
+    /// How much ink each pixel has, 0 to 256: by character, then row, then column.
     ink: Vec<u32>,
 }
 
 impl Glyphs {
+    pub fn new(cell_width: usize) -> Self {
+        let area = 2 * cell_width * cell_width;
+        let mut ink = vec![0; (BLOCK + 1) * area + LANES];
+        let printing = ink.par_chunks_exact_mut(area).take(BLOCK).enumerate().skip(b'!'.into());
+        printing.for_each(|(code, ink)| draw_glyph(char::from(code as u8), cell_width, ink));
+        ink[BLOCK * area..].fill(256);
+        Self { cell_width, ink }
+    }
+
+    /// Makes them anew, unless they have this width already.
+    pub fn resized(&mut self, cell_width: usize) -> &Self {
+        if cell_width != self.cell_width {
+            *self = Self::new(cell_width);
+        }
+        self
+    }
+
     pub(super) fn cell_width(&self) -> usize {
         self.cell_width
     }
 
-    /// How much of a pixel of its cell a character covers, from 0 to 1.
-    pub(super) fn ink(&self, glyph: char, x: usize, y: usize) -> f32 {
-        self.ink[(y * (BLOCK + 1) + code(glyph)) * self.cell_width + x] as f32 / 256.0
+    /// The rows of a character, and then at least a group of lanes more.
+    pub(super) fn ink(&self, glyph: char) -> &[u32] {
+        &self.ink[(glyph as usize).min(BLOCK) * 2 * self.cell_width * self.cell_width..]
     }
 
-    /// Paints `cells`, each `cell_width` wide and twice that tall, from `(left, top)` on, as far as they fit.
-    pub fn paint(
-        &mut self,
-        cells: &Cells,
-        cell_width: usize,
-        picture: &mut Frame,
-        (left, top): (usize, usize),
-        paper: Paper,
-    ) {
-        if cell_width != self.cell_width {
-            *self = Self::new(cell_width);
-        }
+    /// Paints `cells`, each twice as tall as it is wide, from `(left, top)` on, as far as they fit.
+    pub fn paint(&self, cells: &Cells, picture: &mut Frame, (left, top): (usize, usize), paper: Paper) {
+        let cell_width = self.cell_width;
         let (stride, height) = (picture.width(), picture.height());
         let width = (cells.columns * cell_width).min(stride.saturating_sub(left));
         if width == 0 {
@@ -92,14 +98,13 @@ impl Glyphs {
                 grounds[start..][..cell_width].fill(ground.0);
                 colours[start..][..cell_width].fill(colour.0);
             }
-            let starts: Vec<usize> = cells.iter().map(|cell| code(cell.glyph) * cell_width).collect();
+            let glyphs: Vec<_> = cells.iter().map(|cell| self.ink(cell.glyph)).collect();
             vectorized!(simd => {
                 for (y, row) in band.chunks_mut(stride).enumerate() {
-                    let font_row = &self.ink[y * (BLOCK + 1) * cell_width..];
                     // Whole lanes are copied, and the next cell overwrites the excess.
-                    for (cell, start) in starts.iter().enumerate() {
+                    for (cell, glyph) in glyphs.iter().enumerate() {
                         for x in (0..cell_width).step_by(LANES) {
-                            ink[cell * cell_width + x..][..LANES].copy_from_slice(&font_row[start + x..][..LANES]);
+                            ink[cell * cell_width + x..][..LANES].copy_from_slice(&glyph[y * cell_width + x..][..LANES]);
                         }
                     }
                     for (group, pixels) in row[left..left + width].chunks_mut(LANES).enumerate() {
@@ -112,60 +117,28 @@ impl Glyphs {
             });
         });
     }
-
-    /// Paints a legend at the bottom of `picture`, centred on column `middle`, if there is room.
-    pub fn paint_legend(&mut self, legend: &Legend, picture: &mut Frame, middle: usize) {
-        let cells = Cells { columns: legend.cells().count(), cells: legend.cells().collect() };
-        let cell_width = (picture.height() / 80).max(7);
-        let width = cells.columns * cell_width;
-        if width / 2 <= middle.min(picture.width() - middle) && picture.height() >= 20 * cell_width {
-            let corner = (middle - width / 2, picture.height() - 3 * cell_width);
-            self.paint(&cells, cell_width, picture, corner, Paper::plain(PAPER));
-        }
-    }
-
-    pub(super) fn new(cell_width: usize) -> Self {
-        let mut ink = vec![0; 2 * cell_width * (BLOCK + 1) * cell_width + LANES];
-        // Enough samples that shrinking misses none of the font's pixels.
-        let samples = 20usize.div_ceil(cell_width);
-        for code in usize::from(b'!')..=BLOCK {
-            let raster = get_raster(char::from(code as u8), FontWeight::Bold, RasterHeight::Size32);
-            let scale = FONT_ROWS.len() as f32 / (2 * cell_width * samples) as f32;
-            let sample = |x: usize, y: usize| {
-                let Some(raster) = raster.as_ref().filter(|_| code != BLOCK) else { return 255.0 };
-                let point = (glam::vec2(x as f32, y as f32) + 0.5) * scale
-                    + glam::vec2(-0.5, FONT_ROWS.start as f32 - 0.5);
-                let (corner, t) = (point.floor().as_ivec2(), point - point.floor());
-                let at = |dx, dy| {
-                    f32::from(raster.pixel((corner.x + dx) as usize, (corner.y + dy) as usize).unwrap_or(0))
-                };
-                let across = |dy| at(0, dy) + (at(1, dy) - at(0, dy)) * t.x;
-                across(0) + (across(1) - across(0)) * t.y
-            };
-            for (y, x) in (0..2 * cell_width).flat_map(|y| (0..cell_width).map(move |x| (y, x))) {
-                let sum: f32 = (0..samples * samples)
-                    .map(|i| sample(x * samples + i % samples, y * samples + i / samples))
-                    .sum();
-                // Thin strokes look faint on a dark ground unless they are strengthened.
-                let coverage = (sum / (255 * samples * samples) as f32).powf(0.75);
-                ink[(y * (BLOCK + 1) + code) * cell_width + x] = (coverage * 256.0).round() as u32;
-            }
-        }
-        Self { cell_width, ink }
-    }
 }
 
-fn code(glyph: char) -> usize {
-    (glyph as usize).min(BLOCK)
-}
-
-impl Legend {
-    /// The legend as one row of characters.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        let words = |end: usize| {
-            let letters = [' '].into_iter().chain(self.ends[end].chars()).chain([' ']);
-            letters.map(|glyph| Cell { glyph, colour: Colour::hex(0xdde2ea) })
-        };
-        words(0).chain(self.colours.iter().map(|&colour| Cell { glyph: '█', colour })).chain(words(1))
+/// Scales one of the font's characters to a cell of this width.
+fn draw_glyph(glyph: char, width: usize, ink: &mut [u32]) {
+    let raster =
+        get_raster(glyph, FontWeight::Bold, RasterHeight::Size32).expect("the font has all of ASCII");
+    // Enough samples that shrinking misses none of the font's pixels.
+    let samples = 20usize.div_ceil(width);
+    let scale = FONT_ROWS.len() as f32 / (2 * width * samples) as f32;
+    let sample = |x: usize, y: usize| {
+        let point =
+            (glam::vec2(x as f32, y as f32) + 0.5) * scale + glam::vec2(-0.5, FONT_ROWS.start as f32 - 0.5);
+        let (corner, t) = (point.floor().as_ivec2(), point - point.floor());
+        let at =
+            |dx, dy| f32::from(raster.pixel((corner.x + dx) as usize, (corner.y + dy) as usize).unwrap_or(0));
+        let across = |dy| at(0, dy) + (at(1, dy) - at(0, dy)) * t.x;
+        across(0) + (across(1) - across(0)) * t.y
+    };
+    for (place, ink) in ink.iter_mut().enumerate() {
+        let (x, y) = (place % width * samples, place / width * samples);
+        let sum: f32 = (0..samples * samples).map(|i| sample(x + i % samples, y + i / samples)).sum();
+        // Thin strokes look faint on a dark ground unless they are strengthened.
+        *ink = ((sum / (255 * samples * samples) as f32).powf(0.75) * 256.0).round() as u32;
     }
 }

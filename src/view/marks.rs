@@ -86,24 +86,16 @@ impl Mark {
                 let aside = *toward / toward.abs().max_element().max(f32::MIN_POSITIVE);
                 let corner = at + aside * (size / 2.0 + 5.0 * unit) - size / 2.0;
                 Pen::new(picture).disc(at, 2.5 * unit, *colour);
-                font.card(
-                    picture,
-                    corner.min(picture.size() - size).max(Vec2::ZERO).as_ivec2(),
-                    width,
-                    &lines,
-                );
+                let corner = corner.min(picture.size() - size).max(Vec2::ZERO);
+                font.card(picture, corner.as_ivec2(), width, &lines);
             }
             Self::Grid([first, last]) if place.scale >= LEAST_GRID_SCALE => {
                 let mut pen = Pen::new(picture);
-                for square in
-                    (Area { start: *first, end: *last + 1 }).points().map(|pixel| place.square(pixel))
-                {
+                for pixel in (Area { start: *first, end: *last + 1 }).points() {
+                    let square = place.square(pixel);
+                    let dot = Area::sized(square.start + square.size() / 2 - 1, IVec2::splat(2));
                     pen.rule(square, Colour::WHITE, 0.14);
-                    pen.fill(
-                        Area::sized(square.start + square.size() / 2 - 1, IVec2::splat(2)),
-                        Colour::WHITE,
-                        0.6,
-                    );
+                    pen.fill(dot, Colour::WHITE, 0.6);
                 }
             }
             Self::Grid(_) => {}

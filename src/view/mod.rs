@@ -6,19 +6,15 @@ pub mod eye_dome;
 pub mod glyphs;
 pub mod graph;
 pub mod heat;
+mod legend;
 pub mod marks;
 pub mod numbers;
 pub mod pen;
 pub mod scale;
 pub mod text;
+pub mod tone;
 
-use crate::frame::Colour;
+pub use legend::Legend;
 
-/// What a view's colours mean.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Legend {
-    /// The words before and after the colours.
-    pub ends: [String; 2],
-    /// The colours in order.
-    pub colours: Vec<Colour>,
-}
+/// Pixels for one thread at a time.
+pub const CHUNK: usize = 1 << 16;

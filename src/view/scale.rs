@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
 use super::pen::Area;
 use crate::frame::{Colour, Frame};
+
+/// Rows for one thread at a time.
+const BAND: usize = 32;
 
 /// Where a small frame lies in a larger picture.
 #[derive(Clone, Copy, Debug)]
@@ -19,12 +22,12 @@ pub struct Placement {
 
 impl Placement {
     /// Which of the frame's pixels is at this point of the picture. It may be outside the frame.
-    pub fn source(&self, point: Vec2) -> glam::IVec2 {
+    pub fn source(&self, point: Vec2) -> IVec2 {
         ((point - self.origin) / self.scale).floor().as_ivec2()
     }
 
     /// Where a pixel of the frame is in the picture.
-    pub fn square(&self, pixel: glam::IVec2) -> Area {
+    pub fn square(&self, pixel: IVec2) -> Area {
         let [start, end] = [pixel, pixel + 1].map(|corner| self.target(corner.as_vec2()).as_ivec2());
         Area { start, end }
     }
@@ -46,10 +49,18 @@ pub fn enlarge(
     let source = |x: usize, y: usize| place.source(Vec2::new(x as f32, y as f32) + 0.5);
     let sources: Vec<usize> = (0..columns.len()).map(|x| source(x, 0).x as usize).collect();
     let width = picture.width();
-    picture.colours_mut().par_chunks_mut(width).enumerate().with_min_len(64).for_each(|(y, row)| {
-        let from = frame.colours().chunks(frame.width()).nth(source(0, y).y as usize).unwrap_or(&[]);
-        for (pixel, &x) in row[columns.clone()].iter_mut().zip(&sources) {
-            *pixel = *from.get(x).unwrap_or(&background.0);
+    picture.colours_mut().par_chunks_mut(BAND * width).enumerate().for_each(|(index, band)| {
+        let mut last_row = None;
+        for (y, start) in (index * BAND..).zip((columns.start..band.len()).step_by(width)) {
+            let row = source(0, y).y;
+            if last_row.replace(row) == Some(row) {
+                band.copy_within(start - width..start - width + columns.len(), start);
+                continue;
+            }
+            let from = frame.colours().chunks(frame.width()).nth(row as usize).unwrap_or(&[]);
+            for (pixel, &x) in band[start..].iter_mut().zip(&sources) {
+                *pixel = *from.get(x).unwrap_or(&background.0);
+            }
         }
     });
 }

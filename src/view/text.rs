@@ -1,5 +1,7 @@
 //! Words over a picture.
 
+use std::collections::BTreeMap;
+
 use glam::IVec2;
 
 use super::glyphs::Glyphs;
@@ -16,7 +18,7 @@ pub type Line = (String, Colour);
 pub struct Font {
     /// For a reader who wants larger words than the picture's size suggests.
     pub least_width: i32,
-    sizes: Vec<Glyphs>,
+    sizes: BTreeMap<i32, Glyphs>,
 }
 
 impl Font {
@@ -28,20 +30,12 @@ impl Font {
         (height as i32 / 64).max(Self::SMALL).max(self.least_width)
     }
 
+    pub fn glyphs(&mut self, width: i32) -> &Glyphs {
+        self.sizes.entry(width).or_insert_with(|| Glyphs::new(width as usize))
+    }
+
     pub fn write(&mut self, picture: &mut Frame, corner: IVec2, width: i32, text: &str, colour: Colour) {
-        let index = self.sizes.iter().position(|glyphs| glyphs.cell_width() == width as usize);
-        let index = index.unwrap_or_else(|| {
-            self.sizes.push(Glyphs::new(width as usize));
-            self.sizes.len() - 1
-        });
-        for (place, letter) in (0..).zip(text.chars()) {
-            let letter = if letter.is_ascii() { letter } else { '?' };
-            let cell = Area::sized(corner + IVec2::X * place * width, IVec2::new(width, 2 * width));
-            Pen::new(picture).paint(cell, |pixel| {
-                let within = pixel - cell.start.as_vec2();
-                (colour, self.sizes[index].ink(letter, within.x as usize, within.y as usize))
-            });
-        }
+        Pen::new(picture).letters(self.glyphs(width), text, corner, colour);
     }
 
     /// Writes lines on a dark card of [`card_size`].
@@ -74,13 +68,8 @@ impl Font {
     /// Writes the lines of a card, without the card.
     pub fn lines(&mut self, picture: &mut Frame, corner: IVec2, width: i32, lines: &[Line]) {
         for (row, (text, colour)) in (0..).zip(lines) {
-            self.write(
-                picture,
-                corner + IVec2::new(width / 2, width / 3 + row * pitch(width)),
-                width,
-                text,
-                *colour,
-            );
+            let place = corner + IVec2::new(width / 2, width / 3 + row * pitch(width));
+            self.write(picture, place, width, text, *colour);
         }
     }
 }

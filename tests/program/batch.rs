@@ -62,8 +62,7 @@ fn no_output_replaces_another_or_a_later_models_texture() {
     assert!(code == 1 && errors[0].is_null() && errors[1].as_str().unwrap().contains("a10.png"));
 
     folder.run("render cube --size 8x8 -o a.png");
-    folder.write("b.mtl", "newmtl b\nmap_Kd a.png\n");
-    folder.write("b.obj", "mtllib b.mtl\nusemtl b\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    folder.write_textured("b", "a.png");
     folder.write("b.png", "an old picture");
     let texture = folder.read("a.png");
     assert_refuses(folder.command("render a.obj b.obj --size 9x9 -o {name}.png"), 1, "being drawn");
@@ -85,15 +84,35 @@ fn a_sheet_has_each_picture_over_its_name() {
 }
 
 #[test]
+fn what_is_transparent_on_a_sheet_shows_the_sheet() {
+    let folder = Folder::new();
+    folder.run("render cube --background none --sheet sheet.png --tile 100x60");
+    let sheet = open(&folder.path("sheet.png"));
+    assert!(sheet[(8, 8)] == sheet[(0, 0)] && sheet[(56, 36)] != sheet[(0, 0)]);
+}
+
+#[test]
+fn a_picture_owes_nothing_to_those_drawn_before_it() {
+    let folder = Folder::new();
+    folder.write_crate("crate.gltf");
+    let inputs = ["city", "viewer", "donut", "crate.gltf", "cube"];
+    for options in ["--size 64x48", "--size 150x140 --view split"] {
+        folder.run(&format!("render {} {options} -o {{name}}.png", inputs.join(" ")));
+        for input in inputs {
+            let together = open(&folder.path(input).with_extension("png"));
+            assert!(together == folder.picture(&format!("{input} {options}")), "{input} {options}");
+        }
+    }
+}
+
+#[test]
 fn a_texture_outside_the_models_folder_is_not_replaced() {
     let folder = Folder::new();
     ["models", "textures"].iter().for_each(|name| std::fs::create_dir(folder.path(name)).unwrap());
     // Each is painted with the picture that is named after the other.
     for (name, other) in [("a", "b"), ("b", "a")] {
         folder.run(&format!("render cube --size 8x8 -o textures/{name}.png"));
-        folder.write(&format!("models/{name}.mtl"), &format!("newmtl m\nmap_Kd ../textures/{other}.png\n"));
-        let faces = TRIANGLE.replace("f 1 2 3", "vt 0 0\nf 1/1 2/1 3/1");
-        folder.write(&format!("models/{name}.obj"), &format!("mtllib {name}.mtl\nusemtl m\n{faces}"));
+        folder.write_textured(&format!("models/{name}"), &format!("../textures/{other}.png"));
     }
     let output = folder.command("render models --size 9x9 -o textures/{name}.png").output().unwrap();
     assert_eq!(output.status.code(), Some(1));

@@ -38,6 +38,14 @@ pub fn stl(triangles: &[Triangle], normal: impl Fn(&Triangle) -> Vec3) -> String
 }
 
 impl Folder {
+    /// A triangle in `PATH.obj`, whose material in `PATH.mtl` has this texture.
+    pub fn write_textured(&self, path: &str, texture: &str) {
+        let (name, faces) =
+            (path.rsplit('/').next().unwrap(), TRIANGLE.replace("f 1 2 3", "vt 0 0\nf 1/1 2/1 3/1"));
+        self.write(&format!("{path}.mtl"), &format!("newmtl m\nmap_Kd {texture}\n"));
+        self.write(&format!("{path}.obj"), &format!("mtllib {name}.mtl\nusemtl m\n{faces}"));
+    }
+
     /// A glTF whose scene is its last node. Meshes 0 and 1 are cubes of side 2 in `steel`, and 2 is one in `glass`.
     pub fn write_gltf(&self, name: &str, nodes: Value) {
         let floats = cube(Vec3::ZERO, 2.0).into_iter().flatten().flat_map(|corner| corner.to_array());

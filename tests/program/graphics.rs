@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{Rgba, RgbaImage};
 
 use crate::pty::{Occupant, Terminal};
@@ -31,20 +32,16 @@ fn converse(folder: &Folder, arguments: &str, answer: &str) -> String {
 }
 
 fn from_kitty(codes: &str) -> RgbaImage {
-    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut digits = Vec::new();
+    let mut png = Vec::new();
     for chunk in codes[codes.find("\x1b_Ga=T").unwrap()..].split("\x1b\\") {
         let (keys, payload) = chunk.split_once(';').unwrap();
         assert!(payload.len() <= 4096);
-        digits.extend(payload.chars().filter_map(|digit| DIGITS.find(digit)));
+        png.extend(BASE64_STANDARD.decode(payload).unwrap());
         if keys.ends_with("m=0") {
             break;
         }
     }
-    let byte = |index: usize| {
-        ((digits[index * 4 / 3] << 6 | digits[index * 4 / 3 + 1]) >> (4 - index % 3 * 2)) as u8
-    };
-    decode(&(0..digits.len() * 3 / 4).map(byte).collect::<Vec<_>>())
+    decode(&png)
 }
 
 fn from_sixel(codes: &str) -> RgbaImage {

@@ -36,9 +36,10 @@ fn a_descriptor_that_was_not_given_is_refused() {
 #[test]
 fn a_stream_takes_every_frame_and_needs_no_extension() {
     let folder = Folder::new();
-    let frames = "render cube --size 16x16 --frames 3";
+    let frames = "render cube --size 16x16 --frames 10 --threads 2";
     folder.run(&format!("{frames} -o a.png --depth a.pfm"));
-    let joined = |end: &str| [0, 1, 2].map(|index| folder.read(&format!("a-000{index}.{end}"))).concat();
+    let joined =
+        |end: &str| (0..10).flat_map(|index| folder.read(&format!("a-000{index}.{end}"))).collect::<Vec<_>>();
     assert!(folder.run(&format!("{frames} -o /dev/null --depth -")) == joined("pfm"));
 
     succeeded(folder.shell("mkfifo pipe.png").output().unwrap());

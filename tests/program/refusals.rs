@@ -52,8 +52,7 @@ fn a_failed_render_keeps_the_old_file_and_no_input_is_overwritten() {
     folder.write("level.txt", "###\n#E#\n###\n");
     assert_refuses(folder.command("render level.txt -o ./level.txt"), 1, "being drawn");
     folder.run("render cube --size 8x8 -o skin.png");
-    folder.write("a.mtl", "newmtl a\nmap_Kd skin.png\n");
-    folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    folder.write_textured("a", "skin.png");
     assert_refuses(folder.command("render a.obj -o skin.png"), 1, "being drawn");
 }
 

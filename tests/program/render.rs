@@ -92,6 +92,7 @@ fn any_scene_can_be_text_or_a_jpeg() {
     let text = String::from_utf8(folder.read("a.txt")).unwrap();
     assert_eq!(text.lines().map(str::len).collect::<Vec<_>>(), [60; 20]);
     assert!(text.starts_with("   ") && text.lines().nth(10).unwrap().trim().len() > 10);
+    assert_eq!(folder.run("render cube --size 61x20 --view split --format txt -o -").len(), 62 * 20);
     folder.run("render cube --size 60x20 -o a.JPG");
     assert_eq!(image::guess_format(&folder.read("a.JPG")).unwrap(), image::ImageFormat::Jpeg);
 }

@@ -106,6 +106,29 @@ fn the_printed_command_draws_the_screenshot() {
 }
 
 #[test]
+fn the_list_of_parts_follows_the_file_and_the_command_names_one_that_shows_alone() {
+    let folder = Folder::new();
+    let part =
+        |number: u32| format!("o bolt{number}\nv {number} 0 0\nv {number} 1 0\nv {number} 0 1\nf -3 -2 -1\n");
+    folder.write("a.obj", &(1..4).map(part).collect::<String>());
+    let mut terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
+    terminal.wait_for("H help");
+    terminal.send("/");
+    terminal.wait_for("[x] bolt3");
+    folder.write("a.obj", &(1..60).map(part).collect::<String>());
+    terminal.wait_for("[x] bolt4");
+    terminal.send("t588\x7f");
+    terminal.wait_for(">[x] bolt58");
+    terminal.send("\x1b[C\x7f");
+    terminal.wait_for("[ ] bolt57");
+    terminal.send("\x1b[27uc\x03");
+    terminal.assert_exits_and_restores(0);
+    terminal.wait_for("picture.png");
+    let command = terminal.screen().contents();
+    assert!(command.contains("--only='part 58'") && !command.contains("--hide"), "{command}");
+}
+
+#[test]
 fn a_terminal_with_no_size_is_taken_to_be_80_by_24() {
     let terminal = Terminal::start(Folder::new().shell("stty rows 0 cols 0; exec \"$0\" -t cube"));
     eventually("the status line came", || terminal.screen().rows(0, 80).nth(23).unwrap().ends_with(" ms "));
@@ -178,9 +201,8 @@ fn a_warning_is_given_once_and_there_is_an_end_to_them() {
 fn a_save_made_during_the_first_load_is_seen() {
     let folder = Folder::new();
     folder.run("render cube --size 4096x4096 --msaa 1 -o slow.png");
-    folder.write("a.mtl", "newmtl a\nmap_Kd slow.png\n");
-    folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    folder.write_textured("a", "slow.png");
     let terminal = Terminal::open(&folder, "--terminal a.obj", &[]);
-    folder.write("a.mtl", "newmtl a\nmap_Kd gone.png\n");
+    folder.write("a.mtl", "newmtl m\nmap_Kd gone.png\n");
     terminal.wait_for("gone.png");
 }

@@ -1,15 +1,35 @@
 //! The real window. These need Xvfb, so they run only with `cargo test -- --ignored`.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use crate::support::*;
 use crate::x11::*;
 
-/// The middle of the first slider's row, and of its number.
-const FIRST_SLIDER: (i16, i16) = (130, 190);
-const FIRST_NUMBER: (i16, i16) = (240, FIRST_SLIDER.1);
-/// The list of views, in the viewer.
-const VIEW_LIST: (i16, i16) = (150, 446);
+/// The colours of the chosen setting's name, of a changed one's, of a button, and of a slider's filled part.
+const CHOSEN: [u8; 3] = [0x5a, 0xb8, 0xf0];
+const CHANGED: [u8; 3] = [0xff, 0xc8, 0x57];
+const BUTTON: [u8; 3] = [0x2e, 0x34, 0x41];
+const SLIDER: [u8; 3] = [0, 92, 128];
+/// Columns of the panel: the settings' names, their controls, and their numbers.
+const NAMES: Range<i16> = 10..100;
+const CONTROL: i16 = 130;
+const NUMBER: i16 = 240;
+
+/// The first row, from `top` down, that has about this colour in these columns.
+fn find_row(desktop: &Desktop, colour: [u8; 3], columns: Range<i16>, top: i16) -> Option<i16> {
+    let picture = desktop.picture();
+    let is_it = |x: i16, y: i16| {
+        picture[(x as u32, y as u32)].0.iter().zip(colour).all(|(a, b)| a.abs_diff(b) <= b / 8)
+    };
+    (top..picture.height() as i16).find(|&y| columns.clone().any(|x| is_it(x, y)))
+}
+
+/// Waits for something of this colour among the settings' names, and gives a row that is well inside it.
+fn await_row(desktop: &Desktop, colour: [u8; 3], top: i16) -> i16 {
+    eventually("the panel showed it", || find_row(desktop, colour, NAMES, top).is_some());
+    find_row(desktop, colour, NAMES, top).unwrap() + 3
+}
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -34,15 +54,15 @@ fn number_keys_switch_scenes_wasd_walks_and_escape_quits() {
 fn a_slider_changes_the_donut_and_only_a_text_field_takes_the_number_keys() {
     let desktop = Desktop::open(&Folder::new(), "donut");
     desktop.tap(' ');
-    desktop.assert_changes("the slider", 0.05, || {
-        desktop.drag(FIRST_SLIDER, (FIRST_SLIDER.0 + 20, FIRST_SLIDER.1))
-    });
-    desktop.drag(FIRST_NUMBER, FIRST_NUMBER);
+    desktop.tap(']');
+    let row = await_row(&desktop, CHOSEN, 0);
+    desktop.assert_changes("the slider", 0.05, || desktop.drag((CONTROL, row), (CONTROL + 20, row)));
+    desktop.drag((NUMBER, row), (NUMBER, row));
     desktop.assert_changes("typing a radius", 0.05, || {
         ['4', ENTER].into_iter().for_each(|key| desktop.tap(key))
     });
     assert_eq!(desktop.title(), "zview - donut");
-    desktop.drag(FIRST_SLIDER, FIRST_SLIDER);
+    desktop.drag((CONTROL, row), (CONTROL, row));
     desktop.tap('2');
     eventually("the key reached the scenes", || desktop.title() == "zview - cube");
 }
@@ -50,16 +70,15 @@ fn a_slider_changes_the_donut_and_only_a_text_field_takes_the_number_keys() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_list_covers_the_panel_and_escape_closes_it_without_quitting() {
-    let mut desktop = Desktop::open(&Folder::new(), "viewer");
-    let below_list = |desktop: &Desktop| {
-        image::imageops::crop_imm(&desktop.picture(), 112, VIEW_LIST.1 as u32 + 16, 90, 140).to_image()
-    };
+    let mut desktop = Desktop::open(&Folder::new(), "viewer --view depth");
+    let views = await_row(&desktop, CHANGED, 0);
+    // The list of views is about this long, and its own choice, which has that colour too, is near its top.
     let shows_sliders = |desktop: &Desktop| {
-        below_list(desktop).rows().skip(45).flatten().any(|pixel| pixel.0 == [0, 92, 128, 255])
+        find_row(desktop, SLIDER, 112..200, views + 66).is_some_and(|row| row < views + 150)
     };
-    desktop.click((136, VIEW_LIST.1 + 27));
+    desktop.click((CONTROL, await_row(&desktop, BUTTON, views + 12) + 5));
     eventually("more settings were unfolded", || shows_sliders(&desktop));
-    desktop.drag(VIEW_LIST, VIEW_LIST);
+    desktop.drag((CONTROL, views), (CONTROL, views));
     eventually("the list hid the sliders", || !shows_sliders(&desktop));
     desktop.tap(ESCAPE);
     eventually("the sliders came back", || shows_sliders(&desktop));

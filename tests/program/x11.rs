@@ -101,26 +101,11 @@ impl Desktop {
 
     pub fn picture(&self) -> RgbaImage {
         let size = self.connection.get_geometry(self.window).unwrap().reply().unwrap();
-        let image = self.connection.get_image(
-            ImageFormat::Z_PIXMAP,
-            self.window,
-            0,
-            0,
-            size.width,
-            size.height,
-            u32::MAX,
-        );
-        let pixels = image
-            .unwrap()
-            .reply()
-            .unwrap()
-            .data
-            .as_chunks()
-            .0
-            .iter()
-            .flat_map(|&[b, g, r, _]| [r, g, b, 255])
-            .collect();
-        RgbaImage::from_raw(size.width.into(), size.height.into(), pixels).unwrap()
+        let (width, height) = (size.width, size.height);
+        let image = self.connection.get_image(ImageFormat::Z_PIXMAP, self.window, 0, 0, width, height, !0);
+        let bytes = image.unwrap().reply().unwrap().data;
+        let pixels = bytes.as_chunks().0.iter().flat_map(|&[b, g, r, _]| [r, g, b, 255]);
+        RgbaImage::from_raw(width.into(), height.into(), pixels.collect()).unwrap()
     }
 
     pub fn resize(&self, width: u32, height: u32) {

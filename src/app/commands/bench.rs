@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::job::{Job, Shop};
+use super::job::{Job, Shared};
 use super::outputs::Request;
 use crate::app::cli::{Bench, Place};
 use crate::app::failure::{Failure, Result, print};
@@ -25,15 +25,16 @@ pub fn bench(args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Result {
     if outputs.all().any(Series::is_standard_output) {
         return Err(Failure::usage("bench prints its times on standard output; give each output a file"));
     }
-    let (last, mut shop) = (args.frames - 1, Shop::new(&args.common, own_scene)?);
-    let mut job = Job::new(&args.what, &args.common, outputs, last, &mut shop)?;
+    let (last, mut shared) = (args.frames - 1, Shared::new(&args.common, own_scene)?);
+    let mut job = Job::new(&args.what, &args.common, outputs, last, &mut shared)?;
     let times = time_frames(args, |turn, time| {
         job.scene.update(&Input::default(), FRAME_SECONDS as f32);
         job.draw(turn, time);
     });
-    job.save(last, 1.0, true, &mut shop.press)?;
-    shop.press.flush()?;
-    report(args, times, None, job.size)
+    job.save(last, 1.0, true)?;
+    let size = job.size;
+    shared.press.flush()?;
+    report(args, times, None, size)
 }
 
 /// Times all that the window or the terminal does for a frame, short of showing it.
@@ -58,7 +59,7 @@ fn bench_in(place: Place, args: &Bench, own_scene: Option<Box<dyn Scene>>) -> Re
         draw(&mut session);
         scene_times.push(f64::from(session.times[0]));
     });
-    // The mean, since the panel is drawn on only some frames.
+    // The mean, since some frames change more of the interface than others.
     let around = (times.iter().sum::<f64>() - scene_times[WARM_UP as usize..].iter().sum::<f64>())
         / times.len() as f64;
     report(args, times, Some(around), size)

@@ -1,5 +1,6 @@
 //! The commands that need no display.
 
+mod about;
 mod batch;
 mod bench;
 mod cameras;
@@ -8,11 +9,10 @@ mod info;
 mod job;
 mod outputs;
 mod page;
-mod reference;
 mod render;
 mod sheet;
 
+pub use about::{completions, manual, settings};
 pub use bench::bench;
 pub use info::info;
-pub use reference::{completions, manual, settings};
 pub use render::render;

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::batch::Batch;
 use super::cameras::{self, Camera};
-use super::job::{Job, Shop};
+use super::job::{Job, Shared};
 use super::outputs::Request;
 use super::sheet::Sheet;
 use crate::app::cli::Render;
@@ -32,7 +32,7 @@ struct Run<'a> {
     /// How many frames there are, if they are numbered, and which of them to draw.
     frames: Option<u32>,
     range: RangeInclusive<u32>,
-    shop: Shop,
+    shared: Shared,
     sheet: Option<Sheet>,
     printer: Option<Printer>,
 }
@@ -44,32 +44,11 @@ pub fn render(args: &Render, own_scene: Option<Box<dyn Scene>>) -> Result {
     options::start_threads(&args.common);
     let (mut run, names) = (Run::new(args, &batch, own_scene)?, names::distinct(&batch.files));
 
-    let outcome = batch.run(|index, file| {
-        if let Some(sheet) = &mut run.sheet {
-            sheet.paste(index, None);
-            sheet.label(index, &printable(&names[index].to_string_lossy()));
-        }
-        if run.printer.is_some() && batch.is_many {
-            print(printable(&file.to_string_lossy()) + "\n")?;
-        }
-        run.shop.press.written.clear();
-        let drawn = run.draw(index, file, &names[index]);
-        // The frames before a failure are kept.
-        let flushed = run.shop.press.flush();
-        let warnings = drawn?;
-        flushed?;
-        if !args.json {
-            return Ok(());
-        }
-        let written: Vec<_> = run.shop.press.written.iter().map(|path| path.to_string_lossy()).collect();
-        let line = json!({ "file": file.to_string_lossy(), "name": names[index].to_string_lossy(), "outputs": written, "warnings": warnings });
-        // The files matter more than whoever was reading about them.
-        print(format!("{line}\n")).or_else(|failure| if let Failure::Quiet(_) = failure { Ok(()) } else { Err(failure) })
-    });
+    let outcome = batch.run(|place, file| run.take_on(place, file, &names[place], batch.is_many));
     let has_pictures = outcome.is_ok() || batch.is_many && matches!(outcome, Err(Failure::Fault(_)));
-    let saved = run.sheet.filter(|_| has_pictures).map_or(Ok(()), |sheet| sheet.save(&mut run.shop.press));
+    let saved = run.sheet.filter(|_| has_pictures).map_or(Ok(()), |sheet| sheet.save(&mut run.shared.press));
     let mut failures: Vec<_> =
-        saved.err().into_iter().chain(run.shop.press.finish()).chain(outcome.err()).collect();
+        saved.err().into_iter().chain(run.shared.press.finish()).chain(outcome.err()).collect();
     let last = failures.pop();
     failures.iter().for_each(|failure| tell("error", failure.message()));
     last.map_or(Ok(()), Err)
@@ -83,8 +62,8 @@ impl<'a> Run<'a> {
             maps: &args.maps,
             cameras: &args.save_cameras,
         };
-        let mut shop = Shop::new(&args.common, own_scene)?;
-        let press = &mut shop.press;
+        let mut shared = Shared::new(&args.common, own_scene)?;
+        let press = &mut shared.press;
         press.note_inputs(&args.cameras);
         if batch.is_many {
             request.check_shared()?;
@@ -104,24 +83,17 @@ impl<'a> Run<'a> {
                 last + 1
             )));
         }
-        let sheet = args
-            .sheet
-            .as_ref()
-            .map(|name| Sheet::new(name, batch.files.len(), args.tile, press))
-            .transpose()?;
+        let sheet = args.sheet.as_ref().map(|name| Sheet::new(name, batch.files.len(), args.tile, press));
+        let sheet = sheet.transpose()?;
         let is_printed = request.is_empty() && sheet.is_none();
-        if is_printed
-            && (!std::io::stdout().is_terminal()
-                || range.start() != range.end()
-                || args.json
-                || args.format.is_some())
-        {
+        let is_one_picture = range.start() == range.end() && !args.json && args.format.is_none();
+        if is_printed && !(is_one_picture && std::io::stdout().is_terminal()) {
             return Err(Failure::usage(
                 "name a file with -o FILE; without one, render prints a single picture, and only to a terminal",
             ));
         }
         let printer = is_printed.then(Printer::open);
-        let run = Self { args, request, cameras, frames, range, shop, sheet, printer };
+        let run = Self { args, request, cameras, frames, range, shared, sheet, printer };
         run.check_usage(batch).map(|()| run)
     }
 
@@ -137,7 +109,7 @@ impl<'a> Run<'a> {
         {
             return Err(Failure::usage("--json prints on standard output; give each output a file"));
         }
-        let sets = |name: &&str| options::sets(&args.common, name);
+        let sets = |name: &&str| options::moves_camera(&args.common, name);
         if let Some(name) = named::OF_CAMERA.into_iter().find(sets)
             && args.cameras.is_some()
         {
@@ -157,12 +129,39 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// Draws, writes and reports the input at this place.
+    fn take_on(&mut self, place: usize, file: &Path, name: &OsStr, is_one_of_many: bool) -> Result {
+        if self.printer.is_some() && is_one_of_many {
+            print(printable(&file.to_string_lossy()) + "\n")?;
+        }
+        let drawn = self.draw(place, file, name);
+        if let Some(sheet) = &mut self.sheet {
+            sheet.label(place, &printable(&name.to_string_lossy()), drawn.is_err());
+        }
+        // The frames before a failure are kept.
+        let flushed = self.shared.press.flush();
+        let written = std::mem::take(&mut self.shared.press.written);
+        let warnings = drawn?;
+        flushed?;
+        if !self.args.json {
+            return Ok(());
+        }
+        let outputs: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
+        let (file, name) = (file.to_string_lossy(), name.to_string_lossy());
+        let line = json!({ "file": file, "name": name, "outputs": outputs, "warnings": warnings });
+        match print(format!("{line}\n")) {
+            // The files matter more than whoever was reading about them.
+            Err(Failure::Quiet(_)) => Ok(()),
+            printed => printed,
+        }
+    }
+
     /// Draws all that is wanted of one input, and gives its warnings.
     fn draw(&mut self, place: usize, file: &Path, name: &OsStr) -> Result<Vec<String>> {
         let (args, first, last) = (self.args, *self.range.start(), *self.range.end());
         let mut outputs = self.request.outputs(name)?;
         self.frames.inspect(|&frames| outputs.number(frames));
-        let mut job = Job::new(file, &args.common, outputs, first, &mut self.shop)?;
+        let mut job = Job::new(file, &args.common, outputs, first, &mut self.shared)?;
         let (bar, turns) =
             (Bar::new(self.range.clone().count(), "frames"), args.turntable || !job.scene.is_animated());
         for index in first..=last {
@@ -176,17 +175,17 @@ impl<'a> Run<'a> {
             let time = args.common.start_time() + time;
             job.studio.controls.go_to(turn, time);
             if let Some(printer) = &self.printer {
-                print(printer.codes(&mut job.studio, job.scene.as_mut(), args.common.size, &job.caption))?;
+                print(printer.codes(job.studio, job.scene.as_mut(), args.common.size, &job.caption))?;
             }
             if let Some(sheet) = self.sheet.as_mut().filter(|_| index == first) {
                 job.studio.draw_pixels(job.scene.as_mut(), args.tile);
-                sheet.paste(place, Some(job.studio.picture()));
+                sheet.paste(place, job.studio.picture());
             }
             if job.outputs.all().all(Series::is_abandoned) {
                 break;
             }
             job.draw_if_wanted(turn, time);
-            job.save(index, args.fps, index == last, &mut self.shop.press)?;
+            job.save(index, args.fps, index == last)?;
             bar.advance();
         }
         Ok(job.warnings)

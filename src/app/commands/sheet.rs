@@ -12,6 +12,7 @@ use crate::view::pen::{Area, Pen};
 use crate::view::text::Font;
 
 const GAP: i32 = 6;
+const FAILURE: Colour = Colour::hex(0x3a1d20);
 
 pub struct Sheet {
     series: Series,
@@ -58,7 +59,12 @@ impl Sheet {
     }
 
     /// A long name loses its middle, since the ends tell files apart.
-    pub fn label(&mut self, index: usize, name: &str) {
+    pub fn label(&mut self, index: usize, name: &str, has_failed: bool) {
+        if has_failed {
+            let tile = Area::sized(self.corner(index), self.tile);
+            Pen::new(&mut self.frame).fill(tile, FAILURE, 1.0);
+            self.centre(index, self.tile.y / 2 - self.letter, "failed", NOTICE);
+        }
         let (letters, room) = (name.chars().collect::<Vec<_>>(), (self.tile.x / self.letter) as usize);
         let kept = room.saturating_sub(2) / 2;
         let text: String = if letters.len() > room {
@@ -69,17 +75,12 @@ impl Sheet {
         self.centre(index, self.tile.y + self.letter / 3, &text, TEXT);
     }
 
-    /// With no picture, it says that the file failed.
-    pub fn paste(&mut self, index: usize, picture: Option<&Frame>) {
+    pub fn paste(&mut self, index: usize, picture: &Frame) {
         let corner = self.corner(index);
-        let Some(picture) = picture else {
-            Pen::new(&mut self.frame).fill(Area::sized(corner, self.tile), Colour::hex(0x3a1d20), 1.0);
-            return self.centre(index, self.tile.y / 2 - self.letter, "failed", NOTICE);
-        };
         Pen::new(&mut self.frame).paint(Area::sized(corner, self.tile), |centre| {
             let pixel = centre.as_ivec2() - corner;
-            let colour = picture.pixel(pixel.x, pixel.y).unwrap_or_default().0.rgba();
-            (Colour::from_rgb(colour.truncate()), colour.w)
+            let Colour(colour) = picture.pixel(pixel.x, pixel.y).unwrap_or_default().0;
+            (Colour(colour | Colour::BLACK.0), (colour >> 24) as f32 / 255.0)
         });
     }
 
@@ -90,7 +91,7 @@ impl Sheet {
     }
 
     pub fn save(mut self, press: &mut Press) -> Result {
-        self.series.write(0, press, output::picture(&self.frame, self.format))?;
+        self.series.write(0, false, press, output::picture(&self.frame, self.format))?;
         press.end_frame(0).and_then(|()| press.flush())
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::palette;
+use super::press::MOST_PIXELS;
 use crate::frame::Frame;
 
 /// The palette entry of see-through pixels.
@@ -31,7 +32,8 @@ impl Gif {
         // Rounding each frame's start, and not its length, keeps the whole at the right speed.
         let start = |index: u32| (100.0 * f64::from(index) / fps).round();
         self.waiting.push((frame.colours().into(), (start(index + 1) - start(index)) as u16));
-        if self.waiting.len() >= rayon::current_num_threads() { self.encode_waiting(out) } else { Ok(()) }
+        let enough = rayon::current_num_threads().min(MOST_PIXELS / frame.colours().len());
+        if self.waiting.len() >= enough { self.encode_waiting(out) } else { Ok(()) }
     }
 
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::target::Target;
 use crate::app::failure::{Failure, Result, has_lost_reader};
@@ -11,7 +12,7 @@ use crate::app::signals::{Cleanup, cleanups};
 /// An output in the making. A file vanishes unless its [`Draft`] is put in place.
 pub struct Destination {
     name: PathBuf,
-    writer: BufWriter<Outlet>,
+    outlet: Outlet,
     draft: Option<Draft>,
     is_terminal: bool,
 }
@@ -25,21 +26,25 @@ pub struct Draft {
 }
 
 impl Destination {
-    /// Starts an output. `-` is standard output.
-    pub fn create(name: &Path) -> Result<Self> {
-        Self::open(name).map_err(|error| Failure::writing(name, &error))
+    /// Starts an output, whose name leads to `target`.
+    pub fn create(name: &Path, target: Target) -> Result<Self> {
+        Self::open(name, target).map_err(|error| Failure::writing(name, &error))
     }
 
-    fn open(name: &Path) -> io::Result<Self> {
-        let ((writer, is_terminal), draft) = match Target::of(name)? {
+    fn open(name: &Path, target: Target) -> io::Result<Self> {
+        let ((writer, is_terminal), draft) = match target {
             Target::File(path) => {
                 let (file, draft) = Draft::start(name, path)?;
                 ((Box::new(file) as _, false), Some(draft))
             }
             stream => (stream.open()?, None),
         };
-        let writer = BufWriter::with_capacity(1 << 16, Outlet { writer, is_abandoned: false });
-        Ok(Self { name: name.into(), writer, draft, is_terminal })
+        Ok(Self { name: name.into(), outlet: Outlet(Arc::new(Mutex::new(Some(writer)))), draft, is_terminal })
+    }
+
+    /// Another way into the same stream.
+    pub fn share(&self) -> Self {
+        Self { name: self.name.clone(), outlet: self.outlet.clone(), draft: None, ..*self }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -48,14 +53,13 @@ impl Destination {
 
     /// Whether it is a pipe that nobody reads any more.
     pub fn is_abandoned(&self) -> bool {
-        self.writer.get_ref().is_abandoned
+        self.outlet.writer().is_none()
     }
 
     /// Runs `write` on the file, naming the file in any error.
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
-        write(&mut self.writer)
-            .and_then(|()| self.writer.flush())
-            .map_err(|error| Failure::writing(&self.name, &error))
+        let mut writer = BufWriter::with_capacity(1 << 16, &mut self.outlet);
+        write(&mut writer).and_then(|()| writer.flush()).map_err(|error| Failure::writing(&self.name, &error))
     }
 
     pub fn is_stream(&self) -> bool {
@@ -88,18 +92,19 @@ impl Draft {
 }
 
 /// Discards what is written after the reader has gone, so that no encoder has to tell that from a fault.
-struct Outlet {
-    writer: Box<dyn Write + Send>,
-    is_abandoned: bool,
-}
+#[derive(Clone)]
+struct Outlet(Arc<Mutex<Option<Box<dyn Write + Send>>>>);
 
 impl Outlet {
-    fn attempt(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        if !self.is_abandoned {
-            match act(&mut self.writer) {
-                Err(error) if has_lost_reader(&error) => self.is_abandoned = true,
-                result => return result,
-            }
+    fn writer(&self) -> MutexGuard<'_, Option<Box<dyn Write + Send>>> {
+        self.0.lock().expect("no holder panics")
+    }
+
+    fn attempt(&self, act: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut writer = self.writer();
+        match writer.as_mut().map_or(Ok(()), |writer| act(writer)) {
+            Err(error) if has_lost_reader(&error) => *writer = None,
+            result => return result,
         }
         Ok(())
     }

@@ -6,10 +6,12 @@ use std::path::Path;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageError};
+use rayon::prelude::*;
 
 use super::Encoder;
 use crate::app::failure::{Failure, Result};
 use crate::frame::{Colour, Frame};
+use crate::view::CHUNK;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -33,27 +35,41 @@ impl Format {
     }
 }
 
-/// Copies the frame, to write it later as [`write_picture`] would.
+/// Takes the frame's colours, to write later: as a JPEG if asked, and otherwise as a PNG, with alpha only if
+/// some pixel needs it.
 pub fn picture(frame: &Frame, format: Format) -> Encoder {
-    let (colours, width) = (frame.colours().to_vec(), frame.width());
-    Box::new(move |out| write_colours(&colours, width, format, out))
-}
-
-/// Writes a JPEG if asked, and otherwise a PNG, with alpha only if some pixel needs it.
-pub fn write_picture(frame: &Frame, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    write_colours(frame.colours(), frame.width(), format, out)
-}
-
-fn write_colours(colours: &[u32], width: usize, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    let is_opaque = colours.iter().fold(u32::MAX, |all, colour| all & colour) >> 24 == 255;
-    let (bytes, layout) = if is_opaque || format == Format::Jpeg {
-        let pixels = colours.iter().map(|colour| colour.to_be_bytes()).map(|[_, r, g, b]| [r, g, b]);
-        (pixels.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgb8)
+    let (colours, size) = (frame.colours(), (frame.width(), frame.height()));
+    let is_opaque = |colours: &[u32]| colours.iter().fold(u32::MAX, |all, colour| all & colour) >> 24 == 255;
+    let (bytes, layout) = if format == Format::Jpeg || colours.par_chunks(CHUNK).all(is_opaque) {
+        (convert(colours, |colour| [16, 8, 0].map(|shift| (colour >> shift) as u8)), ExtendedColorType::Rgb8)
     } else {
-        let pixels = colours.iter().map(|&colour| Colour(colour).to_rgba8());
-        (pixels.collect::<Vec<_>>().into_flattened(), ExtendedColorType::Rgba8)
+        (convert(colours, |colour| Colour(colour).to_rgba8()), ExtendedColorType::Rgba8)
     };
-    write_bytes(&bytes, layout, (width, colours.len() / width), format, out)
+    Box::new(move |out| write_bytes(&bytes, layout, size, format, out))
+}
+
+/// The bytes of each pixel, made on all threads.
+pub(super) fn convert<const N: usize>(colours: &[u32], bytes_of: impl Fn(u32) -> [u8; N] + Sync) -> Vec<u8> {
+    let mut bytes = vec![0; N * colours.len()];
+    bytes.par_chunks_mut(N * CHUNK).zip(colours.par_chunks(CHUNK)).for_each(|(bytes, colours)| {
+        bytes
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(colours)
+            .for_each(|(bytes, &colour)| *bytes = bytes_of(colour));
+    });
+    bytes
+}
+
+pub fn text(text: String) -> Encoder {
+    Box::new(move |out| out.write_all(text.as_bytes()))
+}
+
+pub fn png(frame: &Frame) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    picture(frame, Format::Png)(&mut bytes).expect("memory can be written");
+    bytes
 }
 
 pub(super) fn write_bytes(

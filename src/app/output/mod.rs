@@ -11,7 +11,7 @@ mod series;
 mod target;
 
 pub use animation::Gif;
-pub use formats::{Format, picture, write_picture};
+pub use formats::{Format, picture, png, text};
 pub use maps::{depth, ids, normals};
 pub use press::{Encoder, Press};
 pub use series::Series;

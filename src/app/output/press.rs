@@ -15,7 +15,7 @@ pub type Encoder = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send>;
 
 /// The frames that wait hold no more files open than this, and no more pixels in all.
 const MOST_FILES: usize = 128;
-const MOST_PIXELS: usize = 64 << 20;
+pub(super) const MOST_PIXELS: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Press {
@@ -50,7 +50,7 @@ impl Press {
 
     /// Checks that `name` may be written.
     pub(super) fn check(&self, name: &Path) -> Result<Target> {
-        let target = Target::of(name).map_err(|error| Failure::writing(name, &error))?;
+        let target = Target::of(name)?;
         let cause = match &target {
             _ if name.canonicalize().is_ok_and(|real| self.inputs.contains(&real)) => {
                 "it is one of the files being drawn"
@@ -65,10 +65,11 @@ impl Press {
     }
 
     pub(super) fn begin(&mut self, name: &Path) -> Result<Destination> {
-        if let Target::File(real) = self.check(name)? {
-            self.claimed.insert(real);
+        let target = self.check(name)?;
+        if let Target::File(real) = &target {
+            self.claimed.insert(real.clone());
         }
-        Destination::create(name)
+        Destination::create(name, target)
     }
 
     pub(super) fn queue(&mut self, destination: Destination, encoder: Encoder) {
@@ -85,10 +86,22 @@ impl Press {
     /// Writes the whole frames, and drops any other. No file is put in place until all are written.
     pub fn flush(&mut self) -> Result {
         self.waiting.truncate(std::mem::take(&mut self.ready));
-        let write = |(mut destination, encoder): (Destination, Encoder)| {
-            destination.write(encoder).map(|()| destination.close())
+        // A stream's frames must keep their order, so they wait in memory for their turn.
+        let encode = |(mut destination, encoder): (Destination, Encoder)| {
+            let mut bytes = Vec::new();
+            if destination.is_stream() {
+                encoder(&mut bytes).map_err(Failure::fault)?;
+            } else {
+                destination.write(encoder)?;
+            }
+            Ok((destination, bytes))
         };
-        let drafts: Vec<_> = self.waiting.par_drain(..).with_max_len(1).map(write).collect::<Result<_>>()?;
+        let encoded: Vec<_> =
+            self.waiting.par_drain(..).with_max_len(1).map(encode).collect::<Result<_>>()?;
+        let end = |(mut destination, bytes): (Destination, Vec<u8>)| {
+            destination.write(|out| out.write_all(&bytes)).map(|()| destination.close())
+        };
+        let drafts: Vec<_> = encoded.into_iter().map(end).collect::<Result<_>>()?;
         for draft in drafts.into_iter().flatten() {
             self.written.push(draft.name.clone());
             if self.is_guarding && draft.replaces.exists() {

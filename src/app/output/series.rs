@@ -32,7 +32,7 @@ impl Series {
     /// Checks, before any work is done, that the name leads somewhere.
     pub fn new(option: &'static str, name: &Path) -> Result<Self> {
         let first = names::fill_in(name, 0);
-        Ok(Self::leading_to(target_of(first.as_deref().unwrap_or(name))?, option, name))
+        Ok(Self::leading_to(Target::of(first.as_deref().unwrap_or(name))?, option, name))
     }
 
     /// As [`new`](Self::new), but its folder need not be there yet.
@@ -109,13 +109,12 @@ impl Series {
         Ok(self.open.insert(destination))
     }
 
-    /// Writes frame `index`: to a stream at once, and to a file of its own whenever the press gets to it.
-    pub fn write(&mut self, index: u32, press: &mut Press, encoder: Encoder) -> Result {
-        let destination = self.destination(index, false, press)?;
-        if destination.is_stream() {
-            return destination.write(encoder);
-        }
-        press.queue(self.open.take().expect("it was just opened"), encoder);
+    /// Has the press write frame `index`, whenever it gets to it.
+    pub fn write(&mut self, index: u32, is_text: bool, press: &mut Press, encoder: Encoder) -> Result {
+        let stream = Some(self.destination(index, is_text, press)?)
+            .filter(|open| open.is_stream())
+            .map(|open| open.share());
+        press.queue(stream.or_else(|| self.open.take()).expect("it was just opened"), encoder);
         Ok(())
     }
 
@@ -133,8 +132,4 @@ impl Series {
             _ => names::fill_in(&self.name, index).unwrap_or_else(|| self.name.clone()),
         }
     }
-}
-
-fn target_of(name: &Path) -> Result<Target> {
-    Target::of(name).map_err(|error| Failure::writing(name, &error))
 }

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::app::failure::{Failure, Result};
+
 #[derive(Debug, PartialEq)]
 pub enum Target {
     /// A file to make or replace, by its real name.
@@ -18,7 +20,12 @@ pub enum Target {
 }
 
 impl Target {
-    pub fn of(name: &Path) -> io::Result<Self> {
+    /// `-` is standard output.
+    pub fn of(name: &Path) -> Result<Self> {
+        Self::find(name).map_err(|error| Failure::writing(name, &error))
+    }
+
+    fn find(name: &Path) -> io::Result<Self> {
         if name == "-" {
             return Ok(Self::StandardOutput);
         }

@@ -53,10 +53,7 @@ impl Session {
             Action::Browse => self.browse(steps as isize),
             Action::Open => self.choose_file(),
             Action::Parts => self.choose_parts(),
-            Action::Screenshot => match self.screenshot() {
-                Ok(path) => self.notify(format!("Saved {}", path.display())),
-                Err(failure) => self.notify(failure.message()),
-            },
+            Action::Screenshot => self.or_notify(Self::save_screenshot),
             Action::Command => {
                 let command = self.command_line();
                 self.notify(&command);
@@ -88,5 +85,32 @@ impl Session {
             Some(format!("{}: {}   ({})", setting.name, setting.value, setting.help))
         });
         shown.into_iter().for_each(|message| self.notify(message));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::cli::Common;
+    use crate::scenes::{Canvas, Scene, Shot};
+
+    struct Own;
+
+    impl Scene for Own {
+        fn name(&self) -> &'static str {
+            "own"
+        }
+
+        fn draw(&mut self, _: &mut Canvas, _: &Shot) {}
+    }
+
+    #[test]
+    fn the_key_after_the_last_scene_s_leads_back_to_a_program_s_own() {
+        let mut session = Session::new(&[], Common::default(), Some(Box::new(Own))).unwrap();
+        let names = ['2', '8'].map(|key| {
+            session.tap(Key::Char(key));
+            session.scene().name()
+        });
+        assert_eq!(names, ["cube", "own"]);
     }
 }

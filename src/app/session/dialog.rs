@@ -1,31 +1,40 @@
 //! The two lists to choose from: files to open, and a model's parts. Typing narrows them.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::slot::file_name;
 use super::{Key, Session};
 use crate::app::failure::Result;
 use crate::app::folders;
 use crate::import::printable;
-use crate::scenes::Viewer;
 use crate::scenes::catalogue::scene_for;
+use crate::scenes::{Parts, Viewer};
 
 pub struct Dialog {
     /// The folder that is listed, and its entries. With none, the parts are.
-    folder: Option<(PathBuf, Vec<(PathBuf, bool)>)>,
-    filter: String,
-    selected: usize,
+    folder: Option<(PathBuf, Vec<Row>)>,
+    listing: Listing,
 }
 
 /// What a dialog shows just now.
+#[derive(Clone)]
 pub struct Listing {
-    pub title: String,
+    title: String,
     pub filter: String,
-    pub rows: Vec<Row>,
+    pub rows: Rc<[Row]>,
     pub selected: usize,
     pub hints: [&'static str; 2],
 }
 
+impl Listing {
+    /// In so many letters at most. The end of a long path says the most.
+    pub fn title(&self, room: usize) -> String {
+        self.title.chars().skip(self.title.chars().count().saturating_sub(room)).collect()
+    }
+}
+
+#[derive(Clone)]
 pub struct Row {
     pub name: String,
     pub note: &'static str,
@@ -34,11 +43,26 @@ pub struct Row {
     choice: Choice,
 }
 
+#[derive(Clone)]
 enum Choice {
     Enter(PathBuf),
     Open(PathBuf),
     ShowAll,
     Part(usize),
+}
+
+impl Row {
+    fn new(name: &str, note: &'static str, choice: Choice) -> Self {
+        Self { name: name.into(), note, is_ticked: None, choice }
+    }
+
+    fn of_path(name: &str, path: PathBuf, is_folder: bool) -> Self {
+        if is_folder {
+            Self::new(name, "folder", Choice::Enter(path))
+        } else {
+            Self::new(name, "", Choice::Open(path))
+        }
+    }
 }
 
 impl Session {
@@ -56,25 +80,12 @@ impl Session {
         self.or_notify(|session| session.list_folder(&beside.unwrap_or(".".into())));
     }
 
-    pub fn has_parts(&mut self) -> bool {
-        Viewer::of(self.slots[self.current].scene.as_mut()).is_some()
-    }
-
     pub fn choose_parts(&mut self) {
-        if !self.has_parts() {
+        if !self.is_in_viewer() {
             return self.notify("Only a model has parts");
         }
-        self.start_dialog(None);
-    }
-
-    fn start_dialog(&mut self, folder: Option<(PathBuf, Vec<(PathBuf, bool)>)>) {
-        (self.dialog, self.shows_help) = (Some(Dialog { folder, filter: String::new(), selected: 0 }), false);
-    }
-
-    fn or_notify(&mut self, act: impl FnOnce(&mut Self) -> Result) {
-        if let Err(failure) = act(self) {
-            self.notify(failure.message());
-        }
+        let hints = ["Enter hides or shows, Right isolates", "Left shows all, Esc closes"];
+        self.start_dialog(None, "Parts and materials".into(), hints);
     }
 
     fn list_folder(&mut self, folder: &Path) -> Result {
@@ -82,73 +93,62 @@ impl Session {
         let mut entries = folders::entries(&folder)?;
         entries.retain(|(path, is_folder)| *is_folder || scene_for(path).is_some());
         entries.sort_by_cached_key(|(path, is_folder)| (!is_folder, file_name(path).to_lowercase()));
-        self.start_dialog(Some((folder, entries)));
+        let rows =
+            entries.into_iter().map(|(path, is_folder)| Row::of_path(&file_name(&path), path, is_folder));
+        let (title, hints) = (
+            printable(&folder.to_string_lossy()),
+            ["Enter opens, Left goes up, Esc closes", "Type a name or a path"],
+        );
+        self.start_dialog(Some((folder, rows.collect())), title, hints);
         Ok(())
     }
 
-    pub fn listing(&mut self) -> Option<Listing> {
-        let Dialog { folder, filter, selected } = self.dialog.as_ref()?;
-        let row = |name: &str, note, choice| Row { name: name.into(), note, is_ticked: None, choice };
-        let of_path = |name: &str, path: &Path, is_folder| match is_folder {
-            true => row(name, "folder", Choice::Enter(path.into())),
-            false => row(name, "", Choice::Open(path.into())),
+    fn start_dialog(&mut self, folder: Option<(PathBuf, Vec<Row>)>, title: String, hints: [&'static str; 2]) {
+        let listing = Listing { title, filter: String::new(), rows: Rc::default(), selected: 0, hints };
+        (self.dialog, self.shows_help) = (Some(Dialog { folder, listing }), false);
+        self.refresh_dialog();
+    }
+
+    pub fn listing(&self) -> Option<Listing> {
+        self.dialog.as_ref().map(|dialog| dialog.listing.clone())
+    }
+
+    /// Makes the rows anew. There may be very many, so this is done only when the filter or the parts change.
+    pub(super) fn refresh_dialog(&mut self) {
+        let Some(Dialog { folder, listing }) = &mut self.dialog else { return };
+        listing.rows = match (folder, Viewer::of(self.slots[self.current].scene.as_mut())) {
+            (Some((folder, entries)), _) => file_rows(folder, entries, &listing.filter),
+            (None, Some(viewer)) => part_rows(viewer.parts(), &listing.filter),
+            (None, None) => Rc::default(),
         };
-        let (title, hints, first, named): (_, _, Vec<_>, Vec<_>) = if let Some((folder, entries)) = folder {
-            let mut first = vec![row("Open all in this folder", "", Choice::Open(folder.clone()))];
-            first.extend(folder.parent().map(|parent| of_path("..", parent, true)));
-            let named = entries.iter().map(|(path, is_folder)| of_path(&file_name(path), path, *is_folder));
-            let hints = ["Enter opens, Left goes up, Esc closes", "Type a name or a path"];
-            (printable(&folder.to_string_lossy()), hints, first, named.collect())
-        } else {
-            let entries =
-                Viewer::of(self.slots[self.current].scene.as_mut())?.parts().entries().iter().enumerate();
-            let named = entries.map(|(place, entry)| Row {
-                is_ticked: Some(!entry.is_hidden),
-                ..row(&entry.name, if entry.is_material { "material" } else { "part" }, Choice::Part(place))
-            });
-            let hints = ["Enter hides or shows, Right isolates", "Left shows all, Esc closes"];
-            ("Parts and materials".into(), hints, vec![row("Show all", "", Choice::ShowAll)], named.collect())
-        };
-        // The terminal reports letters as keys, so names are compared as keys too.
-        let keys = |text: &str| text.chars().map(Key::typing).collect::<Vec<_>>();
-        let wanted = keys(filter);
-        let matches =
-            |row: &Row| wanted.is_empty() || keys(&row.name).windows(wanted.len()).any(|part| part == wanted);
-        let typed =
-            folder.as_ref().filter(|_| filter.contains(std::path::is_separator)).map(|(folder, _)| {
-                let at_home = filter.strip_prefix("~/").zip(std::env::home_dir());
-                at_home.map_or(folder.join(filter), |(rest, home)| home.join(rest))
-            });
-        let typed = typed.filter(|path| path.exists()).map(|path| of_path(filter, &path, path.is_dir()));
-        let first = first.into_iter().filter(|_| filter.is_empty()).chain(typed);
-        let rows: Vec<_> = first.chain(named.into_iter().filter(matches)).collect();
-        let selected = (*selected).min(rows.len().saturating_sub(1));
-        Some(Listing { title, filter: filter.clone(), rows, selected, hints })
+        listing.selected = listing.selected.min(listing.rows.len().saturating_sub(1));
     }
 
     pub fn type_in_dialog(&mut self, letter: char) {
-        if let Some(dialog) = self.dialog.as_mut().filter(|_| !letter.is_control()) {
-            dialog.filter.push(letter);
-            dialog.selected = 0;
+        if let Some(Dialog { listing, .. }) = self.dialog.as_mut().filter(|_| !letter.is_control()) {
+            listing.filter.push(letter);
+            listing.selected = 0;
+            self.refresh_dialog();
         }
     }
 
     pub(super) fn key_in_dialog(&mut self, key: Key) {
-        let (Some(listing), Some(dialog)) = (self.listing(), &mut self.dialog) else {
-            return self.close_dialog();
-        };
-        let count = listing.rows.len().max(1);
+        let Some(Dialog { folder, listing }) = &mut self.dialog else { return };
+        let (selected, count) = (listing.selected, listing.rows.len().max(1));
         match key {
             Key::Char(letter) if self.held.is_down(Key::Shift) => {
                 letter.to_uppercase().for_each(|letter| self.type_in_dialog(letter))
             }
             Key::Char(letter) => self.type_in_dialog(letter),
-            Key::Backspace => _ = dialog.filter.pop(),
-            Key::Up => dialog.selected = (listing.selected + count - 1) % count,
-            Key::Down => dialog.selected = (listing.selected + 1) % count,
-            Key::Enter | Key::Right => self.choose(listing.selected, key == Key::Right),
+            Key::Backspace => {
+                listing.filter.pop();
+                self.refresh_dialog();
+            }
+            Key::Up => listing.selected = (selected + count - 1) % count,
+            Key::Down => listing.selected = (selected + 1) % count,
+            Key::Enter | Key::Right => self.choose(selected, key == Key::Right),
             Key::Left => {
-                let above = dialog.folder.as_ref().map(|(folder, _)| Choice::Enter(folder.join("..")));
+                let above = folder.as_ref().map(|(folder, _)| Choice::Enter(folder.join("..")));
                 self.obey(above.unwrap_or(Choice::ShowAll), false);
             }
             Key::Escape => self.close_dialog(),
@@ -158,10 +158,11 @@ impl Session {
 
     /// Acts on a row of the listing. A part is hidden or shown, or else shown `alone`.
     pub fn choose(&mut self, index: usize, alone: bool) {
-        let row = self.listing().and_then(|listing| listing.rows.into_iter().nth(index));
-        if let Some((row, dialog)) = row.zip(self.dialog.as_mut()) {
-            dialog.selected = index;
-            self.obey(row.choice, alone);
+        if let Some(Dialog { listing, .. }) = &mut self.dialog
+            && let Some(choice) = listing.rows.get(index).map(|row| row.choice.clone())
+        {
+            listing.selected = index;
+            self.obey(choice, alone);
         }
     }
 
@@ -176,5 +177,44 @@ impl Session {
             (_, None) => {}
         }
         self.is_stale = true;
+        self.refresh_dialog();
     }
+}
+
+fn file_rows(folder: &Path, entries: &[Row], filter: &str) -> Rc<[Row]> {
+    let mut first = Vec::new();
+    if filter.is_empty() {
+        first.push(Row::new("Open all in this folder", "", Choice::Open(folder.into())));
+        first.extend(folder.parent().map(|parent| Row::of_path("..", parent.into(), true)));
+    } else if filter.contains(std::path::is_separator) {
+        let at_home = filter.strip_prefix("~/").zip(std::env::home_dir());
+        let typed = at_home.map_or(folder.join(filter), |(rest, home)| home.join(rest));
+        first.extend(typed.metadata().ok().map(|found| Row::of_path(filter, typed, found.is_dir())));
+    }
+    let matches = matcher(filter);
+    first.into_iter().chain(entries.iter().filter(|row| matches(&row.name)).cloned()).collect()
+}
+
+fn part_rows(parts: &Parts, filter: &str) -> Rc<[Row]> {
+    let (first, matches) =
+        (filter.is_empty().then(|| Row::new("Show all", "", Choice::ShowAll)), matcher(filter));
+    let named =
+        parts.entries().iter().enumerate().filter(|(_, entry)| matches(&entry.name)).map(|(place, entry)| {
+            Row {
+                is_ticked: Some(!entry.is_hidden),
+                ..Row::new(
+                    &entry.name,
+                    if entry.is_material { "material" } else { "part" },
+                    Choice::Part(place),
+                )
+            }
+        });
+    first.into_iter().chain(named).collect()
+}
+
+/// Says whether a name holds `filter`. The terminal reports letters as keys, so names are compared as keys too.
+fn matcher(filter: &str) -> impl Fn(&str) -> bool {
+    let keys = |text: &str| text.chars().map(Key::typing).collect::<Vec<_>>();
+    let wanted = keys(filter);
+    move |name| wanted.is_empty() || keys(name).windows(wanted.len()).any(|part| part == wanted)
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Session;
-use super::files::{Loading, Watch, neighbour};
+use super::loading::Loading;
 use super::slot::file_name;
+use super::watch::Watch;
 use crate::app::failure::{Failure, Result};
 use crate::app::{folders, options};
 use crate::import::{Loaded, Search};
@@ -24,7 +25,8 @@ impl Session {
 
     pub(super) fn browse(&mut self, steps: isize) {
         let current = self.slots[self.current].wanted.as_ref();
-        let Some(file) = current.and_then(|current| neighbour(&self.named_files, current, steps)) else {
+        let Some(file) = current.and_then(|current| folders::neighbour(&self.named_files, current, steps))
+        else {
             return self.notify("There is no other file to show");
         };
         self.go_to(&file);
@@ -75,7 +77,7 @@ impl Session {
             }
             let slot = &mut self.slots[index];
             if slot.shown.as_ref() != Some(&loading.path) {
-                slot.watch = Some(Watch::new(&loading, &[], Search::default()));
+                slot.watch = Some(loading.watch(&[], Search::default()));
             }
             (slot.trouble, self.notice) = (Some(failure.message().into()), None);
             self.notes.warn(failure.message().into());
@@ -87,6 +89,7 @@ impl Session {
         let slot = &mut self.slots[index];
         options::apply(&self.common, slot.scene.as_mut(), &mut self.studio.controls)?;
         slot.note_choices(&self.common.set);
+        self.refresh_dialog();
         self.mention_losses(index);
         Ok(())
     }
@@ -106,7 +109,7 @@ impl Session {
         let fov = slot.scene.orbit().and_then(|orbit| orbit.viewpoint.fov);
         let replaced = loaded.value.replace_in(&mut slot.scene, is_same_file, self.common.seed);
         replaced.map_err(|cause| Failure::fault(format!("{}: {cause}", file.display())))?;
-        slot.watch = Some(Watch::new(loading, &loaded.files, loaded.search));
+        slot.watch = Some(loading.watch(&loaded.files, loaded.search));
         if !is_same_file {
             slot.welcome();
             for (name, value) in &slot.chosen {
@@ -116,10 +119,11 @@ impl Session {
             if let Some(orbit) = slot.scene.orbit() {
                 orbit.viewpoint.fov = fov;
             }
-            options::stand(&self.common, slot.scene.as_mut());
+            options::stand_up(&self.common, slot.scene.as_mut());
         }
         slot.settle();
         (slot.shown, slot.trouble, self.is_stale) = (Some(file.clone()), None, true);
+        self.refresh_dialog();
         match loaded.warnings.first() {
             Some(warning) => self.notify(format!("Warning: {warning}")),
             None if is_same_file => self.notify(format!("Reloaded {}", file_name(&file))),

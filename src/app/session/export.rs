@@ -7,10 +7,9 @@ use os_display::Quotable;
 use super::Session;
 use super::slot::spelled;
 use crate::app::failure::{Failure, Result};
-use crate::app::options;
-use crate::app::output::{Format, write_picture};
 use crate::app::studio::Controls;
-use crate::scenes::Viewer;
+use crate::app::{options, output};
+use crate::scenes::{Parts, Viewer};
 
 impl Session {
     /// The size of a screenshot. A terminal's own is too small to be worth saving.
@@ -23,21 +22,22 @@ impl Session {
     }
 
     /// Saves the picture in the current folder, under the first number that is free.
-    pub(super) fn screenshot(&mut self) -> Result<PathBuf> {
+    pub(super) fn save_screenshot(&mut self) -> Result {
         let (mut studio, size) = (self.studio.lit_alike(), self.export_size());
         studio.controls = self.studio.controls.clone();
         studio.draw_pixels(self.slots[self.current].scene.as_mut(), size);
         self.is_stale = true;
 
-        let mut png = Vec::new();
-        write_picture(studio.picture(), Format::Png, &mut png).expect("memory can be written");
+        let png = output::png(studio.picture());
         let mut names =
             (1..).map(|number| PathBuf::from(format!("zview-{}-{number:03}.png", self.scene().name())));
         let path = names.find(|path| path.symlink_metadata().is_err()).expect("the numbers do not end");
         let written = std::fs::File::create_new(&path).and_then(|mut file| {
             std::io::Write::write_all(&mut file, &png).inspect_err(|_| drop(std::fs::remove_file(&path)))
         });
-        written.map_err(|error| Failure::writing(&path, &error)).map(|()| path)
+        written.map_err(|error| Failure::writing(&path, &error))?;
+        self.notify(format!("Saved {}", path.display()));
+        Ok(())
     }
 
     /// The `zview render` command that draws what is shown.
@@ -70,9 +70,7 @@ impl Session {
         let changed = changed.into_iter().filter(|setting| !defaults.contains(setting));
         words.extend(changed.map(|(name, value)| format!("--set {name}={}", value.maybe_quote())));
         if let Some(viewer) = Viewer::of(slot.scene.as_mut()) {
-            words.extend(
-                viewer.parts().hidden().map(|entry| format!("--hide={}", entry.label().maybe_quote())),
-            );
+            words.extend(hiding_options(viewer.parts()));
         }
         if let Some(viewpoint) = slot.scene.orbit().map(|orbit| orbit.viewpoint) {
             for (option, point) in [("eye", viewpoint.eye), ("target", viewpoint.target)] {
@@ -84,6 +82,17 @@ impl Session {
         }
         words.join(" ") + " -o picture.png"
     }
+}
+
+/// For the parts and then the materials, it names those that are hidden or those that show, whichever are fewer.
+fn hiding_options(parts: &Parts) -> impl Iterator<Item = String> {
+    [false, true].into_iter().flat_map(|is_material| {
+        let entries = parts.entries().iter().filter(|entry| entry.is_material == is_material);
+        let (hidden, shown): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.is_hidden);
+        let (option, named) =
+            if (1..hidden.len()).contains(&shown.len()) { ("only", shown) } else { ("hide", hidden) };
+        named.into_iter().map(move |entry| format!("--{option}={}", entry.label().maybe_quote()))
+    })
 }
 
 /// With only the digits of an `f32`, where that is all that it has.

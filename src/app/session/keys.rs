@@ -75,9 +75,10 @@ const fn bind(action: Action, keys: &'static [Key], label: &'static str, help: &
 
 use Key::Char;
 pub const BINDINGS: &[Binding] = &[
+    // The eighth is for a scene given to `main_with`.
     bind(
         Action::Scene,
-        &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5'), Char('6'), Char('7')],
+        &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5'), Char('6'), Char('7'), Char('8')],
         "1 to 7",
         "Switch scene",
     ),

@@ -1,17 +1,19 @@
 //! The interactive program, apart from where it is shown. The window and the terminal both drive this.
 
 mod actions;
+mod clock;
 mod course;
 mod dialog;
 mod documents;
 mod export;
-mod files;
 mod keys;
+mod loading;
 mod notes;
 mod pointer;
 mod report;
 mod settings;
 mod slot;
+mod watch;
 
 pub use dialog::{Listing, Row};
 pub use keys::{Held, Key};
@@ -22,13 +24,12 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use glam::Vec2;
-
 use self::course::Course;
 use self::dialog::Dialog;
 use self::notes::Notes;
+use self::pointer::Mouse;
 use self::slot::Slot;
-use super::cli::{Common, LAST_MOMENT};
+use super::cli::Common;
 use super::failure::Result;
 use super::options::{self, What};
 use super::studio::{Audience, Controls, Studio, ViewKind};
@@ -38,6 +39,7 @@ use crate::scenes::{FRAME_SECONDS, Input, Scene, Viewer};
 
 /// After a stall, such as a drag of the window, the world moves on by no more than this.
 const LONGEST_STEP: f32 = 0.1;
+const NOTICE_TIME: Duration = Duration::from_secs(4);
 /// How many frame times the graph shows.
 pub const TIMES_KEPT: usize = 120;
 
@@ -66,12 +68,7 @@ pub struct Session {
     /// The view to go back to on leaving a scene that opened in ASCII.
     view_before: Option<ViewKind>,
     input: Input,
-    pointer: Pointer,
-    /// Where the button went down, for as long as this may still be a click.
-    pressed_at: Option<Vec2>,
-    last_click: Option<(Vec2, Instant)>,
-    /// Whether the button went down on the scene's overlay, and is still held.
-    holds_overlay: bool,
+    mouse: Mouse,
     notice: Option<(String, Instant)>,
     picture_size: (usize, usize),
     /// Whether the picture is of pixels, and so shows the scene's overlay.
@@ -111,8 +108,6 @@ impl Session {
             is_newcomer: false,
             course: None,
             dialog: None,
-            last_click: None,
-            holds_overlay: false,
             selected: None,
             notes: Notes::default(),
             times: VecDeque::new(),
@@ -123,8 +118,7 @@ impl Session {
             awaited: first.or(Some(0)),
             view_before: None,
             input: Input::default(),
-            pointer: Pointer::default(),
-            pressed_at: None,
+            mouse: Mouse::default(),
             notice: None,
             picture_size: (1, 1),
             has_overlay: false,
@@ -166,13 +160,8 @@ impl Session {
         self.slots[self.current].scene.as_ref()
     }
 
-    fn is_in_viewer(&self) -> bool {
+    pub fn is_in_viewer(&self) -> bool {
         (self.scene() as &dyn std::any::Any).is::<Viewer>()
-    }
-
-    /// Whether time is worth showing. Other scenes start and stop by themselves, so theirs always is.
-    pub fn has_clock(&self) -> bool {
-        self.scene().is_animated() || !self.is_in_viewer()
     }
 
     pub fn scene_names(&self) -> Vec<&'static str> {
@@ -206,7 +195,7 @@ impl Session {
     }
 
     fn arrive_at(&mut self, index: usize) {
-        (self.is_newcomer, self.holds_overlay) = (false, false);
+        (self.is_newcomer, self.mouse.holds_overlay) = (false, false);
         (self.current, self.selected, self.is_stale) = (index, None, true);
         self.times.clear();
         (self.notice, self.dialog) = (None, None);
@@ -219,34 +208,13 @@ impl Session {
         self.is_stale = true;
     }
 
-    /// The moment that is shown, in seconds.
-    pub fn time(&self) -> f64 {
-        self.studio.controls.shot.time
-    }
-
-    /// The time since the animation last started.
-    pub fn time_in_period(&self) -> f64 {
-        self.time() % self.scene().period().unwrap_or(f64::INFINITY)
-    }
-
-    pub fn pause_at(&mut self, time: f64) {
-        (self.studio.controls.shot.time, self.is_paused, self.is_stale) =
-            (time.clamp(0.0, LAST_MOMENT), true, true);
-    }
-
-    pub fn step_frames(&mut self, frames: i32) {
-        self.pause_at(((self.time() / FRAME_SECONDS).round() + f64::from(frames)) * FRAME_SECONDS);
-    }
-
     /// Moves time on, and says whether the picture needs drawing again.
     pub fn update(&mut self) -> Result<bool> {
-        let dt = std::mem::replace(&mut self.last_update, Instant::now())
-            .elapsed()
-            .as_secs_f32()
-            .min(LONGEST_STEP);
+        let last = std::mem::replace(&mut self.last_update, Instant::now());
+        let dt = (self.last_update - last).as_secs_f32().min(LONGEST_STEP);
         self.receive_files(Duration::ZERO)?;
         self.notice.take_if(|(_, until)| *until < self.last_update);
-        if self.holds_overlay {
+        if self.mouse.holds_overlay {
             self.click_overlay();
         }
         let mut input = std::mem::take(&mut self.input);
@@ -287,9 +255,14 @@ impl Session {
         drawn
     }
 
+    fn or_notify(&mut self, act: impl FnOnce(&mut Self) -> Result) {
+        if let Err(failure) = act(self) {
+            self.notify(failure.message());
+        }
+    }
+
     /// Shows a message in the status line for a few seconds.
     fn notify(&mut self, message: impl Into<String>) {
-        self.notice =
-            Some((crate::import::printable(&message.into()), Instant::now() + Duration::from_secs(4)));
+        self.notice = Some((message.into(), Instant::now() + NOTICE_TIME));
     }
 }

@@ -16,26 +16,36 @@ pub struct Pointer {
     pub right: bool,
 }
 
+#[derive(Default)]
+pub(super) struct Mouse {
+    pointer: Pointer,
+    /// Where the button went down, for as long as this may still be a click.
+    pressed_at: Option<Vec2>,
+    last_click: Option<(Vec2, Instant)>,
+    /// Whether the button went down on the scene's overlay, and is still held.
+    pub holds_overlay: bool,
+}
+
 impl Session {
     /// Takes the mouse's new state.
     pub fn point(&mut self, pointer: Pointer) {
-        let (last, size) = (std::mem::replace(&mut self.pointer, pointer), self.picture_extent());
+        let (last, size) = (std::mem::replace(&mut self.mouse.pointer, pointer), self.picture_extent());
         if pointer.left && !last.left {
-            self.holds_overlay = self.has_overlay && self.click_overlay();
-            self.pressed_at = Some(pointer.position).filter(|_| !self.holds_overlay);
-        } else if self.holds_overlay && !pointer.left {
+            self.mouse.holds_overlay = self.has_overlay && self.click_overlay();
+            self.mouse.pressed_at = Some(pointer.position).filter(|_| !self.mouse.holds_overlay);
+        } else if self.mouse.holds_overlay && !pointer.left {
             self.click_overlay();
-            self.holds_overlay = false;
+            self.mouse.holds_overlay = false;
         }
         let moved = (pointer.position - last.position) / size.y;
-        let is_dragging = pointer.left && last.left && !self.holds_overlay;
+        let is_dragging = pointer.left && last.left && !self.mouse.holds_overlay;
         if pointer.right && last.right || is_dragging && self.held.is_down(Key::Shift) {
             self.input.pan += moved;
         } else if is_dragging {
             self.input.drag += moved;
         }
-        self.pressed_at.take_if(|start| start.distance(pointer.position) > size.y / 200.0);
-        if let Some(position) = self.pressed_at.take_if(|_| !pointer.left) {
+        self.mouse.pressed_at.take_if(|start| start.distance(pointer.position) > size.y / 200.0);
+        if let Some(position) = self.mouse.pressed_at.take_if(|_| !pointer.left) {
             let is_second = |(place, time): (Vec2, Instant)| {
                 place.distance(position) <= size.y / 100.0 && time.elapsed() < DOUBLE_CLICK
             };
@@ -43,9 +53,9 @@ impl Session {
                 self.is_stale = true;
                 return;
             }
-            self.input.double_click = self.last_click.take().is_some_and(is_second);
+            self.input.double_click = self.mouse.last_click.take().is_some_and(is_second);
             if !self.input.double_click {
-                (self.input.click, self.last_click) = (true, Some((position, Instant::now())));
+                (self.input.click, self.mouse.last_click) = (true, Some((position, Instant::now())));
             }
             self.note_spot(position);
         }
@@ -54,7 +64,7 @@ impl Session {
     /// Turns the wheel, where the pointer last was.
     pub fn zoom(&mut self, notches: f32) {
         self.input.zoom += notches;
-        self.note_spot(self.pointer.position);
+        self.note_spot(self.mouse.pointer.position);
     }
 
     fn note_spot(&mut self, position: Vec2) {
@@ -66,7 +76,7 @@ impl Session {
     /// Offers the scene a click where the pointer is, and says whether it took it.
     pub(super) fn click_overlay(&mut self) -> bool {
         let size = self.picture_extent();
-        let is_taken = self.slots[self.current].scene.click(self.pointer.position, size);
+        let is_taken = self.slots[self.current].scene.click(self.mouse.pointer.position, size);
         self.is_stale |= is_taken;
         is_taken
     }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{Loading, Watch};
+use super::loading::Loading;
+use super::watch::Watch;
 use crate::import::printable;
 use crate::scenes::catalogue::Maker;
 use crate::scenes::{Canvas, Scene, Setting, Shot, Viewer, named};

@@ -5,6 +5,7 @@
 mod annotations;
 mod controls;
 mod inspection;
+mod layout;
 
 pub use controls::{Controls, ViewKind};
 pub use inspection::Inspection;
@@ -13,23 +14,19 @@ use std::ops::Range;
 use std::path::Path;
 
 use glam::{IVec2, Vec2};
-use rayon::prelude::*;
 
 use self::controls::Drawn;
-use crate::frame::{Cells, Colour, DrawMode, Frame, Lettering, MAX_SIDE, Probe};
+use self::layout::{Layout, Look};
+use crate::frame::{Cells, Colour, DrawMode, Frame, Lettering, Probe};
 use crate::import;
 use crate::raster::Samples;
 use crate::scenes::{Canvas, Scene, Shot, Spot};
 use crate::stock::Diagnostic;
 use crate::view::glyphs::{Glyphs, Paper};
+use crate::view::pen::Pen;
 use crate::view::scale::{Placement, enlarge};
 use crate::view::text::Font;
 use crate::view::{Legend, ascii, depth, heat, numbers};
-
-/// The width of a character of the ASCII view, in pixels.
-const ASCII_WIDTH: usize = 7;
-/// Below this width, characters are unreadable, and a scene made of them shows its pixels instead.
-const LEAST_GLYPH_WIDTH: usize = 2;
 
 /// Where the pictures go.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,14 +37,6 @@ pub enum Audience {
     Terminal,
 }
 
-/// How a scene's frame is laid in a picture.
-#[derive(Clone, Copy)]
-struct Layout {
-    place: Placement,
-    /// The width of the scene's own characters, if it is shown as those.
-    glyph_width: Option<usize>,
-}
-
 #[derive(Default)]
 pub struct Studio {
     pub controls: Controls,
@@ -55,13 +44,13 @@ pub struct Studio {
     pub font: Font,
     pub inspection: Option<Inspection>,
     pub legend: Option<Legend>,
+    /// What the scene draws on, the picture if that is any different, and what maps are drawn on.
     scene: Canvas,
     enlarged: Canvas,
     data: Canvas,
     is_enlarged: bool,
     is_for_ascii: bool,
     glyphs: Glyphs,
-    legend_glyphs: Glyphs,
 }
 
 impl Studio {
@@ -106,25 +95,21 @@ impl Studio {
 
     /// Draws characters: the scene's own at their own size, or else so many columns and rows.
     pub fn draw_cells(&mut self, scene: &mut dyn Scene, (columns, rows): (usize, usize)) -> Cells {
-        let view = self.controls.view;
-        let size =
-            (if view == ViewKind::Split { columns.div_ceil(2) } else { columns }, (2 * rows).min(MAX_SIDE));
-        let is_own_look = matches!(view, ViewKind::Colour | ViewKind::Ascii);
-        let layout = self.lay_out(scene, size, 1, size, false);
-        self.draw_scene(scene, layout, size, is_own_look);
-        if is_own_look {
+        let layout = self.lay_out_cells(scene, (columns, rows));
+        self.draw_scene(scene, layout);
+        if self.is_for_ascii {
             return self.cells(scene);
         }
         let letters =
             |frame: &Frame| ascii::cells(frame, Lettering::Brightness, self.controls.shot.background);
         let left = letters(&self.scene.frame);
-        if view != ViewKind::Split {
+        if self.controls.view != ViewKind::Split {
             return left;
         }
         self.legend = depth::paint(&mut self.scene.frame);
-        let right = letters(&self.scene.frame);
-        let cells = left.rows().zip(right.rows()).flat_map(|(left, right)| left.iter().chain(right)).copied();
-        Cells { columns: 2 * left.columns, cells: cells.collect() }
+        let (right, columns) = (letters(&self.scene.frame), scene.grid().map_or(columns, |side| 2 * side));
+        let rows = left.rows().zip(right.rows()).map(|(left, right)| left.iter().chain(right).take(columns));
+        Cells { columns, cells: rows.flatten().copied().collect() }
     }
 
     /// Draws the scene again as data, at the size that its frame has, with one sample a pixel.
@@ -156,52 +141,26 @@ impl Studio {
         self.lay_out_pixels(scene, size);
     }
 
-    /// Also gives the width of the scene's part of the picture, the side of its pixels, and whether it may be lettered.
-    fn lay_out_pixels(
-        &mut self,
-        scene: &dyn Scene,
-        (width, height): (usize, usize),
-    ) -> (Layout, usize, usize, bool) {
-        let view = self.controls.view;
-        let pane = if view == ViewKind::Split { width.div_ceil(2) } else { width };
-        let scale =
-            self.controls.pixel_scale as usize * if view == ViewKind::Ascii { ASCII_WIDTH } else { 1 };
-        let size = (pane.div_ceil(scale), height.div_ceil(scale));
-        let size = if view == ViewKind::Ascii { (size.0, size.1.next_multiple_of(2)) } else { size };
-        let is_lettered =
-            matches!(view, ViewKind::Colour | ViewKind::Split | ViewKind::Ascii) && !self.is_coarse();
-        self.is_for_ascii = view == ViewKind::Ascii;
-        (self.lay_out(scene, size, scale, (pane, height), is_lettered), pane, scale, is_lettered)
-    }
-
     /// Draws a picture of this size.
     pub fn draw_pixels(&mut self, scene: &mut dyn Scene, (width, height): (usize, usize)) {
-        let (layout, pane, scale, is_lettered) = self.lay_out_pixels(scene, (width, height));
-        let (view, Layout { place, glyph_width }) = (self.controls.view, layout);
-        let picked = self.draw_scene(scene, layout, (pane, height), view == ViewKind::Ascii);
+        let layout @ Layout { pane: (pane, _), place, look } = self.lay_out_pixels(scene, (width, height));
+        let picked = self.draw_scene(scene, layout);
 
-        self.is_enlarged = scale > 1 || pane < width || scene.grid().is_some() || self.controls.graph;
+        self.is_enlarged = place.scale > 1.0 || pane < width || scene.grid().is_some() || self.controls.graph;
         if self.is_enlarged {
             self.enlarged.frame.resize(width, height);
-            match glyph_width {
-                Some(glyph_width) => self.paint_own_cells(scene, glyph_width, pane),
-                None if is_lettered && view == ViewKind::Ascii && scene.grid().is_none() => {
-                    let (cells, paper) = (self.cells(scene), self.controls.shot.paper());
-                    self.glyphs.paint(&cells, scale, &mut self.enlarged.frame, (0, 0), Paper::glowing(paper));
+            match look {
+                Look::Pixels => self.enlarge(place, 0..pane),
+                Look::Ascii(letter) => {
+                    let (cells, paper) = (self.cells(scene), Paper::glowing(self.controls.shot.paper()));
+                    self.glyphs.resized(letter).paint(&cells, &mut self.enlarged.frame, (0, 0), paper);
                 }
-                None => self.enlarge(place, 0..pane),
+                Look::OwnCells(letter) => self.paint_own_cells(scene, letter, pane),
             }
         }
         self.paint_diagrams(place, picked);
-        if view == ViewKind::Split {
-            self.legend = depth::paint(&mut self.scene.frame);
-            if self.is_enlarged {
-                self.enlarge(place, pane..width);
-            }
-            if self.controls.shows_numbers() {
-                let place = Placement { origin: place.origin + Vec2::X * pane as f32, ..place };
-                numbers::paint(&self.scene.frame, place, &mut self.enlarged.frame, &mut self.font);
-            }
+        if self.controls.view == ViewKind::Split {
+            self.paint_depth_beside(place, pane..width);
         }
 
         let (shot, is_coarse) = (self.controls.shot(), self.is_coarse());
@@ -211,63 +170,43 @@ impl Studio {
         picture.primitives = primitives;
         if !is_coarse {
             if let Some(legend) = &self.legend {
-                self.legend_glyphs.paint_legend(legend, &mut picture.frame, (width - pane + width) / 2);
+                legend.paint(&mut picture.frame, (width - pane + width) / 2, &mut self.font);
             }
             self.paint_readout(scene);
         }
     }
 
-    /// Sizes the scene's frame, which is `size` unless the scene has a grid, and places it in `pane`.
-    fn lay_out(
-        &mut self,
-        scene: &dyn Scene,
-        size: (usize, usize),
-        scale: usize,
-        pane: (usize, usize),
-        is_lettered: bool,
-    ) -> Layout {
-        let (width, height) = scene.grid().map_or(size, |side| (side, side));
-        self.scene.frame.resize(width, height);
-        // A margin keeps the characters off the picture's edge.
-        let room = (pane.0 - pane.0 / 16, pane.1 - pane.1 / 16);
-        let fitting = is_lettered
-            .then(|| scene.cells(&self.scene.frame))
-            .flatten()
-            .map(|cells| (room.0 / cells.columns.max(1)).min(room.1 / cells.rows().len().max(1) / 2));
-        let glyph_width = fitting.map(|width| ((width as f32 * scene.zoom()).round() as usize).min(128));
-        let glyph_width = glyph_width.filter(|&width| width >= LEAST_GLYPH_WIDTH);
-        let mut place = Placement { origin: Vec2::ZERO, scale: scale as f32 };
-        if let Some(side) = scene.grid().map(|side| side as f32) {
-            let pane = Vec2::new(pane.0 as f32, pane.1 as f32);
-            place.scale =
-                glyph_width.map_or(pane.min_element() / side * scene.zoom(), |width| 2.0 * width as f32);
-            place.origin = (pane - side * place.scale) / 2.0;
+    /// The right half of the split view.
+    fn paint_depth_beside(&mut self, place: Placement, columns: Range<usize>) {
+        self.legend = depth::paint(&mut self.scene.frame);
+        if self.is_enlarged {
+            self.enlarge(place, columns.clone());
         }
-        Layout { place, glyph_width }
+        if self.controls.shows_numbers() {
+            let place = Placement { origin: place.origin + Vec2::X * columns.start as f32, ..place };
+            numbers::paint(&self.scene.frame, place, &mut self.enlarged.frame, &mut self.font);
+        }
     }
 
     /// Has the scene draw its frame, and recolours that for the view. Says which of its pixels is picked.
-    fn draw_scene(
-        &mut self,
-        scene: &mut dyn Scene,
-        layout: Layout,
-        pane: (usize, usize),
-        for_ascii: bool,
-    ) -> IVec2 {
+    fn draw_scene(&mut self, scene: &mut dyn Scene, Layout { pane, place, look }: Layout) -> IVec2 {
         let (Controls { view, inspect, picked, .. }, frame) = (self.controls.clone(), &mut self.scene.frame);
-        let pixel = layout.place.source(picked * Vec2::new(pane.0 as f32, pane.1 as f32));
+        let (pixel, for_ascii) =
+            (place.source(picked * Vec2::new(pane.0 as f32, pane.1 as f32)), self.is_for_ascii);
         let listed = inspect.then_some((pixel.x as usize, pixel.y as usize));
-        frame.probe = self.controls.is_probed().then(|| Probe::new(frame.width(), frame.height(), listed));
-        self.is_for_ascii = for_ascii;
+        // The inspector needs no counts.
+        let (width, height) =
+            if view == ViewKind::Overdraw { (frame.width(), frame.height()) } else { (0, 0) };
+        frame.probe = self.controls.is_probed().then(|| Probe::new(width, height, listed));
         self.scene.start_picture();
         scene.draw(&mut self.scene, &Shot { for_ascii, ..self.controls.shot() });
 
         self.controls.note_offered(self.scene.primitives);
-        let is_lettered = for_ascii || layout.glyph_width.is_some() || self.is_coarse();
+        let is_lettered = for_ascii || look != Look::Pixels || self.is_coarse();
         self.controls.drawn = Drawn {
             heeded: self.scene.heeded,
             has_grid: scene.grid().is_some(),
-            has_large_pixels: layout.place.scale >= numbers::LEAST_SCALE && !is_lettered,
+            has_large_pixels: place.scale >= numbers::LEAST_SCALE && !is_lettered,
         };
         let (probe, frame) = (self.scene.frame.probe.take(), &mut self.scene.frame);
         self.inspection = probe.as_ref().filter(|_| inspect).map(|probe| Inspection {
@@ -299,14 +238,10 @@ impl Studio {
         let (columns, rows) =
             (fit(cells.columns, pane / width), fit(cells.rows().len(), picture.height() / width / 2));
         let corner = ((pane - width * columns) / 2, (picture.height() - 2 * width * rows) / 2);
-        picture.colours_mut().par_chunks_mut(1 << 16).for_each(|pixels| pixels.fill(paper.0));
-        self.glyphs.paint(
-            &ascii::resampled(&cells, columns, rows, 1.0),
-            width,
-            picture,
-            corner,
-            Paper::shining(paper),
-        );
+        let mut pen = Pen::new(picture);
+        pen.fill(pen.clip(), paper, 1.0);
+        let cells = ascii::resampled(cells, columns, rows, 1.0);
+        self.glyphs.resized(width).paint(&cells, picture, corner, Paper::shining(paper));
     }
 
     fn enlarge(&mut self, place: Placement, columns: Range<usize>) {

@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 
 use super::event::Answer;
-use super::screen::Palette;
-use crate::app::output::{Format, palette, write_picture};
+use super::palette::Palette;
+use crate::app::output::{self, palette};
 use crate::frame::{Colour, Frame, MAX_SIDE};
 
 /// Asks for kitty graphics, a cell's size in pixels, and the most colours and pixels of a sixel picture.
@@ -86,8 +86,7 @@ impl Graphics {
 }
 
 fn kitty(picture: &Frame, keys: &str) -> String {
-    let mut png = Vec::new();
-    write_picture(picture, Format::Png, &mut png).expect("memory can be written");
+    let png = output::png(picture);
     // A chunk may have 4096 letters.
     let (chunks, mut codes) = (png.chunks(3072), String::new());
     let last = chunks.len() - 1;
@@ -116,22 +115,28 @@ fn sixel(picture: &Frame, colours: usize) -> String {
 
 /// Up to six rows, gone over once for each colour. A letter has a bit for each row of one column.
 fn sixel_band(rows: &[u8], width: usize) -> String {
-    let mut layers = vec![Vec::<u8>::new(); 256];
-    for (row, indices) in rows.chunks(width).enumerate() {
-        for (column, &index) in indices.iter().enumerate() {
-            let layer = &mut layers[usize::from(index)];
-            layer.resize(layer.len().max(column + 1), 0);
-            layer[column] |= 1 << row;
+    // For each colour: its runs of one set of bits, the column where they end, and its bits in this column.
+    let (mut runs, mut ends, mut bits) = (vec![Vec::<(u8, usize)>::new(); 256], [0; 256], [0; 256]);
+    for column in 0..width {
+        let colours = rows[column..].iter().step_by(width).map(|&colour| usize::from(colour));
+        colours.clone().enumerate().for_each(|(row, colour)| bits[colour] |= 1 << row);
+        for colour in colours {
+            let own @ 1.. = std::mem::take(&mut bits[colour]) else { continue };
+            let gap = column - std::mem::replace(&mut ends[colour], column + 1);
+            match runs[colour].last_mut() {
+                Some((last, length)) if gap == 0 && *last == own => *length += 1,
+                _ => runs[colour].extend([(0, gap), (own, 1)]),
+            }
         }
     }
     let mut codes = String::new();
-    for (index, layer) in layers.iter().enumerate().filter(|(_, layer)| !layer.is_empty()) {
-        write!(codes, "#{index}").expect("memory can be written");
-        for run in layer.chunk_by(u8::eq) {
-            let letter = char::from(b'?' + run[0]);
-            match run.len() {
-                length @ ..4 => codes.extend(std::iter::repeat_n(letter, length)),
-                length => write!(codes, "!{length}{letter}").expect("memory can be written"),
+    for (colour, runs) in runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
+        write!(codes, "#{colour}").expect("memory can be written");
+        for &(bits, length) in runs {
+            let letter = char::from(b'?' + bits);
+            match length {
+                ..4 => codes.extend(std::iter::repeat_n(letter, length)),
+                _ => write!(codes, "!{length}{letter}").expect("memory can be written"),
             }
         }
         codes.push('$');

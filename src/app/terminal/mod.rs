@@ -8,8 +8,11 @@ mod hands;
 mod input;
 mod layout;
 mod modes;
+mod palette;
 mod printer;
+mod receipts;
 mod screen;
+mod side;
 
 pub use printer::Printer;
 
@@ -25,16 +28,15 @@ use self::hands::Hands;
 use self::input::Input;
 use self::layout::Plan;
 use self::modes::Takeover;
-use self::screen::{Palette, Screen};
+use self::palette::Palette;
+use self::receipts::Receipts;
+use self::screen::Screen;
 use super::failure::{Failure, Result};
 use super::session::Session;
 use super::signals;
 
 /// Half the window's rate, since every frame may cross a network.
 const FRAME: Duration = Duration::from_millis(33);
-/// How long to wait for a receipt: from a terminal that has given one, and from one that may never.
-const PATIENCE: Duration = Duration::from_secs(5);
-const FIRST_PATIENCE: Duration = Duration::from_millis(500);
 /// For serial lines and containers, whose terminals may say that they have no size.
 const ASSUMED_SIZE: (u16, u16) = (80, 24);
 
@@ -49,11 +51,11 @@ pub fn run(mut session: Session) -> Result {
 
 /// Makes a true-colour terminal's frames, but writes them nowhere.
 pub fn rehearsal(session: &mut Session, (columns, rows): (usize, usize)) -> impl FnMut(&mut Session) + use<> {
-    let (mut screen, mut codes) = (Screen::new(Palette::True, columns, rows), Vec::new());
+    let mut screen = Screen::new(Palette::True, columns, rows);
     session.suit_terminal();
     move |session| {
         layout::compose(session, &mut screen, &Graphics::default());
-        screen.flush(&mut codes);
+        screen.flush();
     }
 }
 
@@ -77,10 +79,8 @@ struct Terminal {
     drawn_size: Option<(u16, u16)>,
     plan: Plan,
     graphics: Graphics,
-    /// How many receipts are owed, and when to give up on them. No picture is sent meanwhile, so a slow
-    /// link shows fewer frames, and never late ones.
-    owed: (usize, Instant),
-    has_answered: bool,
+    /// No picture is sent while one is owed, so a slow link shows fewer frames, and never late ones.
+    receipts: Receipts,
 }
 
 impl Terminal {
@@ -94,14 +94,13 @@ impl Terminal {
             drawn_size: None,
             plan: Plan::default(),
             graphics: Graphics::default(),
-            owed: (0, Instant::now()),
-            has_answered: false,
+            receipts: Receipts::default(),
         })
     }
 
     fn run(&mut self, session: &mut Session) -> Result {
         let mut screen = Screen::new(Palette::from_environment(), 1, 1);
-        let (mut codes, mut status, mut is_due) = (Vec::new(), String::new(), false);
+        let (mut status, mut is_due) = (String::new(), false);
         while !session.is_over {
             let deadline = Instant::now() + FRAME;
             #[cfg(unix)]
@@ -112,16 +111,17 @@ impl Terminal {
                 screen = Screen::new(screen.palette(), size.0.into(), size.1.into());
                 self.plan = Plan::default();
                 // The size of a cell may have changed too.
-                graphics::questions()
-                    .map_or(Ok(()), |questions| self.send_for_receipt(questions.as_bytes()))
-                    .map_err(lost)?;
+                if let Some(questions) = graphics::questions() {
+                    self.send_for_receipt(questions.as_bytes()).map_err(lost)?;
+                }
             }
             let is_stale = session.update()?;
             self.takeover.print_later(session.notes.take());
             let has_news = std::mem::replace(&mut status, session.status()) != status;
             is_due |= is_blank || is_stale || has_news;
-            if !(self.graphics.has_pixels() && self.is_owed()) && std::mem::take(&mut is_due) {
-                self.show(session, &mut screen, &mut codes).map_err(lost)?;
+            let is_behind = self.graphics.has_pixels() && self.receipts.awaited_until().is_some();
+            if !is_behind && std::mem::take(&mut is_due) {
+                self.show(session, &mut screen).map_err(lost)?;
             }
             // The side panel is laid out first, so it tells of a picture one frame later.
             is_due |= self.listen_until(deadline, session).map_err(lost)? || is_stale;
@@ -130,47 +130,40 @@ impl Terminal {
         Ok(())
     }
 
-    fn show(&mut self, session: &mut Session, screen: &mut Screen, codes: &mut Vec<u8>) -> io::Result<()> {
+    fn show(&mut self, session: &mut Session, screen: &mut Screen) -> io::Result<()> {
         let (plan, is_new) = layout::compose(session, screen, &self.graphics);
         let before = std::mem::replace(&mut self.plan, plan);
         if plan != before && before.blank.is_some() {
             screen.forget();
         }
-        screen.flush(codes);
+        let mut codes = screen.flush();
         if plan != before && self.graphics.has_kitty {
             codes.extend(KITTY_REMOVAL.bytes());
         }
         let Some((columns, rows)) = plan.blank.filter(|_| is_new || plan != before) else {
-            return self.takeover.show(codes);
+            return self.takeover.show(&codes);
         };
         let picture =
             self.graphics.codes(session.studio.picture(), &format!(",{KITTY_PICTURE},c={columns},r={rows}"));
         codes.extend(format!("\x1b[1;{}H{picture}{RECEIPT}", plan.left + 1).bytes());
-        self.send_for_receipt(codes)
+        self.send_for_receipt(&codes)
     }
 
     fn send_for_receipt(&mut self, codes: &[u8]) -> io::Result<()> {
-        let owed = if self.is_owed() { self.owed.0 } else { 0 };
-        self.takeover.show(codes)?;
-        self.owed = (owed + 1, Instant::now() + if self.has_answered { PATIENCE } else { FIRST_PATIENCE });
-        Ok(())
-    }
-
-    fn is_owed(&self) -> bool {
-        self.owed.0 > 0 && Instant::now() < self.owed.1
+        self.takeover.show(codes).inspect(|()| self.receipts.note_asked())
     }
 
     fn hear(&mut self, answer: Answer) {
         self.graphics.note(answer);
         if let Answer::Attributes { .. } = answer {
-            (self.owed.0, self.has_answered) = (self.owed.0.saturating_sub(1), true);
+            self.receipts.note_given();
         }
     }
 
     /// A receipt that came later would be typed into the shell.
     fn await_receipts(&mut self) {
-        while self.is_owed()
-            && let Ok(events) = self.input.events(self.owed.1)
+        while let Some(deadline) = self.receipts.awaited_until()
+            && let Ok(events) = self.input.events(deadline)
         {
             for event in events {
                 if let Event::Answer(answer) = event {

@@ -2,7 +2,8 @@
 
 use super::graphics::Graphics;
 use super::layout::write_cells;
-use super::screen::{Palette, Screen};
+use super::palette::Palette;
+use super::screen::Screen;
 use crate::app::studio::{Audience, Studio};
 use crate::scenes::Scene;
 use crate::view::text::{Line, wrap};
@@ -43,7 +44,7 @@ impl Printer {
             studio.audience = Audience::Terminal;
             if is_lettered {
                 let cells = studio.draw_cells(scene, (columns, rows));
-                write_cells(&cells, studio, scene, &mut screen, 0, (columns, rows));
+                write_cells(cells, studio, scene, &mut screen, 0, (columns, rows));
             } else {
                 studio.draw_pixels(scene, (columns, 2 * rows));
                 screen.write_pixels(0, studio.picture());

@@ -1,8 +1,8 @@
 //! The band below the picture: a lesson's words, or a newcomer's way in.
 
-use egui::{Align, Button, Color32, FontId, Frame, Layout, Margin, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Button, Color32, FontId, Layout, Margin, RichText, ScrollArea, Ui, vec2};
 
-use super::widgets::{ACCENT, to_egui};
+use super::widgets::{ACCENT, fixed, to_egui};
 use crate::app::lessons::{self, LESSONS};
 use crate::app::session::Session;
 
@@ -21,8 +21,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 fn band(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui)) {
     let height = (height + MARGIN.sum().y).min(ui.available_height() * 2.0 / 3.0);
     if ui.available_height() >= 150.0 {
-        let panel = egui::Panel::bottom("band").frame(Frame::NONE.inner_margin(MARGIN)).exact_size(height);
-        panel.resizable(false).show_separator_line(false).show(ui, contents);
+        fixed(egui::Panel::bottom("band"), height, MARGIN).show(ui, contents);
     }
 }
 

@@ -10,15 +10,14 @@ const ROW: f32 = 20.0;
 
 /// `followed` is the row that was last scrolled to, and `room` the height that the box may have.
 pub fn show(ui: &mut Ui, session: &mut Session, listing: Listing, followed: &mut Option<usize>, room: f32) {
-    let Listing { title, filter, rows, selected, hints } = listing;
+    let title = listing.title(36);
+    let Listing { filter, rows, selected, hints, .. } = listing;
     ui.set_width(WIDTH);
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     from_right(ui, |ui| {
         if ui.button("Close").clicked() {
             session.close_dialog();
         }
-        // The end of a long path says the most.
-        let title: String = title.chars().skip(title.chars().count().saturating_sub(36)).collect();
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.strong(title));
     });
     ui.label(if filter.is_empty() {

@@ -1,11 +1,14 @@
 //! The window: read events, move the session on, draw, present, and wait for the next frame.
 
 mod band;
+mod damage;
 mod dialog;
 mod events;
 mod interface;
+mod opening;
 mod painter;
 mod panel;
+mod router;
 mod sidebar;
 mod widgets;
 #[cfg(all(unix, not(target_os = "macos")))]
@@ -15,10 +18,10 @@ use std::time::{Duration, Instant};
 
 use minifb::{ScaleMode, Window, WindowOptions};
 
-use self::events::{Clicks, Events};
+use self::events::{Clicks, Event, Events};
 use self::interface::Interface;
 use super::failure::{Failure, Result};
-use super::session::{Note, Session};
+use super::session::{Note, Pointer, Session};
 use crate::frame::{Colour, MAX_SIDE};
 
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -85,7 +88,7 @@ pub fn run(mut session: Session, Opened { mut window, has_alpha, clicks }: Opene
     let mut title = session.title();
     // Its own limiter sleeps after reading input, which adds a frame of lag.
     window.set_target_fps(0);
-    let (mut events, mut interface) = (Events::new(&mut window, clicks), Interface::default());
+    let (mut events, mut interface) = (Events::new(&mut window, clicks), Interface::new());
     let (mut presented, mut opaque) = (Instant::now(), Vec::new());
 
     while window.is_open() && !session.is_over {
@@ -119,9 +122,13 @@ pub fn run(mut session: Session, Opened { mut window, has_alpha, clicks }: Opene
     Ok(())
 }
 
-/// Makes the window's frames, with the panel and the help, but opens no window.
+/// Makes the window's frames, with the help open and the pointer going down the panel, but opens no window.
 pub fn rehearsal(session: &mut Session, size: (usize, usize)) -> impl FnMut(&mut Session) + use<> {
-    let mut interface = Interface::default();
+    let (mut interface, mut position) = (Interface::new(), glam::vec2(150.0, 0.0));
     session.shows_help = true;
-    move |session| _ = interface.draw(session, size, true)
+    move |session| {
+        position.y = (position.y + 11.0) % size.1 as f32;
+        interface.handle(Event::Pointer(Pointer { position, ..Pointer::default() }), session);
+        interface.draw(session, size, true);
+    }
 }

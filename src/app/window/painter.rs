@@ -1,17 +1,23 @@
 //! Drawing egui's triangles with our own rasterizer.
 
-use egui::epaint::{ImageData, Primitive};
-use egui::{Color32, FullOutput};
+use egui::epaint::{ClippedPrimitive, ClippedShape, ImageData, Primitive};
+use egui::{Color32, FullOutput, Rect};
 
+use super::damage::{self, Piece};
+use crate::app::theme::GROUND;
 use crate::frame::{Blend, Colour, Frame};
 use crate::lanes::prelude::*;
 use crate::lanes::{Int, Vec2, Vec4};
 use crate::mesh::{Geometry, Mesh};
 use crate::raster::{Draw, Interpolation, Pass, Pixel, Renderer, Shader, State, Vertex};
 use crate::texture::{Texture, Wrap};
+use crate::view::pen::{Area, Pen};
 
 #[derive(Default)]
 pub struct Painter {
+    /// All of the window but the picture, and the pieces that it shows.
+    pub layer: Frame,
+    pieces: Vec<Piece>,
     renderer: Renderer,
     /// egui's font atlas, which is the only texture that the panel uses.
     atlas: egui::ColorImage,
@@ -19,30 +25,43 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn paint(&mut self, context: &egui::Context, mut output: FullOutput, screen: &mut Frame) {
+    pub fn resize(&mut self, width: usize, height: usize) {
+        self.layer.resize(width, height);
+        self.layer.colours_mut().fill(GROUND.0);
+        self.pieces.clear();
+    }
+
+    /// Brings the layer up to date, and says whether that changed it.
+    pub fn paint(&mut self, context: &egui::Context, mut output: FullOutput) -> bool {
         self.update_atlas(&mut output.textures_delta);
-        let (Some(texture), scale) = (&self.texture, output.pixels_per_point) else { return };
-        let meshes: Vec<(Mesh, State)> = (context.tessellate(output.shapes, scale).into_iter())
-            .filter_map(|clipped| {
-                let (Primitive::Mesh(mesh), clip) = (clipped.primitive, clipped.clip_rect * scale) else {
-                    return None;
-                };
-                let scissor = [clip.x_range(), clip.y_range()]
-                    .map(|span| span.min.round() as usize..span.max.round() as usize);
-                let state = State {
-                    blend: Blend::Alpha,
-                    depth_test: false,
-                    depth_write: false,
-                    scissor: Some(scissor),
-                    ..State::default()
-                };
-                Some((convert(mesh), state))
-            })
-            .collect();
-        let shader = Flat { texture, clip_per_point: glam::Vec2::new(2.0, -2.0) * scale / screen.size() };
+        let scale = output.pixels_per_point;
+        let pieces: Vec<_> = output.shapes.into_iter().map(|shape| Piece::new(shape, scale)).collect();
+        let areas = damage::between(&self.pieces, &pieces, self.layer.size().to_array().into());
+        self.pieces = pieces;
+        if !areas.is_empty() {
+            self.repaint(context, &areas, scale);
+        }
+        !areas.is_empty()
+    }
+
+    fn repaint(&mut self, context: &egui::Context, areas: &[Rect], scale: f32) {
+        let Some(texture) = &self.texture else { return };
+        let mut shapes = Vec::new();
+        for &area in areas {
+            let [start, end] =
+                [area.min, area.max].map(|corner| glam::ivec2(corner.x as i32, corner.y as i32));
+            Pen::new(&mut self.layer).fill(Area { start, end }, GROUND, 1.0);
+            shapes.extend(damage::touching(&self.pieces, area).map(|Piece { shape, .. }| ClippedShape {
+                clip_rect: shape.clip_rect.intersect(area / scale),
+                ..shape.clone()
+            }));
+        }
+        let meshes = context.tessellate(shapes, scale).into_iter();
+        let meshes: Vec<_> = meshes.filter_map(|clipped| convert(clipped, scale)).collect();
+        let shader = Flat { texture, clip_per_point: glam::Vec2::new(2.0, -2.0) * scale / self.layer.size() };
         let draws: Vec<Draw> =
             meshes.iter().map(|(mesh, state)| Draw::new(mesh, &shader).with(state.clone())).collect();
-        self.renderer.render(screen, &Pass { clear: None, ..Pass::default() }, &draws);
+        self.renderer.render(&mut self.layer, &Pass { clear: None, ..Pass::default() }, &draws);
     }
 
     fn update_atlas(&mut self, deltas: &mut egui::TexturesDelta) {
@@ -68,14 +87,25 @@ impl Painter {
     }
 }
 
-fn convert(mesh: egui::Mesh) -> Mesh {
-    Mesh::in_order(&Geometry {
+fn convert(ClippedPrimitive { primitive, clip_rect }: ClippedPrimitive, scale: f32) -> Option<(Mesh, State)> {
+    let (Primitive::Mesh(mesh), clip) = (primitive, clip_rect * scale) else { return None };
+    let geometry = Geometry {
         positions: mesh.vertices.iter().map(|vertex| glam::vec3(vertex.pos.x, vertex.pos.y, 0.0)).collect(),
         uvs: mesh.vertices.iter().map(|vertex| glam::vec2(vertex.uv.x, 1.0 - vertex.uv.y)).collect(),
         colours: mesh.vertices.iter().map(|vertex| vertex.color.to_array()).collect(),
         indices: mesh.indices,
         ..Geometry::default()
-    })
+    };
+    let scissor =
+        [clip.x_range(), clip.y_range()].map(|span| span.min.round() as usize..span.max.round() as usize);
+    let state = State {
+        blend: Blend::Alpha,
+        depth_test: false,
+        depth_write: false,
+        scissor: Some(scissor),
+        ..State::default()
+    };
+    Some((Mesh::in_order(&geometry), state))
 }
 
 struct Flat<'a> {
@@ -99,5 +129,46 @@ impl Shader for Flat<'_> {
         // egui's colours have their alpha multiplied in, and a pixel stage's do not.
         let colour = tint * self.texture.mixture(uv, Int::splat(uv.x.simd, 0)).unpacked();
         (colour.xyz() * (1.0 / colour.w.max(1e-6))).extend(colour.w)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Event, PointerButton, Pos2, RawInput, ViewportId, pos2};
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::app::cli::Common;
+    use crate::app::session::Session;
+    use crate::app::window::panel::{self, Panel};
+
+    #[test]
+    fn painting_only_the_changes_gives_what_painting_everything_does() {
+        let mut session = Session::new(&["cube".into()], Common::default(), None).unwrap();
+        let (context, mut panel, mut painter) =
+            (egui::Context::default(), Panel::default(), Painter::default());
+        let (mut random, screen) =
+            (Xoshiro256PlusPlus::seed_from_u64(1), Rect::from_min_max(Pos2::ZERO, pos2(700.0, 610.0)));
+        panel::set_style(&context);
+        painter.resize(700, 610);
+        for step in 0..300 {
+            let scale = [1.0, 1.25, 0.75][step / 100];
+            session.shows_help = step % 20 < 10;
+            // Below the buttons that lead to other scenes.
+            let pos = pos2(random.random_range(0.0..280.0), random.random_range(110.0..610.0 / scale));
+            let (button, modifiers) = (PointerButton::Primary, egui::Modifiers::NONE);
+            let clicks =
+                [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+            let events = [Event::PointerMoved(pos)].into_iter().chain(clicks).take(1 + step % 3).collect();
+            let mut input = RawInput { screen_rect: Some(screen / scale), events, ..RawInput::default() };
+            input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+            painter.paint(&context, context.run_ui(input, |ui| _ = panel.show(ui, &mut session)));
+
+            let patched = painter.layer.colours().to_vec();
+            painter.repaint(&context, &[screen], scale);
+            assert!(patched == painter.layer.colours(), "step {step}");
+            assert!(patched.iter().any(|&colour| colour != GROUND.0));
+        }
     }
 }

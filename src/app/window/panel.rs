@@ -14,6 +14,8 @@ const WIDTH: f32 = 272.0;
 
 pub fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // It goes by shapes' hard edges, and would drop a soft one that just reaches into what is being painted.
+    context.tessellation_options_mut(|options| options.coarse_tessellation_culling = false);
     context.global_style_mut(|style| {
         style.spacing.item_spacing = vec2(6.0, 2.0);
         style.animation_time = 0.0;
@@ -49,19 +51,13 @@ impl Panel {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) -> Rect {
         let room = ui.available_size();
         if room.y >= 120.0 {
-            let line =
-                egui::Panel::bottom("status").frame(Frame::NONE.inner_margin(Margin::symmetric(10, 0)));
-            line.exact_size(16.0)
-                .resizable(false)
-                .show_separator_line(false)
-                .show(ui, |ui| status_line(ui, session));
+            let line = widgets::fixed(egui::Panel::bottom("status"), 16.0, Margin::symmetric(10, 0));
+            line.show(ui, |ui| status_line(ui, session));
         }
         // The picture comes first in a small window, unless only the panel's own scale has made it small.
         if session.shows_panel && room.x * self.scale >= 2.0 * WIDTH {
-            let side = egui::Panel::left("panel").frame(Frame::NONE.inner_margin(10)).exact_size(WIDTH);
-            side.resizable(false).show_separator_line(false).show(ui, |ui| {
-                self.sidebar.show(ui, session, &mut self.scale);
-            });
+            let side = widgets::fixed(egui::Panel::left("panel"), WIDTH, Margin::same(10));
+            side.show(ui, |ui| self.sidebar.show(ui, session, &mut self.scale));
         }
         session.studio.font.least_width = (Font::SMALL as f32 * self.scale) as i32;
         band::show(ui, session);
@@ -107,7 +103,8 @@ fn card(ui: &Ui, name: &str, corner: Align2, picture: Rect, contents: impl FnOnc
     let area = egui::Area::new(egui::Id::unique(name))
         .pivot(corner)
         .fixed_pos(corner.pos_in_rect(&picture.shrink(10.0)));
-    let frame = Frame::NONE.stroke(ui.visuals().window_stroke).inner_margin(10);
+    let frame =
+        Frame::NONE.fill(ui.visuals().window_fill).stroke(ui.visuals().window_stroke).inner_margin(10);
     let room = picture.size() - vec2(44.0, 44.0);
     let scrolling = ScrollArea::both()
         .max_width(room.x)

@@ -1,6 +1,6 @@
 //! The panel at the left: the scenes, a few settings with the rest folded away, and the clock.
 
-use egui::{Button, Color32, Frame, Rect, RichText, ScrollArea, Slider, SliderClamping, Ui, pos2, vec2};
+use egui::{Button, Color32, Margin, Rect, RichText, ScrollArea, Slider, SliderClamping, Ui, pos2, vec2};
 
 use super::widgets::{self, ACCENT, NOTICE};
 use crate::app::session::Session;
@@ -32,14 +32,12 @@ impl Sidebar {
         scene_buttons(ui, session);
         ui.separator();
         let rows = if session.has_clock() { 2.0 } else { 1.0 };
-        let foot = egui::Panel::bottom("foot").frame(Frame::NONE).exact_size(rows * ROW + 10.0);
-        foot.resizable(false).show_separator_line(false).show(ui, |ui| {
+        widgets::fixed(egui::Panel::bottom("foot"), rows * ROW + 10.0, Margin::ZERO).show(ui, |ui| {
             ui.add_space(4.0);
             if session.has_clock() {
                 ui.add_enabled_ui(session.scene().is_animated(), |ui| self.clock(ui, session));
             }
-            if ui.add_sized(vec2(ui.available_width(), ROW), Button::new("Reset all settings (0)")).clicked()
-            {
+            if wide_button(ui, Button::new("Reset all settings (0)")) {
                 session.reset();
                 self.surfaced.clear();
             }
@@ -52,9 +50,8 @@ impl Sidebar {
             ui.label(RichText::new(session.scene().about()).size(12.0).color(Color32::from_gray(175)));
             ui.separator();
         }
-        if session.has_parts() {
-            if ui.add_sized(vec2(ui.available_width(), ROW), Button::new("Parts and materials (/)")).clicked()
-            {
+        if session.is_in_viewer() {
+            if wide_button(ui, Button::new("Parts and materials (/)")) {
                 session.choose_parts();
             }
             ui.add_space(4.0);
@@ -69,8 +66,7 @@ impl Sidebar {
                 if index == leading {
                     ui.add_space(4.0);
                     let words = if self.is_unfolded { "Fewer settings" } else { "More settings" };
-                    self.is_unfolded ^=
-                        ui.add_sized(vec2(ui.available_width(), ROW), Button::new(words)).clicked();
+                    self.is_unfolded ^= wide_button(ui, Button::new(words));
                 }
                 let is_selected = selected == Some(setting.name);
                 if index < leading || self.is_unfolded || is_selected || self.surfaced.contains(&setting.name)
@@ -115,6 +111,11 @@ impl Sidebar {
     }
 }
 
+/// It takes the rest of its row. Says whether it was clicked.
+fn wide_button(ui: &mut Ui, button: Button) -> bool {
+    ui.add_sized(vec2(ui.available_width(), ROW), button).clicked()
+}
+
 /// The two buttons that scale the panel are placed in pixels, so that they stay under the pointer.
 fn top_row(ui: &mut Ui, session: &mut Session, scale: &mut f32) {
     let (row, points) = (ui.available_rect_before_wrap(), 1.0 / *scale);
@@ -134,15 +135,12 @@ fn top_row(ui: &mut Ui, session: &mut Session, scale: &mut f32) {
         let width = (row.width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
         ui.add_space((width + ui.spacing().item_spacing.x).max(82.0 * points - row.left()));
         let half = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
-        if ui
-            .add_sized(vec2(half, ROW), Button::new("Open..."))
-            .on_hover_text("A file or a folder (Ctrl-O)")
-            .clicked()
-        {
+        let open = ui.add_sized(vec2(half, ROW), Button::new("Open..."));
+        if open.on_hover_text("A file or a folder (Ctrl-O)").clicked() {
             session.choose_file();
         }
         let button = Button::new("Lessons (L)").selected(session.lesson().is_some());
-        if ui.add_sized(vec2(ui.available_width(), ROW), button).clicked() {
+        if wide_button(ui, button) {
             if session.lesson().is_some() { session.close_lesson() } else { session.open_lesson(0) }
         }
     });

@@ -18,6 +18,15 @@ pub const fn to_egui(colour: Colour) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
+/// A panel of one size, with no frame or line around it.
+pub fn fixed(panel: egui::Panel, size: f32, margin: egui::Margin) -> egui::Panel {
+    panel
+        .frame(egui::Frame::NONE.inner_margin(margin))
+        .exact_size(size)
+        .resizable(false)
+        .show_separator_line(false)
+}
+
 /// One row: the setting's name, and whatever changes it.
 pub fn setting(ui: &mut Ui, setting: &mut Setting, colour: Option<Color32>) {
     ui.horizontal(|ui| {

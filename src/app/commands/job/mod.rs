@@ -22,25 +22,26 @@ use crate::view::text::Line;
 const DEFAULT_TEXT_SIZE: (usize, usize) = (120, 40);
 
 /// What the jobs of one run share.
-pub struct Shop {
+pub struct Shared {
     pub press: Press,
     own_scene: Option<Box<dyn Scene>>,
-    /// It has the environment, which is read once.
-    lit: Studio,
+    /// It keeps the environment, which is read once, and its memory.
+    studio: Studio,
 }
 
-impl Shop {
+impl Shared {
     pub fn new(common: &Common, own_scene: Option<Box<dyn Scene>>) -> Result<Self> {
-        let mut shop = Self { press: Press::default(), own_scene, lit: Studio::default() };
-        shop.lit.light_with(common.environment.as_deref())?;
-        shop.press.note_inputs(&common.environment);
-        Ok(shop)
+        let mut shared = Self { press: Press::default(), own_scene, studio: Studio::default() };
+        shared.studio.light_with(common.environment.as_deref())?;
+        shared.press.note_inputs(&common.environment);
+        Ok(shared)
     }
 }
 
-pub struct Job {
+pub struct Job<'a> {
     pub scene: Box<dyn Scene>,
-    pub studio: Studio,
+    pub studio: &'a mut Studio,
+    press: &'a mut Press,
     pub size: (usize, usize),
     pub outputs: Outputs,
     pub warnings: Vec<String>,
@@ -54,14 +55,14 @@ pub struct Job {
     cameras_used: Vec<serde_json::Value>,
 }
 
-impl Job {
+impl<'a> Job<'a> {
     /// Loads `what`, having first checked whatever can be checked of the first frame to be saved.
     pub fn new(
         what: &Path,
         common: &Common,
         outputs: Outputs,
         first_frame: u32,
-        Shop { press, own_scene, lit }: &mut Shop,
+        Shared { press, own_scene, studio }: &'a mut Shared,
     ) -> Result<Self> {
         // In a batch even a model that cannot be saved is read, so that no other's picture replaces its textures.
         if !press.is_guarding() {
@@ -70,7 +71,7 @@ impl Job {
         let Opened { mut scene, files, mut warnings } = open(what, common, own_scene)?;
         press.note_inputs(&files);
 
-        let mut studio = lit.lit_alike();
+        (studio.controls, studio.audience) = Default::default();
         if let Some(lesson) = common.lesson() {
             options::apply_lesson(lesson, scene.as_mut(), &mut studio.controls);
         }
@@ -90,7 +91,20 @@ impl Job {
         let caption = common.lesson.map_or(Vec::new(), |index| lessons::caption(index).into());
         let page = common.lesson.and_then(|_| Page::new(caption.clone(), size));
         let (cells, gif, cameras_used) = Default::default();
-        Ok(Self { scene, studio, size, outputs, warnings, caption, page, cells, gif, owners, cameras_used })
+        Ok(Self {
+            scene,
+            studio,
+            press,
+            size,
+            outputs,
+            warnings,
+            caption,
+            page,
+            cells,
+            gif,
+            owners,
+            cameras_used,
+        })
     }
 
     /// Looks through a camera from now on. Text keeps its own size.
@@ -147,8 +161,7 @@ pub struct Opened {
 
 /// The scene for a name or a file, and the files that it read.
 pub fn open(what: &Path, common: &Common, own_scene: &mut Option<Box<dyn Scene>>) -> Result<Opened> {
-    let names: Vec<_> =
-        SCENES.iter().map(|(name, _)| *name).chain(own_scene.as_ref().map(|own| own.name())).collect();
+    let names = options::scene_names(own_scene.as_deref());
     options::check(common, &[what])?;
     match options::identify(what, &names)? {
         What::Scene(index) => {
@@ -157,11 +170,9 @@ pub fn open(what: &Path, common: &Common, own_scene: &mut Option<Box<dyn Scene>>
             Ok(Opened { scene, files: Vec::new(), warnings: Vec::new() })
         }
         What::File => {
-            let Loaded { value, files, warnings, .. } = Document::load(
-                what,
-                common.texture.as_deref(),
-                Loader { progress: &Progress::default(), confine: common.confine },
-            )?;
+            let loader = Loader { progress: &Progress::default(), confine: common.confine };
+            let Loaded { value, files, warnings, .. } =
+                Document::load(what, common.texture.as_deref(), loader)?;
             warnings.iter().for_each(|warning| tell("warning", warning));
             Ok(Opened { scene: value.into_scene(common.seed), files, warnings })
         }

@@ -3,36 +3,37 @@
 use super::Job;
 use crate::app::commands::cameras::{self, Camera};
 use crate::app::failure::{Failure, Result};
-use crate::app::output::{self, Format, Gif, Press, Series};
+use crate::app::output::{self, Format, Gif, Series};
 use crate::stock::Diagnostic;
 use crate::view::text;
 
-impl Job {
+impl Job<'_> {
     /// Saves what was last drawn, as frame `index` of an animation at `fps`.
-    pub fn save(&mut self, index: u32, fps: f64, is_last: bool, press: &mut Press) -> Result {
+    pub fn save(&mut self, index: u32, fps: f64, is_last: bool) -> Result {
         let camera = self.outputs.cameras.is_some().then(|| self.camera_used()).transpose()?;
-        self.save_picture(index, fps, is_last, press)?;
-        camera.map_or(Ok(()), |camera| self.save_camera(camera, index, is_last, press))?;
-        self.save_maps(index, press)?;
-        self.outputs.all_mut().for_each(|series| series.end_frame(is_last, press));
-        press.end_frame(self.size.0 * self.size.1)
+        self.save_picture(index, fps, is_last)?;
+        camera.map_or(Ok(()), |camera| self.save_camera(camera, index, is_last))?;
+        self.save_maps(index)?;
+        self.outputs.all_mut().for_each(|series| series.end_frame(is_last, self.press));
+        self.press.end_frame(self.size.0 * self.size.1)
     }
 
-    fn save_picture(&mut self, index: u32, fps: f64, is_last: bool, press: &mut Press) -> Result {
+    fn save_picture(&mut self, index: u32, fps: f64, is_last: bool) -> Result {
         let Some(series) = wanted(&mut self.outputs.picture) else { return Ok(()) };
         let picture = self.page.as_ref().map_or(self.studio.picture(), |page| &page.frame);
         let ends_file = is_last || !series.is_joined();
         match self.outputs.format {
-            Format::Text => series.destination(index, true, press)?.write(|out| {
+            Format::Text => {
                 let words = [self.studio.readout(self.scene.as_ref()), self.caption.clone()].concat();
-                out.write_all(self.cells.text().as_bytes())?;
-                text::wrap(words, self.size.0).iter().try_for_each(|(line, _)| writeln!(out, "{line}"))
-            }),
-            Format::Gif => series.destination(index, false, press)?.write(|out| {
+                let mut text = self.cells.text();
+                text.extend(text::wrap(words, self.size.0).into_iter().map(|(line, _)| line + "\n"));
+                series.write(index, true, self.press, output::text(text))
+            }
+            Format::Gif => series.destination(index, false, self.press)?.write(|out| {
                 self.gif.get_or_insert_with(|| Gif::new(self.size)).push(picture, index, fps, out)?;
                 self.gif.take_if(|_| ends_file).map_or(Ok(()), |gif| gif.finish(out))
             }),
-            format => series.write(index, press, output::picture(picture, format)),
+            format => series.write(index, false, self.press, output::picture(picture, format)),
         }
     }
 
@@ -45,39 +46,35 @@ impl Job {
         Ok(Camera { mount, size: (frame.width(), frame.height()) })
     }
 
-    fn save_camera(&mut self, camera: Camera, index: u32, is_last: bool, press: &mut Press) -> Result {
+    fn save_camera(&mut self, camera: Camera, index: u32, is_last: bool) -> Result {
         let Some(series) = wanted(&mut self.outputs.cameras) else { return Ok(()) };
         // The picture's path is measured from there.
         series.make_folder()?;
-        let picture = self
-            .outputs
-            .picture
-            .as_ref()
-            .filter(|picture| !picture.is_stream())
-            .map(|picture| picture.name_of(index));
+        let file = self.outputs.picture.as_ref().filter(|picture| !picture.is_stream());
+        let picture = file.map(|picture| picture.name_of(index));
         self.cameras_used.push(camera.to_json(picture.as_deref(), series.name()));
         if is_last || !series.is_joined() {
             let document = cameras::document(std::mem::take(&mut self.cameras_used));
-            series.destination(index, true, press)?.write(|out| writeln!(out, "{document:#}"))?;
+            series.write(index, true, self.press, output::text(format!("{document:#}\n")))?;
         }
         Ok(())
     }
 
     /// None of four samples lies at the pixel's centre, so maps have passes of their own.
-    fn save_maps(&mut self, index: u32, press: &mut Press) -> Result {
-        let (studio, scene) = (&mut self.studio, self.scene.as_mut());
+    fn save_maps(&mut self, index: u32) -> Result {
+        let (studio, scene, press) = (&mut *self.studio, self.scene.as_mut(), &mut *self.press);
         let [mut depth, normals, ids] =
             [&mut self.outputs.depth, &mut self.outputs.normals, &mut self.outputs.ids].map(wanted);
         if let Some(normals) = normals {
             let rough = studio.draw_data(scene, Diagnostic::Normals).colours().to_vec();
             let frame = studio.draw_data(scene, Diagnostic::FineNormals);
-            depth.take().map_or(Ok(()), |depth| depth.write(index, press, output::depth(frame)))?;
-            normals.write(index, press, output::normals(rough, frame))?;
+            depth.take().map_or(Ok(()), |depth| depth.write(index, false, press, output::depth(frame)))?;
+            normals.write(index, false, press, output::normals(rough, frame))?;
         }
         if depth.is_some() || ids.is_some() {
             let frame = studio.draw_data(scene, Diagnostic::Materials);
-            depth.map_or(Ok(()), |depth| depth.write(index, press, output::depth(frame)))?;
-            ids.map_or(Ok(()), |ids| ids.write(index, press, output::ids(frame, &self.owners)))?;
+            depth.map_or(Ok(()), |depth| depth.write(index, false, press, output::depth(frame)))?;
+            ids.map_or(Ok(()), |ids| ids.write(index, false, press, output::ids(frame, &self.owners)))?;
         }
         Ok(())
     }

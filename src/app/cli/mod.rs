@@ -1,16 +1,18 @@
 //! The command line.
 
+mod values;
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec3;
 
+use self::values::{assignment, axis, lesson, number, point, range, size};
 use super::lessons::{LESSONS, Lesson};
 use super::output::Format;
-use crate::frame::MAX_SIDE;
+use crate::scenes::Up;
 use crate::scenes::catalogue::{SCENES, file_kinds};
-use crate::scenes::{Up, Value};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -134,7 +136,7 @@ pub struct Bench {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
-    /// Include the cost of the window's panel and help, or of making a terminal's frame of --size cells
+    /// Include the cost of the window's panel and help while in use, or of making a terminal's frame of --size cells
     #[arg(long = "in", value_name = "PLACE", conflicts_with_all = ["output", "depth", "normals", "ids"])]
     pub place: Option<Place>,
     /// Save the last frame
@@ -257,51 +259,4 @@ impl Common {
 fn what_help() -> String {
     let scenes = SCENES.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
     format!("A scene ({scenes}), a folder, {}", file_kinds())
-}
-
-fn size(text: &str) -> Result<(usize, usize), String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-    let sides =
-        text.split_once(['x', 'X', '×', ',']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.ok_or(format!("expected a size such as 1280x720, each side from 1 to {MAX_SIDE}"))
-}
-
-fn point(text: &str) -> Result<DVec3, &'static str> {
-    let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.abs() < 1e30);
-    let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .map(DVec3::from_array)
-        .ok_or("expected three numbers such as 3,2,-4.5")
-}
-
-/// From a lesson's number to its place in [`LESSONS`].
-fn lesson(text: &str) -> Result<usize, String> {
-    let number = text.trim().parse().ok().filter(|number| (1..=LESSONS.len()).contains(number));
-    number.map(|number| number - 1).ok_or(format!("expected a lesson from 1 to {}", LESSONS.len()))
-}
-
-fn axis(text: &str) -> Result<Up, String> {
-    let mut up = Up::Y;
-    let mut value = Value::Choice(&mut up);
-    value.parse(text).ok_or_else(|| format!("up must be {}", value.allowed()))?;
-    Ok(up)
-}
-
-fn number(allowed: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let value = text.trim().parse().ok().filter(|value| allowed.contains(value));
-        value.ok_or_else(|| format!("expected a number from {} to {}", allowed.start(), allowed.end()))
-    }
-}
-
-fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
-    range.filter(|range| !range.is_empty()).ok_or("expected frames such as 0-24, or one such as 7")
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.trim().to_ascii_lowercase().replace('_', "-"), value.into()))
 }
