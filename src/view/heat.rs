@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Legend;
+use super::{CHUNK, Legend};
 use crate::frame::{Colour, Frame, Probe};
 
 /// For one fragment and upward.
@@ -11,17 +11,20 @@ const HEAT: [u32; 8] = [0x27348b, 0x1f7fc4, 0x20b58f, 0x8fd13c, 0xf7dd2f, 0xf792
 /// Recolours the frame by the probe's counts. Each colour stands for one count if there are enough
 /// colours for that, and for an equal range otherwise.
 pub fn paint(frame: &mut Frame, probe: &Probe) -> Legend {
-    let (pixels, mut most) = (frame.colours_mut(), 0);
-    for (pixel, count) in pixels.iter_mut().zip(probe.counts()) {
-        (*pixel, most) = (count, most.max(count));
-    }
+    let chunks = frame.colours().par_chunks(CHUNK).enumerate();
+    let most = chunks
+        .filter_map(|(index, chunk)| probe.counts_from(index * CHUNK).take(chunk.len()).max())
+        .max()
+        .unwrap_or(0);
     let counts_a_colour = most.div_ceil(HEAT.len() as u32).max(1);
     let colour_of = |count: u32| {
         count.checked_sub(1).map_or(Colour::BLACK, |n| Colour::hex(HEAT[(n / counts_a_colour) as usize]))
     };
     let palette: Vec<Colour> = (0..=most).map(colour_of).collect();
-    pixels.par_chunks_mut(1 << 16).for_each(|pixels| {
-        pixels.iter_mut().for_each(|pixel| *pixel = palette.get(*pixel as usize).unwrap_or(&Colour::BLACK).0);
+    frame.colours_mut().par_chunks_mut(CHUNK).enumerate().for_each(|(index, pixels)| {
+        for (pixel, count) in pixels.iter_mut().zip(probe.counts_from(index * CHUNK)) {
+            *pixel = palette[count as usize].0;
+        }
     });
     let colours = HEAT
         .iter()
