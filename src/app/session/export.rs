@@ -84,13 +84,13 @@ impl Session {
     }
 }
 
-/// For the parts and then the materials, it names those that are hidden or those that show, whichever are fewer.
+/// For the parts and then the materials, it names those that are hidden, unless far fewer show.
 fn hiding_options(parts: &Parts) -> impl Iterator<Item = String> {
     [false, true].into_iter().flat_map(|is_material| {
         let entries = parts.entries().iter().filter(|entry| entry.is_material == is_material);
         let (hidden, shown): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.is_hidden);
         let (option, named) =
-            if (1..hidden.len()).contains(&shown.len()) { ("only", shown) } else { ("hide", hidden) };
+            if (1..hidden.len() / 4).contains(&shown.len()) { ("only", shown) } else { ("hide", hidden) };
         named.into_iter().map(move |entry| format!("--{option}={}", entry.label().maybe_quote()))
     })
 }
