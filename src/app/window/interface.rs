@@ -98,7 +98,7 @@ impl Interface {
         let wait =
             output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
         (self.due, self.unreported) = (Instant::now().checked_add(wait), 0);
-        self.opening = Opening::new(&self.context, free, scale, size);
-        self.painter.paint(&self.context, output)
+        let before = std::mem::replace(&mut self.opening, Opening::new(&self.context, free, scale, size));
+        self.painter.paint(&self.context, output) || before != self.opening
     }
 }

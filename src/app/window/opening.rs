@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::frame::Frame;
 
 /// It reaches the window's top and its right edge. Everything is in pixels.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Opening {
     pub left: usize,
     pub bottom: usize,
