@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::bounds::Bounds;
 use super::cluster::Cluster;
 use super::clustered::Mesh;
 use crate::lanes::{LANES, Simd, Stored, prefetch};
@@ -27,9 +28,24 @@ impl Mesh {
         (0..self.positions.len() * LANES).map(|vertex| self.position(vertex))
     }
 
+    /// The [`positions`](Self::positions) of the clusters whose boxes are wanted when their turn comes.
+    pub(crate) fn positions_in(&self, is_wanted: impl Fn(Bounds) -> bool) -> impl Iterator<Item = Vec3> {
+        let wanted = self.tree.leaves().filter(move |&(_, bounds)| is_wanted(bounds));
+        let groups = wanted.map(|(cluster, _)| self.clusters[cluster as usize].groups());
+        groups.flat_map(|groups| groups.start * LANES..groups.end * LANES).map(|vertex| self.position(vertex))
+    }
+
     /// The corners of every primitive. Lines and points repeat their first corner.
     pub fn primitives(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.clusters.iter().flat_map(|cluster| self.primitives_of(cluster))
+    }
+
+    /// The vertices of every primitive.
+    pub(super) fn indices(&self) -> impl Iterator<Item = [usize; 3]> {
+        self.clusters.iter().flat_map(move |cluster| {
+            (0..cluster.primitives)
+                .map(move |primitive| self.corners(cluster, primitive).map(|vertex| cluster.vertex(vertex)))
+        })
     }
 
     #[inline]
