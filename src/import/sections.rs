@@ -29,7 +29,7 @@ pub(super) fn next_line(text: &[u8], offset: usize) -> usize {
 }
 
 /// Reads sections that are a `share` of the progress, and hands each result to `take` in their order, as soon as
-/// it can. `take` runs under a lock, so it must not wait for other threads.
+/// it can. `take` runs under a lock, so it must not use rayon, whose waiting threads take up other sections.
 pub(super) fn read<S: Sync, T: Send>(
     sections: &[S],
     (progress, share): (&Progress, f32),

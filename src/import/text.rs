@@ -122,8 +122,14 @@ pub(super) fn number(word: &[u8]) -> Option<f64> {
 pub(super) fn take_number(text: &mut &[u8]) -> Option<f64> {
     #[cold]
     fn odd(text: &[u8]) -> Option<(f64, usize)> {
-        // A `#` after a point starts no comment: Microsoft's C prints `1.#INF`.
-        let ends = |&at: &usize| is_blank(text[at]) || text[at] == b'#' && !text[..at].ends_with(b".");
+        // Microsoft's C prints `1.#INF` and the like, in which no comment starts.
+        let is_microsoft_s = |at: usize| {
+            text[..at].ends_with(b".")
+                && ["#INF", "#IND", "#QNAN", "#SNAN"]
+                    .iter()
+                    .any(|word| text[at..].starts_with(word.as_bytes()))
+        };
+        let ends = |&at: &usize| is_blank(text[at]) || text[at] == b'#' && !is_microsoft_s(at);
         let len = (0..text.len()).find(ends).unwrap_or(text.len());
         (len > 0).then(|| (number(&text[..len]).unwrap_or(f64::NAN), len))
     }

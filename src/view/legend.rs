@@ -13,11 +13,14 @@ pub struct Legend {
 }
 
 impl Legend {
+    /// The colour of its words.
+    pub const INK: Colour = Colour::hex(0xdde2ea);
+
     /// As one row of characters.
     pub fn cells(&self) -> Vec<Cell> {
         let words = |end: usize| {
             let letters = [' '].into_iter().chain(self.ends[end].chars()).chain([' ']);
-            letters.map(|glyph| Cell { glyph, colour: Colour::hex(0xdde2ea) })
+            letters.map(|glyph| Cell { glyph, colour: Self::INK })
         };
         words(0)
             .chain(self.colours.iter().map(|&colour| Cell { glyph: '█', colour }))

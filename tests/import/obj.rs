@@ -245,7 +245,7 @@ fn a_concave_quad_is_cut_at_its_notch() {
 
 #[test]
 fn microsoft_s_infinity_is_no_number_and_no_comment() {
-    let loaded = load("a.obj", format!("{SQUARE}v 0 2 0#sound\nv 0 2 1.#INF\nf 1 2 5\nf 1 2 6"));
+    let loaded = load("a.obj", format!("{SQUARE}v 0 2 0.#sound\nv 0 2 1.#INF\nf 1 2 5\nf 1 2 6"));
     assert_warns(&loaded, &["line 6: skipped what uses this vertex"]);
     assert_eq!(counts(&loaded.value), [1, 0, 0]);
 }

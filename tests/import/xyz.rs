@@ -91,4 +91,5 @@ fn longitude_and_latitude_are_x_and_y_with_a_warning() {
 fn a_damaged_first_row_is_not_dropped_in_silence() {
     assert_warns(&load("a.csv", "x,y,z\nm,m,m\nn/a,0,0\n1,2,3\n4,5,6\n"), &["line 3: skipped a row"]);
     assert_warns(&load("a.xyz", "0 nan 0\n1 2 3\n4 5 6\n"), &["line 1: skipped a row"]);
+    assert_warns(&load("a.xyz", "size 640 480\n1 2 3\n4 5 6\n"), &[]);
 }

@@ -14,6 +14,7 @@ fn bad_usage_names_the_option_and_the_way_out() {
         ("raycaster --eye 1,1,1", "--set"),
         ("cube --size 0x10", "--size"),
         ("cube --size 99999x9", "16384"),
+        ("cube --size 4x9000 --format txt", "8192 rows"),
         ("cube --eye 0,0,0", "--eye"),
         ("cube --msaa 2", "1, 4"),
         ("cube --view \x1b[2J", "wireframe"),

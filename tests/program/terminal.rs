@@ -19,6 +19,16 @@ fn with_no_display_it_goes_to_the_terminal_and_runs_every_scene() {
 }
 
 #[test]
+fn the_help_shows_its_last_keys_however_few_rows_there_are() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, "--terminal viewer", &[]);
+    terminal.wait_for("H help");
+    terminal.send("h");
+    terminal.wait_for("Switch scene");
+    terminal.wait_for("I inspect");
+}
+
+#[test]
 fn colours_suit_the_terminal() {
     let folder = Folder::new();
     let middle = |environment| {

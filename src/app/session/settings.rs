@@ -65,6 +65,7 @@ impl Session {
         slot.scene.welcome();
         slot.settle();
         (self.studio.controls, self.input.reset, self.is_stale) = (controls, true, true);
+        self.refresh_dialog();
         self.notify("Every setting is back at its default");
     }
 

@@ -33,16 +33,27 @@ fn dialog_lines(listing: Listing, room: usize) -> Vec<Vec<Cell>> {
     lines
 }
 
+/// In as many columns as it takes to fit so many rows.
+fn help_lines(help: &[(String, &str)], rows: usize) -> Vec<Vec<Cell>> {
+    let mut lines = vec![Vec::new(); rows.min(help.len())];
+    for column in help.chunks(rows) {
+        let left = lines.iter().map(Vec::len).max().unwrap_or(0);
+        let width = column.iter().map(|(keys, _)| keys.len() + 1).max().unwrap_or(0);
+        for (line, (keys, effect)) in lines.iter_mut().zip(column) {
+            line.resize(left, Cell::EMPTY);
+            line.extend([text(&format!(" {keys:<width$}"), ACCENT), text(effect, TEXT)].concat());
+        }
+    }
+    lines
+}
+
 /// Those of whichever is wanted first, for a panel of so many rows.
 pub fn lines(session: &mut Session, rows: usize) -> Vec<Vec<Cell>> {
     if let Some(listing) = session.listing() {
         return dialog_lines(listing, rows);
     }
     if session.shows_help {
-        let line = |(keys, effect): (String, &str)| {
-            [text(&format!(" {keys:<13}"), ACCENT), text(effect, TEXT)].concat()
-        };
-        return session.help().into_iter().map(line).collect();
+        return help_lines(&session.help(), rows);
     }
     let mut lines = Vec::new();
     if let Some(inspection) = &session.studio.inspection {

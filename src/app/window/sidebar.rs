@@ -42,7 +42,10 @@ impl Sidebar {
                 self.surfaced.clear();
             }
         });
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.settings(ui, session));
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| self.settings(ui, session));
     }
 
     fn settings(&mut self, ui: &mut Ui, session: &mut Session) {

@@ -1,8 +1,8 @@
 //! Wavefront OBJ.
 //!
 //! The file is read twice, each time in sections on all cores. The `survey` finds its vertices and names, and
-//! then each `section`'s elements are checked and put together. tobj reads on one thread and gives up at the
-//! first flaw, so it is handed the positions and colours in small batches.
+//! then each `section`'s elements are checked and put together. The project is built on tobj, which reads on one
+//! thread and gives up at the first flaw, so it is handed the positions and colours in small batches.
 
 mod damage;
 mod library;

@@ -69,7 +69,7 @@ impl Vertices {
     }
 }
 
-/// Takes one section's statements.
+/// Takes one section's statements. Where tobj refuses a batch of positions, each of them is read here instead.
 #[derive(Default)]
 pub(super) struct Reader {
     vertices: Vertices,

@@ -100,7 +100,12 @@ impl<'a> Layout<'a> {
         // A first row with a damaged field must not pass for a title.
         let is_nearly_row = |line: &&&[u8]| {
             let numbers = separator.numbers(line).filter(|number| !number.is_nan());
-            separator.fields(line).count() == width && numbers.count() == 2 && !is_comment(text::trim(line))
+            // In a file without names, a word and two numbers are a title, such as `size 640 480`.
+            let is_title = named.is_none() && separator.numbers(line).next().is_some_and(f64::is_nan);
+            separator.fields(line).count() == width
+                && numbers.count() == 2
+                && !is_title
+                && !is_comment(text::trim(line))
         };
         let damaged = lines[after_names..first].iter().rev().take_while(is_nearly_row).count();
         let start = text::offset_of(lines[first - damaged], text);

@@ -187,7 +187,9 @@ impl Scene for Viewer {
         if self.up != self.subject.up {
             self.orbit.reframe();
         }
-        self.aim();
+        if (self.subject.up, self.framed) != (self.up, self.playback.animation.index) {
+            self.aim();
+        }
         self.looks.dress(&mut self.subject.model);
         if !self.subject.model.variants.is_empty() {
             self.tools.parts.relist(&self.subject.model);

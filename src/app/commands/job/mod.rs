@@ -13,13 +13,15 @@ use crate::app::lessons;
 use crate::app::options::{self, What};
 use crate::app::output::{Format, Gif, Press};
 use crate::app::studio::Studio;
-use crate::frame::Cells;
+use crate::frame::{Cells, MAX_SIDE};
 use crate::import::{Loaded, Loader, Progress, printable};
 use crate::scenes::catalogue::{Document, SCENES};
 use crate::scenes::{Scene, Viewer};
 use crate::view::text::Line;
 
 const DEFAULT_TEXT_SIZE: (usize, usize) = (120, 40);
+/// A character is two pixels high.
+const MOST_TEXT_ROWS: usize = MAX_SIDE / 2;
 
 /// What the jobs of one run share.
 pub struct Shared {
@@ -88,6 +90,11 @@ impl<'a> Job<'a> {
         } else {
             options::DEFAULT_SIZE
         });
+        if outputs.format == Format::Text && size.1 > MOST_TEXT_ROWS {
+            return Err(Failure::usage(format!(
+                "text has at most {MOST_TEXT_ROWS} rows; give a smaller --size"
+            )));
+        }
         let caption = common.lesson.map_or(Vec::new(), |index| lessons::caption(index).into());
         let page = common.lesson.and_then(|_| Page::new(caption.clone(), size));
         let (cells, gif, cameras_used) = Default::default();

@@ -15,7 +15,9 @@ impl Job<'_> {
         camera.map_or(Ok(()), |camera| self.save_camera(camera, index, is_last))?;
         self.save_maps(index)?;
         self.outputs.all_mut().for_each(|series| series.end_frame(is_last, self.press));
-        self.press.end_frame(self.size.0 * self.size.1)
+        self.press.end_frame(self.size.0 * self.size.1)?;
+        // Text has no encoding to share among threads, and someone may be watching it.
+        if self.outputs.format == Format::Text { self.press.flush() } else { Ok(()) }
     }
 
     fn save_picture(&mut self, index: u32, fps: f64, is_last: bool) -> Result {

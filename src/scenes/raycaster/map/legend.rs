@@ -9,7 +9,7 @@ use crate::scenes::raycaster::symbol::{GROUND, Symbol};
 use crate::view::glyphs::Glyphs;
 use crate::view::pen::Pen;
 
-pub(super) const INK: Colour = Colour::hex(0xdde2ea);
+pub(super) const INK: Colour = crate::view::Legend::INK;
 /// Letters for each entry of the legend, with its symbol.
 const ENTRY_WIDTH: i32 = 16;
 
