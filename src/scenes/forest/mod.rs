@@ -23,7 +23,7 @@ use crate::raster::{Pass, Sampling, Tally};
 use crate::stock::DrawList;
 
 /// How many pixels apart samples may be, at a density of 1.
-const GRAIN: f32 = 4.8;
+const GRAIN: f32 = 5.0;
 /// Between these heights, the grain shrinks by this share. Whole crowns need the samples, and fewer lie behind one another.
 const ALOFT: [f32; 2] = [40.0, 120.0];
 const FINER_ALOFT: f32 = 0.265;
