@@ -7,7 +7,7 @@ use super::{Filed, Grid, Look, MOST_PIECES};
 use crate::model::sampling::sample::{Sample, Shape};
 
 /// Below this share of the area of a cell's face, what has joined no patch is loose.
-const LOOSE_BELOW: f32 = 1.0 / 12.0;
+const LOOSE_BELOW: f32 = 1.0 / 6.0;
 /// Outside foliage, patches hold out to this share. They are the faces of solids, which flakes mimic less well.
 const PATCH_LOOSE_BELOW: f32 = 1.0 / 24.0;
 /// A look has only scraps of a surface loose if they have under this share of the area that it keeps.
