@@ -7,9 +7,11 @@ use super::{Filed, Grid, Look, MOST_PIECES};
 use crate::model::sampling::sample::{Sample, Shape};
 
 /// Below this share of the area of a cell's face, what has joined no patch is loose.
-const LOOSE_BELOW: f32 = 1.0 / 6.0;
-/// Outside foliage, patches hold out to this share. They are the faces of solids, which flakes mimic less well.
+const LOOSE_BELOW: f32 = 1.0 / 9.0;
+/// Patches hold out to this share. They are the faces of solids, which flakes mimic less well.
 const PATCH_LOOSE_BELOW: f32 = 1.0 / 24.0;
+/// In foliage, everything is loose below this.
+const FOLIAGE_LOOSE_BELOW: f32 = 1.0 / 6.0;
 /// A look has only scraps of a surface loose if they have under this share of the area that it keeps.
 const SCRAPS: f32 = 0.05;
 /// A piece lies in another's plane if it faces its way by this cosine, and is within this share of a cell.
@@ -99,8 +101,11 @@ impl Grid<'_> {
     }
 
     fn is_loose(&self, sample: &Sample) -> bool {
-        let share =
-            if sample.shape == Shape::Patch && !self.is_foliage { PATCH_LOOSE_BELOW } else { LOOSE_BELOW };
+        let share = match sample.shape {
+            _ if self.is_foliage => FOLIAGE_LOOSE_BELOW,
+            Shape::Patch => PATCH_LOOSE_BELOW,
+            _ => LOOSE_BELOW,
+        };
         sample.area < share * self.side * self.side && sample.length() < 2.0 * self.side
     }
 }
